@@ -1,0 +1,53 @@
+//! Getting onto a route from where an agent is now, which may not be where it asked from.
+
+use glam::{DVec2, Vec2};
+
+use crate::grid::{View, nearest_on_segment};
+use crate::route::Sight;
+use crate::{Route, Work};
+
+/// These keep a join to one short step of work. An agent beyond them asks again, standing still.
+const LEGS_CONSIDERED: usize = 64;
+const LEGS_TRIED: usize = 3;
+const FURTHEST: f64 = 16.0;
+
+/// How far ahead along a leg to aim, best first.
+const LEADS: [f64; 3] = [16.0, 4.0, 1.0];
+
+/// A point in sight of `position`, and the leg of the route that it lies on.
+pub(super) fn find(
+    view: &View,
+    route: &Route,
+    position: DVec2,
+    work: &mut Work,
+) -> Option<(usize, Vec2)> {
+    let points = route.waypoints();
+    let leg_end = |leg: usize| points[(leg + 1).min(points.len() - 1)].as_dvec2();
+    let mut legs = [(f64::INFINITY, 0, DVec2::ZERO); LEGS_CONSIDERED];
+    let count = points.len().saturating_sub(1).max(1).min(points.len()).min(LEGS_CONSIDERED);
+    for (leg, entry) in legs[..count].iter_mut().enumerate() {
+        let foot = nearest_on_segment(position, points[leg].into(), leg_end(leg));
+        *entry = (foot.distance(position), leg, foot);
+    }
+    // Of two legs as near, the later: the agent is past their corner.
+    legs[..count].sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
+    work.charge(count as u32);
+
+    let radius = route.clearance.walked();
+    let mut cost = |from, to, limit| {
+        Sight::new(view, from, to, radius).no_dearer_than(limit).finish(view, work)
+    };
+    let near = legs.into_iter().take(LEGS_TRIED).take_while(|&(distance, ..)| distance <= FURTHEST);
+    near.into_iter().find_map(|(_, leg, foot)| {
+        let to_foot = cost(position, foot, f64::INFINITY);
+        let aim =
+            LEADS.into_iter().map(|lead| foot.move_towards(leg_end(leg), lead)).find(|&aim| {
+                // Cutting across to the route must not cost more than stepping onto it first.
+                let by_foot = to_foot
+                    .zip(cost(foot, aim, f64::INFINITY))
+                    .map_or(f64::INFINITY, |(a, b)| a + b);
+                cost(position, aim, by_foot).is_some()
+            });
+        aim.or(to_foot.map(|_| foot)).map(|point| (leg, point.as_vec2()))
+    })
+}

@@ -1,0 +1,6 @@
+//! Walking routes.
+
+mod follow;
+mod join;
+
+pub use self::follow::{Follower, Progress};

@@ -1,0 +1,143 @@
+//! The flat array behind a view, and the one definition of what is solid to a step or a disc.
+
+use glam::{DVec2, IVec2, Vec2, ivec2};
+
+use super::{Ground, Line, Rate, Span, Step, Steps, TileId, nearest_on_segment};
+
+/// A tile's ground and which of its neighbours are solid, so that one read settles every step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cell(u32);
+
+impl Cell {
+    const OUTSIDE: Self = Self::new(Ground::SOLID, Steps::ALL);
+
+    const fn new(ground: Ground, walls: Steps) -> Self {
+        Self(ground.0 << 8 | walls.0 as u32)
+    }
+
+    #[inline]
+    pub fn ground(self) -> Ground {
+        Ground(self.0 >> 8)
+    }
+
+    #[inline]
+    pub fn is_open(self) -> bool {
+        self.ground().is_open()
+    }
+
+    #[inline]
+    pub fn walls(self) -> Steps {
+        Steps(self.0 as u8)
+    }
+
+    /// The steps that leave this tile without entering a wall or cutting its corner.
+    #[inline]
+    pub fn exits(self) -> Steps {
+        let open = !self.walls();
+        open & open.with_corners()
+    }
+
+    /// Whether a disc, no wider than a tile, can travel this span of a line without touching a wall.
+    #[inline]
+    pub fn admits(self, line: &Line, span: Span, radius: f64) -> bool {
+        if self.walls() == Steps::NONE || !self.is_open() {
+            return self.is_open();
+        }
+        let origin = span.tile.as_dvec2();
+        let (a, b) = (line.point(span.enter) - origin, line.point(span.leave) - origin);
+        let mut near = self.walls_near(a.min(b), a.max(b), radius);
+        near & Steps::STRAIGHT == Steps::NONE
+            && near.all(|step| {
+                let corner = step.offset().max(IVec2::ZERO).as_dvec2();
+                nearest_on_segment(corner, a, b).distance_squared(corner) >= radius * radius
+            })
+    }
+
+    /// The walls that come within `radius`, on both axes, of a box inside this tile.
+    #[inline]
+    fn walls_near(self, low: DVec2, high: DVec2, radius: f64) -> Steps {
+        let far = 1.0 - radius;
+        let sides = Steps::sides(high.x > far, high.y > far, low.x < radius, low.y < radius);
+        sides.with_corners() & self.walls()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cells {
+    size: IVec2,
+    cells: Vec<Cell>,
+}
+
+impl Cells {
+    pub(super) fn open(size: IVec2) -> Self {
+        let inland = Cell::new(Ground::OPEN, Steps::NONE);
+        let mut cells = Self { size, cells: vec![inland; size.element_product() as usize] };
+        let rows = (0..size.x).flat_map(|x| [ivec2(x, -1), ivec2(x, size.y)]);
+        let columns = (-1..=size.y).flat_map(|y| [ivec2(-1, y), ivec2(size.x, y)]);
+        for outside in rows.chain(columns) {
+            cells.tell_neighbours(outside, true);
+        }
+        cells
+    }
+
+    #[inline]
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    #[inline]
+    pub fn index(&self, tile: IVec2) -> Option<usize> {
+        let (tile, size) = (tile.as_uvec2(), self.size.as_uvec2());
+        (tile.x < size.x && tile.y < size.y).then(|| (tile.y * size.x + tile.x) as usize)
+    }
+
+    /// Any tile's cell: outside the map is solid.
+    #[inline]
+    pub fn get(&self, tile: IVec2) -> Cell {
+        self.index(tile).map_or(Cell::OUTSIDE, |index| self.cells[index])
+    }
+
+    #[inline]
+    pub fn at(&self, id: TileId) -> Cell {
+        self.cells[id.y() * self.size.x as usize + id.x()]
+    }
+
+    /// The rate of a tile on the map. One just past its far edges gives nonsense, but no panic.
+    #[inline]
+    pub fn rate(&self, id: TileId) -> Rate {
+        self.cells
+            .get(id.y() * self.size.x as usize + id.x())
+            .map_or(0, |cell| cell.ground().rate())
+    }
+
+    /// Moves a point within its open tile until a disc there touches no wall.
+    pub fn fit(&self, tile: IVec2, point: Vec2, radius: f64) -> Vec2 {
+        let (cell, origin) = (self.get(tile), tile.as_dvec2());
+        let mut point = (point.as_dvec2() - origin).clamp(DVec2::ZERO, DVec2::ONE);
+        let push = |point: DVec2, step: Step| {
+            let clear = point.clamp(DVec2::splat(radius), DVec2::splat(1.0 - radius));
+            DVec2::select(step.offset().cmpne(IVec2::ZERO), clear, point)
+        };
+        point = (cell.walls_near(point, point, radius) & Steps::STRAIGHT).fold(point, push);
+        point = (cell.walls_near(point, point, radius) & !Steps::STRAIGHT).fold(point, push);
+        // Keep off the far borders, which belong to the next tiles.
+        (origin + point.min(DVec2::splat(0.999))).as_vec2()
+    }
+
+    pub(super) fn set(&mut self, tile: IVec2, ground: Ground) {
+        if let Some(index) = self.index(tile) {
+            self.cells[index] = Cell::new(ground, self.cells[index].walls());
+            self.tell_neighbours(tile, !ground.is_open());
+        }
+    }
+
+    fn tell_neighbours(&mut self, tile: IVec2, solid: bool) {
+        for step in Steps::ALL {
+            if let Some(index) = self.index(tile + step.offset()) {
+                let (cell, back) = (self.cells[index], Steps::only(step.reversed()));
+                let walls = if solid { cell.walls() | back } else { cell.walls() & !back };
+                self.cells[index] = Cell::new(cell.ground(), walls);
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The one conversion between tile space and the world.
+
+use glam::{Affine2, Vec2};
+
+/// Where a map lies in the world. The default makes the two spaces the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Layout {
+    to_world: Affine2,
+    to_tiles: Affine2,
+}
+
+impl Layout {
+    /// A layout from the transform that takes tile space to the world, unless it cannot be undone:
+    /// a scale of zero, say.
+    pub fn new(to_world: Affine2) -> Option<Self> {
+        let to_tiles = to_world.matrix2.determinant().is_normal().then(|| to_world.inverse())?;
+        (to_world.is_finite() && to_tiles.is_finite()).then_some(Self { to_world, to_tiles })
+    }
+
+    /// A point of tile space, in the world.
+    #[inline]
+    pub fn to_world(&self, point: Vec2) -> Vec2 {
+        self.to_world.transform_point2(point)
+    }
+
+    /// A point of the world, in tile space.
+    #[inline]
+    pub fn to_tiles(&self, point: Vec2) -> Vec2 {
+        // Subtracting first keeps precision on a map far from the origin.
+        self.to_tiles.transform_vector2(point - self.to_world.translation)
+    }
+
+    /// A direction or a velocity of tile space, in the world.
+    #[inline]
+    pub fn vector_to_world(&self, vector: Vec2) -> Vec2 {
+        self.to_world.transform_vector2(vector)
+    }
+}

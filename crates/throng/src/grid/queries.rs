@@ -1,0 +1,97 @@
+//! Cheap questions about a grid, for game AI.
+
+use glam::{IVec2, Vec2, ivec2};
+
+use super::{Grid, Reach, Rings, Step, View};
+use crate::Work;
+
+impl Grid {
+    /// Whether a route joins two tiles, in constant time. A wall reaches nothing.
+    ///
+    /// The answer is never wrong, but can be [`Reach::Unknown`] until [`upkeep`](Self::upkeep)
+    /// has caught up.
+    pub fn can_reach(&self, from: IVec2, to: IVec2) -> Reach {
+        self.view().reach(from, to)
+    }
+
+    /// A number shared by all open tiles that are joined, or `None` for a wall and before the first
+    /// [`upkeep`](Self::upkeep) is done. Edits renumber regions.
+    pub fn region(&self, tile: IVec2) -> Option<u32> {
+        self.view().is_open(tile).then(|| self.view().regions.of(tile))?
+    }
+
+    /// The open tile whose centre is nearest to `point`, at most `within` tiles away on each axis.
+    ///
+    /// This takes time in proportion to the area searched before one is found.
+    pub fn nearest_open(&self, point: Vec2, within: u32) -> Option<IVec2> {
+        self.view().nearest_open(point, within, &mut Work::unlimited())
+    }
+
+    /// A tile that can be reached from `from`, at most `within` tiles away on each axis, or `None`
+    /// if `from` is not open. The same `seed` on the same map gives the same tile.
+    ///
+    /// All such tiles are equally likely, unless they are a small part of that area or the regions
+    /// are behind: then the tile is one near `from`. It takes constant time.
+    pub fn random_reachable(&self, from: IVec2, within: u32, seed: u64) -> Option<IVec2> {
+        const THROWS: usize = 32;
+        const STROLL: usize = 128;
+
+        let view = self.view();
+        if !view.is_open(from) {
+            return None;
+        }
+        let within = within.min(Self::MAX_SIDE) as i32;
+        let low = (from - within).max(IVec2::ZERO);
+        let high = (from + within).min(view.cells.size() - 1);
+        let mut dice = Dice(seed);
+        for _ in 0..THROWS {
+            let tile = low + ivec2(dice.below(high.x - low.x + 1), dice.below(high.y - low.y + 1));
+            match view.reach(from, tile) {
+                Reach::Yes => return Some(tile),
+                Reach::No => {}
+                Reach::Unknown => break,
+            }
+        }
+        // Wherever a walk ends can be reached.
+        Some((0..STROLL).fold(from, |at, _| {
+            let to = (at + Step::from_index(dice.below(8) as u32).offset()).clamp(low, high);
+            let corners = [to, ivec2(at.x, to.y), ivec2(to.x, at.y)];
+            if corners.into_iter().all(|tile| view.is_open(tile)) { to } else { at }
+        }))
+    }
+}
+
+impl View {
+    pub fn nearest_open(&self, point: Vec2, within: u32, work: &mut Work) -> Option<IVec2> {
+        if !point.is_finite() {
+            return None;
+        }
+        let mut rings = Rings::new(self.topology.tile_at(point), self.cells.size());
+        let (mut best, mut best_distance) = (None, f32::INFINITY);
+        while let Some(tile) = rings.next() {
+            work.charge_crumbs(1);
+            if rings.ring() as u32 > within || rings.ring() as f32 - 0.5 > best_distance {
+                break;
+            }
+            if self.is_open(tile) {
+                let distance = self.topology.centre(tile).distance(point);
+                if distance < best_distance {
+                    (best, best_distance) = (Some(tile), distance);
+                }
+            }
+        }
+        best
+    }
+}
+
+/// SplitMix64. A seed must give the same tile in every release, which `rand` does not promise.
+struct Dice(u64);
+
+impl Dice {
+    fn below(&mut self, bound: i32) -> i32 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (((mixed >> 32) * bound as u64) >> 32) as i32
+    }
+}

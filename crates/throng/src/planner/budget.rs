@@ -1,0 +1,100 @@
+//! The three limits, and the meter that sizes each round to fit inside them.
+
+use std::time::Duration;
+
+/// The most work between two looks at the clock.
+const LONGEST_ROUND: u64 = 1024;
+
+/// A shorter round would be mostly overhead, so the planner stops instead.
+const SHORTEST_TIMED_ROUND: u64 = 32;
+
+/// How much a [`Planner`](crate::Planner) may do. It stops at the first limit that it meets.
+///
+/// Any budget above zero makes progress, and a time or work limit of zero pauses planning. With no
+/// time limit, a run repeats exactly on any machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Budget {
+    /// Wall time a frame.
+    pub time: Option<Duration>,
+    /// Requests finished a tick.
+    pub requests: Option<u32>,
+    /// [Work units](crate::Work) a tick.
+    pub work: Option<u64>,
+}
+
+impl Budget {
+    /// No limits: every request is answered on the tick that it is made.
+    pub const UNLIMITED: Self = Self { time: None, requests: None, work: None };
+
+    /// A limit on wall time alone.
+    pub const fn time(time: Duration) -> Self {
+        Self { time: Some(time), ..Self::UNLIMITED }
+    }
+
+    /// A limit on work units alone.
+    pub const fn work(units: u64) -> Self {
+        Self { work: Some(units), ..Self::UNLIMITED }
+    }
+
+    /// Adds a limit on finished requests.
+    pub const fn with_requests(self, requests: u32) -> Self {
+        Self { requests: Some(requests), ..self }
+    }
+}
+
+/// One millisecond a frame.
+impl Default for Budget {
+    fn default() -> Self {
+        Self::time(Duration::from_millis(1))
+    }
+}
+
+/// What is left of a budget during one tick.
+pub(super) struct Meter {
+    time: Option<Duration>,
+    work_left: u64,
+    pub requests_left: u32,
+    pub spent: u64,
+    /// When the last round began, and the work spent before it.
+    last_round: Option<(Duration, u64)>,
+}
+
+impl Meter {
+    pub fn new(budget: Budget) -> Self {
+        Self {
+            time: budget.time,
+            work_left: budget.work.unwrap_or(u64::MAX),
+            requests_left: budget.requests.unwrap_or(u32::MAX),
+            spent: 0,
+            last_round: None,
+        }
+    }
+
+    pub fn charge(&mut self, units: u64) {
+        self.spent += units;
+        self.work_left = self.work_left.saturating_sub(units);
+    }
+
+    /// The work that the next round may do, or `None` if it is time to stop.
+    pub fn next_round(&mut self, elapsed: impl Fn() -> Duration) -> Option<u64> {
+        let fits = match self.time {
+            Some(limit) => self.work_that_fits(limit, elapsed())?,
+            None => LONGEST_ROUND,
+        };
+        Some(fits.min(LONGEST_ROUND).min(self.work_left)).filter(|&units| units > 0)
+    }
+
+    fn work_that_fits(&mut self, limit: Duration, now: Duration) -> Option<u64> {
+        let Some((began, spent_before)) = self.last_round.replace((now, self.spent)) else {
+            // The first round always runs, and shows how fast the machine is just now.
+            return (!limit.is_zero()).then_some(SHORTEST_TIMED_ROUND);
+        };
+        // Keep a little back for a step that runs over, and allow for the pace to halve.
+        let left = (limit - limit / 32).checked_sub(now)?.as_nanos();
+        let done = u128::from(self.spent - spent_before).max(SHORTEST_TIMED_ROUND.into());
+        let took = now.saturating_sub(began).as_nanos().max(1);
+        let fits = (left * done / (2 * took)).min(LONGEST_ROUND.into()) as u64;
+        (fits >= SHORTEST_TIMED_ROUND).then_some(fits)
+    }
+}

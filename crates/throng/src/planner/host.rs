@@ -1,0 +1,45 @@
+//! What the planner borrows from the game for one call.
+
+use std::time::Duration;
+
+use glam::Vec2;
+
+use crate::{Grid, PathError, Request, Route, Work};
+
+/// How a request ended, unless it was cancelled.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer<K, M> {
+    /// Who asked.
+    pub key: K,
+    /// The map that was searched.
+    pub map: M,
+    /// The request, with the start that was used.
+    pub request: Request,
+    /// The route, or why there is none.
+    pub outcome: Result<Route, PathError>,
+    /// Whether the same key asked again during the search. That request is now in the queue.
+    pub is_superseded: bool,
+}
+
+/// The owner of the maps and the askers. The planner keeps no copy of either.
+///
+/// `K` names an asker and `M` names a map.
+pub trait Host<K, M> {
+    /// A map, or `None` if it is gone. Its requests then fail with [`PathError::NoMap`].
+    fn grid(&self, map: M) -> Option<&Grid>;
+
+    /// Takes an answer, and charges `work` for anything slow that it does with it.
+    fn deliver(&mut self, answer: Answer<K, M>, work: &mut Work);
+
+    /// Does background work, such as [`Grid::upkeep`], until none is left or `work` is spent.
+    fn upkeep(&mut self, work: &mut Work);
+
+    /// The time since this call to the planner began. It is read only under a time limit.
+    fn elapsed(&self) -> Duration;
+
+    /// Where an asker is as its search begins, if it may have moved while it waited.
+    fn position(&self, _key: K) -> Option<Vec2> {
+        None
+    }
+}

@@ -1,0 +1,163 @@
+//! The queue of requests, and the budget that drains it.
+
+mod budget;
+mod host;
+mod queue;
+mod rounds;
+mod slot;
+
+use std::time::Duration;
+
+pub use self::budget::Budget;
+pub use self::host::{Answer, Host};
+use self::queue::{Place, Queue, Ticket};
+use self::slot::{Running, Slot};
+use crate::{PathError, Request, RouteFinder};
+
+/// How many searches are in flight at once. It is fixed, so that results do not depend on the machine.
+const SLOTS: usize = 4;
+
+/// The last slot takes only short searches, so that long ones hold nobody up.
+const SHORT_SLOT: usize = SLOTS - 1;
+
+/// How many requests a planner has taken, and how they ended. Those that have not ended are its
+/// [`depth`](Planner::depth).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// Requests accepted.
+    pub submitted: u64,
+    /// Those that got a route.
+    pub routed: u64,
+    /// Those that failed.
+    pub failed: u64,
+    /// Those cancelled, or replaced by a newer one.
+    pub cancelled: u64,
+}
+
+/// Queues requests and answers them under a [`Budget`], with searches that pause and resume.
+///
+/// `K` names an asker and `M` names a map. Higher priority goes first, and every 30 ticks of
+/// waiting raises a request's priority by one.
+#[derive(Debug)]
+pub struct Planner<K, M> {
+    queue: Queue<K, M>,
+    slots: [Slot<K, M>; SLOTS],
+    /// The slot that ran last.
+    turn: usize,
+    /// Search work that upkeep has not yet had its share of. An overrun makes it negative.
+    upkeep_credit: i64,
+    tick: u64,
+    now: Duration,
+    totals: Totals,
+}
+
+impl<K: Copy + Ord, M: Copy> Default for Planner<K, M> {
+    fn default() -> Self {
+        Self {
+            queue: Queue::new(),
+            slots: std::array::from_fn(|_| Slot::new()),
+            turn: SHORT_SLOT,
+            upkeep_credit: 0,
+            tick: 0,
+            now: Duration::ZERO,
+            totals: Totals::default(),
+        }
+    }
+}
+
+impl<K: Copy + Ord, M: Copy> Planner<K, M> {
+    /// Queues a request, or refuses an invalid one and changes nothing.
+    ///
+    /// It replaces a waiting request of the same key, and keeps that one's place. If the key's
+    /// search is already running, that one finishes first and is answered too.
+    pub fn submit(&mut self, key: K, map: M, request: Request) -> Result<(), PathError> {
+        request.validate()?;
+        self.totals.submitted += 1;
+        let new_place = Place {
+            sequence: self.totals.submitted,
+            tick: self.tick,
+            time: self.now,
+            is_long: false,
+        };
+        let ticket = |replaced: Option<Ticket<K, M>>| Ticket {
+            key,
+            map,
+            request,
+            place: replaced.map_or(new_place, |ticket| ticket.place),
+        };
+        let replaced = match self.slot_of(key).and_then(|slot| self.slots[slot].running.as_mut()) {
+            Some(running) => running.successor.replace(ticket(running.successor)),
+            None => {
+                let replaced = self.queue.remove(key);
+                self.queue.insert(ticket(replaced));
+                replaced
+            }
+        };
+        self.totals.cancelled += u64::from(replaced.is_some());
+        Ok(())
+    }
+
+    /// Drops a key's requests, waiting or running. Returns whether it had any.
+    pub fn cancel(&mut self, key: K) -> bool {
+        let cancelled = match self.slot_of(key).and_then(|slot| self.slots[slot].running.take()) {
+            Some(running) => 1 + u64::from(running.successor.is_some()),
+            None => u64::from(self.queue.remove(key).is_some()),
+        };
+        self.totals.cancelled += cancelled;
+        cancelled > 0
+    }
+
+    /// Sets the clock by which waits are reported. It has no effect on planning.
+    pub fn set_time(&mut self, now: Duration) {
+        self.now = now;
+    }
+
+    /// How many requests have not yet ended.
+    pub fn depth(&self) -> usize {
+        self.queue.len()
+            + self
+                .running()
+                .map(|running| 1 + usize::from(running.successor.is_some()))
+                .sum::<usize>()
+    }
+
+    /// How long a key has been waiting for an answer, if it is.
+    pub fn waited(&self, key: K) -> Option<Duration> {
+        let running =
+            self.running().map(|running| &running.ticket).find(|ticket| ticket.key == key);
+        running
+            .or_else(|| self.queue.get(key))
+            .map(|ticket| self.now.saturating_sub(ticket.place.time))
+    }
+
+    /// How long the oldest unanswered request has been waiting.
+    pub fn longest_wait(&self) -> Duration {
+        let tickets = self.queue.heads().chain(self.running().map(|running| &running.ticket));
+        tickets.map(|ticket| self.now.saturating_sub(ticket.place.time)).max().unwrap_or_default()
+    }
+
+    /// The counts so far.
+    pub fn totals(&self) -> Totals {
+        self.totals
+    }
+
+    /// The searches in flight, each with its map.
+    pub fn searches(&self) -> impl Iterator<Item = (M, &RouteFinder)> {
+        self.slots.iter().filter_map(|slot| Some((slot.running.as_ref()?.ticket.map, &slot.finder)))
+    }
+
+    fn is_idle(&self) -> bool {
+        self.depth() == 0
+    }
+
+    fn running(&self) -> impl Iterator<Item = &Running<K, M>> {
+        self.slots.iter().filter_map(|slot| slot.running.as_ref())
+    }
+
+    fn slot_of(&self, key: K) -> Option<usize> {
+        self.slots
+            .iter()
+            .position(|slot| slot.running.as_ref().is_some_and(|running| running.ticket.key == key))
+    }
+}

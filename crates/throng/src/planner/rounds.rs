@@ -1,0 +1,125 @@
+//! Spending a budget: rounds of searching, with upkeep between them.
+//!
+//! A round fills the free slots, gives each busy one an equal slice against read-only grids, and
+//! then delivers what has finished, in slot order.
+
+use super::budget::Meter;
+use super::{Answer, Budget, Host, Planner, SHORT_SLOT, SLOTS};
+use crate::Work;
+
+/// A search that has expanded this many tiles is not short, and gives the short slot up.
+const SHORT_EXPANSIONS: u32 = 4096;
+
+/// Searches earn upkeep one unit for every three, which is a quarter of the whole.
+const SEARCH_PER_UPKEEP: u64 = 3;
+
+/// Queueing, starting and handing over one request.
+const REQUEST_UNITS: u32 = 16;
+
+impl<K: Copy + Ord, M: Copy> Planner<K, M> {
+    /// Plans for one tick, and returns the work units spent.
+    ///
+    /// Pending upkeep gets a quarter of the budget, and whatever the requests leave.
+    pub fn run(&mut self, host: &mut impl Host<K, M>, budget: Budget) -> u64 {
+        self.tick += 1;
+        let mut meter = Meter::new(budget);
+        let mut needs_upkeep = true;
+        while let Some(units) = meter.next_round(|| host.elapsed()) {
+            let can_search = meter.requests_left > 0 && !self.is_idle();
+            if needs_upkeep && (self.upkeep_credit > 0 || !can_search) {
+                let earned = self.upkeep_credit.unsigned_abs().div_ceil(SEARCH_PER_UPKEEP);
+                let mut work = Work::units(if can_search { units.min(earned) } else { units });
+                host.upkeep(&mut work);
+                meter.charge(work.spent());
+                needs_upkeep = work.is_spent();
+                self.upkeep_credit = match needs_upkeep && can_search {
+                    true => self.upkeep_credit - (work.spent() * SEARCH_PER_UPKEEP) as i64,
+                    false => 0,
+                };
+            } else if can_search {
+                let spent = self.round(host, units, &mut meter.requests_left);
+                meter.charge(spent);
+                self.upkeep_credit += if needs_upkeep { spent as i64 } else { 0 };
+            } else {
+                break;
+            }
+        }
+        meter.spent
+    }
+
+    fn round(&mut self, host: &mut impl Host<K, M>, units: u64, requests_left: &mut u32) -> u64 {
+        self.fill_slots(host);
+        // No more slots run than may finish, so an outcome never waits for a later tick.
+        let busy = self.running().count() as u64;
+        let sharers = busy.min(units).min((*requests_left).into());
+        let mut spent = 0;
+        for _ in 0..sharers {
+            // Turns go round, so that a budget too small to share still reaches every slot.
+            self.turn = (1..=SLOTS)
+                .map(|ahead| (self.turn + ahead) % SLOTS)
+                .find(|&slot| self.slots[slot].running.is_some())
+                .unwrap_or(self.turn);
+            spent += self.slots[self.turn].run(|&map| host.grid(map), units / sharers);
+        }
+        let mut work = Work::unlimited();
+        for slot in 0..SLOTS {
+            if let Some(answer) = self.take_answer(slot) {
+                work.charge(REQUEST_UNITS);
+                host.deliver(answer, &mut work);
+                *requests_left -= 1;
+            }
+        }
+        self.evict_long_search();
+        spent + work.spent()
+    }
+
+    fn fill_slots(&mut self, host: &impl Host<K, M>) {
+        for (index, slot) in self.slots.iter_mut().enumerate() {
+            if slot.running.is_none()
+                && let Some(mut ticket) = self.queue.pop(index == SHORT_SLOT)
+            {
+                ticket.request.start = host.position(ticket.key).unwrap_or(ticket.request.start);
+                slot.start(ticket);
+            }
+        }
+    }
+
+    fn take_answer(&mut self, slot: usize) -> Option<Answer<K, M>> {
+        let running = self.slots[slot].running.take_if(|running| running.outcome.is_some())?;
+        let (ticket, outcome) = (running.ticket, running.outcome?);
+        match outcome {
+            Ok(_) => self.totals.routed += 1,
+            Err(_) => self.totals.failed += 1,
+        }
+        if let Some(successor) = running.successor {
+            self.queue.insert(successor);
+        }
+        let is_superseded = running.successor.is_some();
+        Some(Answer {
+            key: ticket.key,
+            map: ticket.map,
+            request: ticket.request,
+            outcome,
+            is_superseded,
+        })
+    }
+
+    /// Sends a search that only looked short to a free slot, or else back to its place in the queue.
+    fn evict_long_search(&mut self) {
+        let finder = &self.slots[SHORT_SLOT].finder;
+        if !finder.is_searching() || finder.expanded() < SHORT_EXPANSIONS {
+            return;
+        }
+        if let Some(free) = self.slots[..SHORT_SLOT].iter().position(|slot| slot.running.is_none())
+            && self.queue.len() == 0
+        {
+            self.slots.swap(free, SHORT_SLOT);
+        } else if let Some(running) = self.slots[SHORT_SLOT].running.take() {
+            let mut ticket = running.successor.unwrap_or(running.ticket);
+            self.totals.cancelled += u64::from(running.successor.is_some());
+            ticket.place = running.ticket.place;
+            ticket.place.is_long = true;
+            self.queue.insert(ticket);
+        }
+    }
+}

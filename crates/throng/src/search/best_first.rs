@@ -1,0 +1,178 @@
+//! The one best-first loop, which can pause after any expansion.
+
+use std::task::Poll;
+
+use glam::IVec2;
+
+use super::estimate::{AnyEstimate, Estimate};
+use super::expand::{Closed, Expander, Frontier, Neighbours, WallHug};
+use super::nearest::Nearest;
+use super::{Request, Starts};
+use crate::grid::{NextOpening, Revision, Step, Steps, TileId, View};
+use crate::{PathError, Work};
+
+/// How the loop ends.
+pub(super) enum End {
+    At(TileId),
+    Failed(PathError),
+    /// The grid was replaced, or has changed more than its journal remembers.
+    OutOfDate,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct BestFirst {
+    pub estimate: AnyEstimate,
+    pub expanded: u32,
+    starts: Starts,
+    goal: IVec2,
+    hugs_walls: bool,
+    nearest: Option<Nearest>,
+    openings_seen: Revision,
+    is_reopening: bool,
+}
+
+impl BestFirst {
+    pub fn start(
+        view: &View,
+        request: &Request,
+        frontier: &mut Frontier,
+        work: &mut Work,
+    ) -> Result<Self, PathError> {
+        request.validate()?;
+        let starts = Starts::of(view, request, work)?;
+        let goal = view.topology.tile_at(request.goal);
+        let on_map = goal.clamp(IVec2::ZERO, view.cells.size() - 1);
+        if on_map != goal && !request.or_nearest {
+            return Err(PathError::GoalOutside);
+        }
+        let estimate = AnyEstimate::new(view, request.method, on_map);
+
+        // A rare dear tile should not coarsen the buckets for all the rest.
+        let dearest = view.dearest().min(8 * view.cheapest());
+        let [_, diagonal] = view.topology.step_costs(dearest + view.cheapest());
+        frontier.open.begin(diagonal);
+        frontier.nodes.begin(view.cells.size(), work);
+        frontier.unfinished.clear();
+        for start in starts.tiles().map(TileId::new) {
+            frontier.nodes.improve(start, 0, start, Step::from_index(0));
+            frontier.open.push(estimate.at(start), start);
+        }
+        Ok(Self {
+            estimate,
+            expanded: 0,
+            starts,
+            goal,
+            hugs_walls: request.method.hugs_walls,
+            nearest: request.or_nearest.then(|| Nearest::new(view, goal, starts, estimate)),
+            openings_seen: view.journal.openings(),
+            is_reopening: false,
+        })
+    }
+
+    pub fn resume(&mut self, view: &View, frontier: &mut Frontier, work: &mut Work) -> Poll<End> {
+        if !self.openings_seen.is_of_same_grid(view.journal.openings()) {
+            return Poll::Ready(End::OutOfDate);
+        }
+        // Asked on every slice, because the regions may have caught up since the last.
+        if self.nearest.is_none() && !self.starts.may_reach(view, self.goal) {
+            return Poll::Ready(self.give_up(view));
+        }
+        let (any_cost, cheapest) = (Neighbours(|tile| view.cells.rate(tile)), view.cheapest());
+        match self.estimate {
+            AnyEstimate::ByAxes(estimate) if self.hugs_walls => {
+                self.run(view, &WallHug { goal: self.goal }, &estimate, frontier, work)
+            }
+            AnyEstimate::ByAxes(estimate) if view.uniform_cost().is_some() => {
+                self.run(view, &Neighbours(move |_| cheapest), &estimate, frontier, work)
+            }
+            AnyEstimate::ByAxes(estimate) => self.run(view, &any_cost, &estimate, frontier, work),
+            AnyEstimate::AsTheCrowFlies(estimate) => {
+                self.run(view, &any_cost, &estimate, frontier, work)
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn run(
+        &mut self,
+        view: &View,
+        expander: &impl Expander,
+        estimate: &impl Estimate,
+        frontier: &mut Frontier,
+        work: &mut Work,
+    ) -> Poll<End> {
+        while !work.is_spent() {
+            let next = if self.is_reopening { None } else { frontier.open.pop() };
+            let Some((f, tile)) = next else {
+                work.charge(1);
+                match self.reopen(view, expander.steps(view), frontier) {
+                    Some(end) => return Poll::Ready(end),
+                    None => frontier.nodes.pay(work),
+                }
+                continue;
+            };
+            // A tile is pushed again when its G falls, and its older entries are dropped here.
+            let Some(node) = frontier.nodes.close(tile) else {
+                work.charge_crumbs(2);
+                continue;
+            };
+            work.charge(1);
+            let cell = view.cells.at(tile);
+            if !cell.is_open() && node.parent() != tile {
+                frontier.nodes.forget(tile);
+                continue;
+            }
+            self.expanded += 1;
+            if tile.tile() == self.goal {
+                return Poll::Ready(End::At(tile));
+            }
+            if let Some(nearest) = &mut self.nearest
+                && nearest.is_settled_by(view, tile, node.g, f, work)
+            {
+                return Poll::Ready(self.give_up(view));
+            }
+            expander.expand(view, Closed { tile, cell, g: node.g }, estimate, frontier);
+            frontier.nodes.pay(work);
+        }
+        Poll::Pending
+    }
+
+    /// One step of looking for more to open once the open list has run dry: first the neighbours
+    /// that the expander skipped, then tiles that have opened behind the search. So a failure is
+    /// true of the map as it stands, and no edit has to restart a search.
+    #[cold]
+    fn reopen(&mut self, view: &View, steps: Steps, frontier: &mut Frontier) -> Option<End> {
+        if let Some(tile) = frontier.unfinished.pop() {
+            self.is_reopening = !frontier.unfinished.is_empty();
+            let from = Closed { tile, cell: view.cells.at(tile), g: frontier.nodes.get(tile)?.g };
+            frontier.open_steps(view, from, steps, |to| view.cells.rate(to), &self.estimate);
+            return None;
+        }
+        if !self.starts.may_reach(view, self.goal) {
+            return Some(self.give_up(view));
+        }
+        match view.journal.next_opening(&mut self.openings_seen) {
+            NextOpening::None => Some(self.give_up(view)),
+            NextOpening::Forgotten => Some(End::OutOfDate),
+            NextOpening::Tile(opened) => {
+                let opened = TileId::new(opened);
+                for tile in
+                    (view.cells.at(opened).exits() & Steps::STRAIGHT).map(|step| opened.after(step))
+                {
+                    if frontier.nodes.get(tile).is_some_and(|node| node.is_closed()) {
+                        frontier.unfinished.push(tile);
+                    }
+                }
+                None
+            }
+        }
+    }
+
+    fn give_up(&self, view: &View) -> End {
+        match self.nearest.as_ref().and_then(Nearest::best) {
+            Some(tile) => End::At(tile),
+            None if view.is_open(self.goal) => End::Failed(PathError::Unreachable),
+            None => End::Failed(PathError::GoalBlocked),
+        }
+    }
+}

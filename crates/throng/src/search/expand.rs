@@ -1,0 +1,113 @@
+//! Expanders: which tiles a search opens from the one that it has just closed.
+
+use glam::IVec2;
+
+use super::estimate::Estimate;
+use super::nodes::Nodes;
+use super::open::OpenList;
+use crate::grid::{Cell, Cost, Rate, Step, Steps, TileId, View};
+use crate::pages::Pages;
+
+/// The tiles that a search has reached, and those that it may go on from.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Frontier {
+    pub nodes: Nodes,
+    pub open: OpenList,
+    /// Closed tiles with neighbours left unopened, to be taken up if the open list runs dry.
+    pub unfinished: Pages<TileId>,
+}
+
+/// A closed tile.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Closed {
+    pub tile: TileId,
+    pub cell: Cell,
+    pub g: Cost,
+}
+
+impl Frontier {
+    /// Opens those of `steps` that the tile has an exit for. `rate_of` gives a tile's rate.
+    #[inline(always)]
+    pub fn open_steps(
+        &mut self,
+        view: &View,
+        from: Closed,
+        steps: Steps,
+        rate_of: impl Fn(TileId) -> Rate,
+        estimate: &impl Estimate,
+    ) {
+        let (steps, rate) = (steps & from.cell.exits(), rate_of(from.tile));
+        let g_after =
+            |step| from.g + view.topology.step_cost(step, rate, rate_of(from.tile.after(step)));
+        let Some(mut around) = self.nodes.neighbourhood(from.tile) else {
+            for (step, to, g) in steps.map(|step| (step, from.tile.after(step), g_after(step))) {
+                if self.nodes.improve(to, g, from.tile, step) {
+                    self.open.push(g + estimate.at(to), to);
+                }
+            }
+            return;
+        };
+        // Testing all eight with no branch is quicker than asking which ones need it.
+        let cheaper = Steps::matching(
+            #[inline(always)]
+            |step| around.is_cheaper(step, g_after(step)),
+        );
+        for step in steps & cheaper {
+            let (to, g) = (from.tile.after(step), g_after(step));
+            if around.improve(step, g) {
+                self.open.push(g + estimate.at(to), to);
+            }
+        }
+    }
+}
+
+pub(super) trait Expander {
+    /// Every step that this search may take.
+    fn steps(&self, view: &View) -> Steps;
+
+    fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier);
+}
+
+/// A*: opens every neighbour. It is generic over reading a rate, which a map of one cost can skip.
+pub(super) struct Neighbours<R>(pub R);
+
+impl<R: Fn(TileId) -> Rate> Expander for Neighbours<R> {
+    #[inline]
+    fn steps(&self, view: &View) -> Steps {
+        view.topology.steps()
+    }
+
+    #[inline(always)]
+    fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
+        frontier.open_steps(view, from, self.steps(view), &self.0, estimate);
+    }
+}
+
+/// Opens only the neighbour nearest the goal, unless that one is a wall or beside one.
+pub(super) struct WallHug {
+    pub goal: IVec2,
+}
+
+impl Expander for WallHug {
+    fn steps(&self, _: &View) -> Steps {
+        Steps::STRAIGHT
+    }
+
+    #[inline(always)]
+    fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
+        // Of the four, the step along the longer axis ends nearest the goal.
+        let gap = self.goal - from.tile.tile();
+        let nearest = Step::from_index(match gap.x.abs() >= gap.y.abs() {
+            true => 2 * u32::from(gap.x < 0),
+            false => 2 * u32::from(gap.y < 0) + 1,
+        });
+        let mut steps = Steps::STRAIGHT;
+        if from.cell.exits().contains(nearest)
+            && view.cells.at(from.tile.after(nearest)).walls() == Steps::NONE
+        {
+            steps = Steps::only(nearest);
+            frontier.unfinished.push(from.tile);
+        }
+        frontier.open_steps(view, from, steps, |tile| view.cells.rate(tile), estimate);
+    }
+}

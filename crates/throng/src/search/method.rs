@@ -1,0 +1,58 @@
+//! The choice of search.
+
+use crate::PathError;
+
+/// Which search to run. The default finds the best route, as fast as Throng can.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Method {
+    pub(super) hugs_walls: bool,
+    pub(super) heuristic: Heuristic,
+    pub(super) weight: f32,
+}
+
+impl Method {
+    /// A* with the tightest heuristic that never overestimates: the best route.
+    pub const A_STAR: Self = Self::a_star(Heuristic::Tightest);
+
+    /// Runs at the goal, slides along what it hits, and runs on. It opens fewer tiles than A* on
+    /// open maps, for a route that may be longer, and finds one whenever there is one.
+    pub const WALL_HUG: Self = Self { hugs_walls: true, ..Self::a_star(Heuristic::Manhattan) };
+
+    /// A* with this heuristic.
+    pub const fn a_star(heuristic: Heuristic) -> Self {
+        Self { hugs_walls: false, heuristic, weight: 1.0 }
+    }
+
+    /// Multiplies the heuristic by `weight`, from 1 to 100. A search that was exact then opens
+    /// fewer tiles, for a route that costs at most `weight` times the best.
+    pub const fn with_weight(self, weight: f32) -> Self {
+        Self { weight, ..self }
+    }
+
+    pub(super) fn validate(self) -> Result<(), PathError> {
+        if (1.0..=100.0).contains(&self.weight) { Ok(()) } else { Err(PathError::InvalidWeight) }
+    }
+}
+
+impl Default for Method {
+    fn default() -> Self {
+        Self::A_STAR
+    }
+}
+
+/// How A* estimates the cost still to go. Each is scaled to the map's cheapest terrain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Heuristic {
+    /// Octile with diagonal steps, Manhattan without.
+    #[default]
+    Tightest,
+    /// Diagonal steps, then straight ones. Exact.
+    Octile,
+    /// Straight steps only. With diagonal steps it overestimates, so routes may be longer.
+    Manhattan,
+    /// The straight line. Exact, but opens more tiles than octile.
+    Euclidean,
+    /// No estimate: Dijkstra's algorithm. Exact, and opens the most tiles.
+    None,
+}

@@ -1,0 +1,79 @@
+//! Where a partial route ends, and when the search for it can stop.
+//!
+//! Flooding the start's whole region would find the nearest tile, but slowly on a big map. So a
+//! scan runs outward from the goal in step with the search, and the regions tell it which tiles
+//! are candidates. Whichever of the flood and the scan is done first bounds the work.
+
+use glam::IVec2;
+
+use super::Starts;
+use super::estimate::{AnyEstimate, Estimate};
+use crate::Work;
+use crate::grid::{Cost, Rings, TileId, View};
+
+const SCANNED_PER_EXPANSION: u32 = 8;
+
+#[derive(Clone, Debug)]
+pub(super) struct Nearest {
+    goal: IVec2,
+    starts: Starts,
+    estimate: AnyEstimate,
+    /// The best closed tile, with its squared distance from the goal and its G.
+    best: Option<(i64, Cost, TileId)>,
+    scan: Option<Rings>,
+    /// The least squared distance of any tile that may be reachable, and the highest H there.
+    bound: (i64, Cost),
+}
+
+impl Nearest {
+    pub fn new(view: &View, goal: IVec2, starts: Starts, estimate: AnyEstimate) -> Self {
+        let scan = Some(Rings::new(goal, view.cells.size()));
+        Self { goal, starts, estimate, best: None, scan, bound: (i64::MAX, 0) }
+    }
+
+    pub fn best(&self) -> Option<TileId> {
+        self.best.map(|(_, _, tile)| tile)
+    }
+
+    /// Takes in a closed tile, and says whether any tile still to come could be better.
+    pub fn is_settled_by(
+        &mut self,
+        view: &View,
+        tile: TileId,
+        g: Cost,
+        f: Cost,
+        work: &mut Work,
+    ) -> bool {
+        let distance = self.distance_squared(tile.tile());
+        let (best_distance, best_g, _) = *match &mut self.best {
+            Some(best) if (best.0, best.1) <= (distance, g) => best,
+            best => best.insert((distance, g, tile)),
+        };
+        self.scan_on(view, work);
+        let (bound, highest_h) = self.bound;
+        distance == 0 || (self.scan.is_none() && best_distance <= bound && f >= best_g + highest_h)
+    }
+
+    fn scan_on(&mut self, view: &View, work: &mut Work) {
+        for _ in 0..SCANNED_PER_EXPANSION {
+            let Some(rings) = &mut self.scan else { return };
+            work.charge_crumbs(2);
+            let Some(tile) =
+                rings.next().filter(|_| i64::from(rings.ring()).pow(2) <= self.bound.0)
+            else {
+                self.scan = None;
+                return;
+            };
+            let distance = self.distance_squared(tile);
+            if distance <= self.bound.0 && self.starts.may_reach(view, tile) {
+                let h = self.estimate.at(TileId::new(tile));
+                self.bound =
+                    (distance, if distance == self.bound.0 { h.max(self.bound.1) } else { h });
+            }
+        }
+    }
+
+    fn distance_squared(&self, tile: IVec2) -> i64 {
+        (tile - self.goal).as_i64vec2().length_squared()
+    }
+}

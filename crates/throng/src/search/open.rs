@@ -1,0 +1,148 @@
+//! The open list: an exact priority queue that is nearly always constant time.
+//!
+//! One step raises F by little, so the live values lie in a narrow window. A ring of fine buckets
+//! covers that window, and each bucket is a stack with its lowest F on top. An entry that falls
+//! outside the window, or would bury a lower one, goes to a heap instead. Nothing is ever sorted or
+//! moved between the two, so no single operation is long.
+//!
+//! Among equal F the newest comes first, which carries a search straight across open ground.
+
+use super::heap::Heap;
+use crate::grid::{Cost, TileId};
+
+const WORDS: usize = 64;
+const BUCKETS: usize = WORDS * 64;
+
+/// A fixed store needs no bounds checks and never grows. The heap takes any excess.
+const LINKS: usize = 1 << 14;
+
+/// The link at the bottom of every stack. Its F is the highest, so anything can go on top of it.
+const FLOOR: u16 = 0;
+
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    f: Cost,
+    tile: TileId,
+    next: u16,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct OpenList {
+    tops: Box<[u16; BUCKETS]>,
+    /// A bit for each bucket that holds anything, and a bit for each word of those that is not zero.
+    filled: [u64; WORDS],
+    filled_words: u64,
+    links: Box<[Link; LINKS]>,
+    links_used: u16,
+    free_link: u16,
+    /// An F belongs to bucket `f >> shift`. The ring holds those from `first_bucket` on.
+    shift: u32,
+    first_bucket: u64,
+    heap: Heap,
+}
+
+impl Default for OpenList {
+    fn default() -> Self {
+        let floor = Link { f: Cost::MAX, tile: TileId::default(), next: FLOOR };
+        Self {
+            tops: Box::new([FLOOR; BUCKETS]),
+            filled: [0; WORDS],
+            filled_words: 0,
+            // By way of a `Vec`, because the array is too big for a small stack.
+            links: vec![floor; LINKS].try_into().expect("the length is LINKS"),
+            links_used: 0,
+            free_link: FLOOR,
+            shift: 0,
+            first_bucket: 0,
+            heap: Heap::default(),
+        }
+    }
+}
+
+impl OpenList {
+    /// Empties the list, and sizes the ring for steps that raise F by up to `window`.
+    pub fn begin(&mut self, window: Cost) {
+        for (word, tops) in self.filled.iter_mut().zip(self.tops.chunks_exact_mut(64)) {
+            if std::mem::take(word) != 0 {
+                tops.fill(FLOOR);
+            }
+        }
+        self.filled_words = 0;
+        self.links_used = 0;
+        self.free_link = FLOOR;
+        self.shift = (window / BUCKETS as Cost + 1).next_power_of_two().trailing_zeros();
+        self.first_bucket = 0;
+        self.heap.clear();
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, f: Cost, tile: TileId) {
+        let bucket = f >> self.shift;
+        let slot = bucket as usize % BUCKETS;
+        let next = self.tops[slot];
+        let is_outside = bucket.wrapping_sub(self.first_bucket) >= BUCKETS as u64;
+        if is_outside || self.link(next).f < f || (self.free_link == FLOOR && !self.add_link()) {
+            return self.heap.push(f, tile);
+        }
+        let index = self.free_link;
+        self.free_link = std::mem::replace(self.link(index), Link { f, tile, next }).next;
+        self.tops[slot] = index;
+        self.filled[slot / 64] |= 1 << (slot % 64);
+        self.filled_words |= 1 << (slot / 64);
+    }
+
+    /// Takes the entry with the lowest F.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<(Cost, TileId)> {
+        let Some(slot) = self.first_filled_slot() else {
+            let (f, tile) = self.heap.pop()?;
+            self.first_bucket = f >> self.shift;
+            return Some((f, tile));
+        };
+        let index = self.tops[slot];
+        let Link { f, tile, next } = *self.link(index);
+        if self.heap.lowest() < f {
+            let (f, tile) = self.heap.pop()?;
+            self.first_bucket = self.first_bucket.max(f >> self.shift);
+            return Some((f, tile));
+        }
+        self.link(index).next = std::mem::replace(&mut self.free_link, index);
+        self.tops[slot] = next;
+        let word = slot / 64;
+        self.filled[word] ^= u64::from(next == FLOOR) << (slot % 64);
+        self.filled_words ^= u64::from(self.filled[word] == 0) << word;
+        self.first_bucket = f >> self.shift;
+        Some((f, tile))
+    }
+
+    #[inline(always)]
+    fn link(&mut self, index: u16) -> &mut Link {
+        &mut self.links[usize::from(index) % LINKS]
+    }
+
+    /// Frees a link that this search has not used yet, if any is left.
+    fn add_link(&mut self) -> bool {
+        let has_room = usize::from(self.links_used) + 1 < LINKS;
+        if has_room {
+            self.links_used += 1;
+            self.free_link = self.links_used;
+            self.link(self.free_link).next = FLOOR;
+        }
+        has_room
+    }
+
+    #[inline(always)]
+    fn first_filled_slot(&self) -> Option<usize> {
+        let from = self.first_bucket as usize % BUCKETS;
+        let ahead = self.filled[from / 64] >> (from % 64);
+        if ahead != 0 {
+            return Some((from + ahead.trailing_zeros() as usize) % BUCKETS);
+        }
+        (self.filled_words != 0).then(|| {
+            let next_word = from / 64 + 1;
+            let skipped = self.filled_words.rotate_right(next_word as u32).trailing_zeros();
+            let word = (next_word + skipped as usize) % WORDS;
+            (word * 64 + self.filled[word].trailing_zeros() as usize) % BUCKETS
+        })
+    }
+}

@@ -1,0 +1,53 @@
+//! The deterministic currency in which everything that can pause is paid.
+
+/// Steps much shorter than an expansion, such as reading a tile, cost this fraction of a unit.
+const CRUMBS_PER_UNIT: u64 = 8;
+
+/// An allowance of work units. One unit takes about as long as one A* expansion.
+///
+/// A step that has begun is finished, so any allowance above zero makes progress, and
+/// [`spent`](Self::spent) can end slightly above it.
+#[derive(Clone, Debug)]
+pub struct Work {
+    limit: u64,
+    spent: u64,
+}
+
+impl Work {
+    /// An allowance of so many units.
+    pub const fn units(units: u64) -> Self {
+        Self { limit: units.saturating_mul(CRUMBS_PER_UNIT), spent: 0 }
+    }
+
+    /// An allowance that never runs out.
+    pub const fn unlimited() -> Self {
+        Self::units(u64::MAX)
+    }
+
+    /// An allowance that any one step uses up.
+    pub(crate) const fn smallest() -> Self {
+        Self { limit: 1, spent: 0 }
+    }
+
+    /// Whether the allowance has run out.
+    #[inline]
+    pub fn is_spent(&self) -> bool {
+        self.spent >= self.limit
+    }
+
+    /// The units used so far, rounded up.
+    pub fn spent(&self) -> u64 {
+        self.spent.div_ceil(CRUMBS_PER_UNIT)
+    }
+
+    /// Pays for a step.
+    #[inline]
+    pub fn charge(&mut self, units: u32) {
+        self.spent += u64::from(units) * CRUMBS_PER_UNIT;
+    }
+
+    #[inline]
+    pub(crate) fn charge_crumbs(&mut self, crumbs: u32) {
+        self.spent += u64::from(crumbs);
+    }
+}

@@ -1,0 +1,96 @@
+//! Maps that change under a paused search.
+
+use std::task::Poll;
+
+use proptest::prelude::*;
+use rand::prelude::*;
+use throng::glam::ivec2;
+use throng::*;
+
+use crate::reference::*;
+use crate::scene::*;
+
+const TWO_WAYS: &str = "S......G/.######./........";
+
+#[test]
+fn a_wall_built_at_any_moment_of_a_search_is_gone_round() {
+    for slices in 1.. {
+        let mut scene = Scene::new(TWO_WAYS);
+        let mut finder = RouteFinder::default();
+        finder.start(scene.request());
+        if (0..slices).any(|_| finder.resume(&scene.grid, &mut Work::units(1)).is_ready()) {
+            assert!(slices > 10);
+            break;
+        }
+        scene.set(ivec2(1, 0), Terrain::WALL);
+        let route = finish(&mut finder, &scene.grid, 1).unwrap();
+        assert_eq!((route.cost(), route.is_blocked()), (11.0, false), "after {slices} slices");
+    }
+}
+
+#[test]
+fn an_agent_gets_its_blocked_route_at_once() {
+    let mut scene = Scene::new(TWO_WAYS);
+    let mut finder = RouteFinder::default();
+    finder.start(scene.request().for_agent());
+    finder.resume_search(&scene.grid, &mut Work::unlimited());
+    scene.set(ivec2(5, 0), Terrain::WALL);
+    let route = finish(&mut finder, &scene.grid, 1).unwrap();
+    assert_eq!((route.cost(), route.is_blocked()), (7.0, true));
+}
+
+#[test]
+fn a_gate_that_opens_behind_a_search_is_found() {
+    // The second count is more than the grid remembers.
+    for toggles in [0, 5000] {
+        for method in [Method::A_STAR, Method::WALL_HUG] {
+            let mut scene = Scene::new("....#.../...S#G../....#.../....#...");
+            let mut finder = RouteFinder::default();
+            finder.start(scene.request().with_method(method));
+            for _ in 0..14 {
+                assert!(!finder.step(&scene.grid));
+            }
+            scene.set(ivec2(4, 1), Terrain::OPEN);
+            for terrain in [Terrain::WALL, Terrain::OPEN].repeat(toggles) {
+                scene.set(ivec2(7, 3), terrain);
+            }
+            assert_eq!(finish(&mut finder, &scene.grid, 1).unwrap().cost(), 2.0);
+        }
+    }
+}
+
+#[test]
+fn a_search_that_is_handed_another_grid_starts_again_on_it() {
+    let request = Request::between_tiles(ivec2(0, 0), ivec2(2, 2));
+    let mut finder = RouteFinder::default();
+    finder.start(request);
+    assert!(finder.resume(&serpentine(201), &mut Work::units(600)).is_pending());
+    assert_near(finish(&mut finder, &open_grid(3, 3), 1).unwrap().cost(), 2.828);
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn searches_end_under_constant_edits_and_fail_only_in_truth(mut scene in any_scene(), seed: u64, hugs: bool) {
+        let mut rng = StdRng::seed_from_u64(seed);
+        let size = scene.grid.size().as_ivec2();
+        let mut finder = RouteFinder::default();
+        finder.start(scene.request().with_method(if hugs { Method::WALL_HUG } else { Method::A_STAR }));
+        let outcome = (0..20_000).find_map(|_| {
+            let tile = ivec2(rng.random_range(0..size.x), rng.random_range(0..size.y));
+            if tile != scene.start && tile != scene.goal {
+                scene.set(tile, if rng.random_bool(0.35) { Terrain::WALL } else { Terrain::OPEN });
+            }
+            scene.grid.upkeep(&mut Work::units(rng.random_range(0..2)));
+            match finder.resume(&scene.grid, &mut Work::units(4)) {
+                Poll::Ready(outcome) => Some(outcome),
+                Poll::Pending => None,
+            }
+        });
+        match outcome.expect("the search ends") {
+            Ok(route) => prop_assert_eq!(route.tiles().last(), Some(scene.goal)),
+            Err(_) => prop_assert!(!dijkstra(&scene.grid, scene.start).contains_key(&scene.goal)),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Walking a route.
+
+use proptest::prelude::*;
+use throng::glam::{Vec2, ivec2, vec2};
+use throng::*;
+
+use crate::reference::*;
+use crate::scene::*;
+
+/// Walks in equal strides until it finishes or stops, and returns every position.
+fn walk(grid: &Grid, route: &Route, from: Vec2, stride: f32) -> (Vec<Vec2>, Progress) {
+    let mut follower = Follower::join(grid, route, from, &mut Work::unlimited()).unwrap();
+    let mut trail = vec![from];
+    loop {
+        let progress = follower.advance(grid, route, follower.position(), stride);
+        trail.push(follower.position());
+        if progress != Progress::Walking {
+            return (trail, progress);
+        }
+    }
+}
+
+#[test]
+fn a_route_taken_up_late_is_joined_ahead() {
+    let scene = Scene::new("S......./######../G.......");
+    let route = scene.find(scene.request()).unwrap();
+    let (trail, _) = walk(&scene.grid, &route, vec2(3.2, 0.6), 0.1);
+    assert!(trail[1].x > 3.2);
+    let (trail, progress) = walk(&scene.grid, &route, vec2(4.0, 2.5), 0.1);
+    assert!(trail.is_sorted_by(|a, b| a.x > b.x) && progress == Progress::Finished);
+}
+
+#[test]
+fn a_route_out_of_sight_cannot_be_joined() {
+    let scene = Scene::new("S.G/###/...");
+    let route = scene.find(scene.request()).unwrap();
+    assert!(Follower::join(&scene.grid, &route, vec2(1.5, 2.5), &mut Work::unlimited()).is_none());
+}
+
+#[test]
+fn a_start_beside_a_corner_does_not_step_back_to_its_centre() {
+    let scene = Scene::new("..../.###");
+    let route = scene.find(Request::new(vec2(0.69, 0.99), vec2(3.5, 0.5))).unwrap();
+    assert!(route.waypoints().is_sorted_by(|a, b| a.x <= b.x), "{:?}", route.waypoints());
+}
+
+#[test]
+fn a_new_wall_stops_even_the_longest_stride() {
+    let mut scene = Scene::new("S......G");
+    let route = scene.find(scene.request()).unwrap();
+    scene.set(ivec2(5, 0), Terrain::WALL);
+    let (trail, progress) = walk(&scene.grid, &route, vec2(0.5, 0.5), f32::INFINITY);
+    assert_eq!((trail[1], progress), (vec2(4.0, 0.5), Progress::Stopped));
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_walk_takes_as_long_as_its_line_costs(scene in any_scene(), stride in 0.05..3.0f32, radius in 0.0..=0.5f32) {
+        if let Ok(route) = scene.find(scene.request().with_radius(radius)) {
+            let (trail, progress) = walk(&scene.grid, &route, scene.request().start(), stride);
+            prop_assert_eq!((progress, trail.last()), (Progress::Finished, Some(&scene.request().goal())));
+            prop_assert!(trail.iter().all(|&point| clearance_at(&scene.grid, point) >= radius - 0.003));
+            let strides = line_cost(&scene.grid, route.waypoints()) / f64::from(stride);
+            prop_assert!((strides - 0.01..=strides + 1.01).contains(&((trail.len() - 1) as f64)));
+        }
+    }
+}

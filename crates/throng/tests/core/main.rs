@@ -1,0 +1,13 @@
+//! The core, through its public API.
+
+mod edges;
+mod edits;
+mod following;
+mod planning;
+mod properties;
+mod questions;
+mod reference;
+mod regions;
+mod scene;
+mod scenes;
+mod stepping;

@@ -1,0 +1,260 @@
+//! The queue and the budget.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use rand::prelude::*;
+use throng::glam::{IVec2, ivec2};
+use throng::*;
+
+use crate::scene::*;
+
+#[derive(Default)]
+struct Maps {
+    grid: Option<Grid>,
+    answers: Vec<Answer<u32, ()>>,
+    upkeep_spent: u64,
+    /// A clock that moves ten microseconds each time it is read.
+    clock: Cell<Duration>,
+}
+
+impl Host<u32, ()> for Maps {
+    fn grid(&self, (): ()) -> Option<&Grid> {
+        self.grid.as_ref()
+    }
+
+    fn deliver(&mut self, answer: Answer<u32, ()>, _: &mut Work) {
+        self.answers.push(answer);
+    }
+
+    fn upkeep(&mut self, work: &mut Work) {
+        self.grid.iter_mut().for_each(|grid| grid.upkeep(work));
+        self.upkeep_spent += work.spent();
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.clock.replace(self.clock.get() + Duration::from_micros(10))
+    }
+}
+
+struct Game {
+    planner: Planner<u32, ()>,
+    maps: Maps,
+}
+
+const LONG: [IVec2; 2] = [ivec2(0, 0), ivec2(0, 100)];
+const SHORT: [IVec2; 2] = [ivec2(0, 0), ivec2(5, 0)];
+
+fn request([start, goal]: [IVec2; 2]) -> Request {
+    Request::between_tiles(start, goal)
+}
+
+impl Game {
+    fn on(grid: Grid) -> Self {
+        Self { planner: Planner::default(), maps: Maps { grid: Some(grid), ..Maps::default() } }
+    }
+
+    fn new() -> Self {
+        Self::on(serpentine(101))
+    }
+
+    fn ask(&mut self, keys: impl IntoIterator<Item = u32>, request: Request) {
+        keys.into_iter().for_each(|key| self.planner.submit(key, (), request).unwrap());
+    }
+
+    fn tick(&mut self, budget: Budget) -> u64 {
+        self.maps.clock.take();
+        self.planner.run(&mut self.maps, budget)
+    }
+
+    /// Returns the keys in the order that they were answered.
+    fn drain(&mut self, budget: Budget) -> Vec<u32> {
+        for _ in 0..1_000_000 {
+            if self.planner.depth() == 0 {
+                return self.maps.answers.iter().map(|answer| answer.key).collect();
+            }
+            self.tick(budget);
+        }
+        panic!("the queue never drained");
+    }
+
+    fn has_answered(&self, key: u32) -> bool {
+        self.maps.answers.iter().any(|answer| answer.key == key)
+    }
+}
+
+#[test]
+fn any_budget_above_zero_gives_the_same_routes() {
+    let budgets = [
+        Budget::work(1),
+        Budget::time(Duration::from_nanos(1)),
+        Budget::UNLIMITED.with_requests(1),
+    ];
+    for budget in budgets {
+        let mut game = Game::new();
+        game.ask(0..6, request(LONG));
+        assert_eq!(game.drain(budget).len(), 6);
+        let expected = RouteFinder::default().find(game.maps.grid.as_ref().unwrap(), request(LONG));
+        assert!(game.maps.answers.iter().all(|answer| answer.outcome == expected));
+    }
+}
+
+#[test]
+fn a_budget_of_zero_does_nothing() {
+    let mut game = Game::new();
+    game.ask([0], request(SHORT));
+    assert_eq!([game.tick(Budget::work(0)), game.tick(Budget::time(Duration::ZERO))], [0, 0]);
+    assert_eq!(game.planner.depth(), 1);
+}
+
+#[test]
+fn each_limit_holds() {
+    let mut game = Game::new();
+    game.ask(0..1000, request(LONG));
+    for _ in 0..50 {
+        // Each of the four slots finishes its step, which may add a page of memory.
+        assert!((2000..2450).contains(&game.tick(Budget::work(2000))));
+    }
+    for _ in 0..5 {
+        let before = game.maps.answers.len();
+        game.tick(Budget::UNLIMITED.with_requests(2));
+        assert_eq!(game.maps.answers.len(), before + 2);
+    }
+    game.tick(Budget::time(Duration::from_micros(500)));
+    assert!((450..=510).contains(&game.maps.clock.get().as_micros()));
+}
+
+#[test]
+fn upkeep_gets_a_quarter_and_whatever_requests_leave() {
+    for units in [1, 500, 20_000] {
+        let mut game = Game::on(serpentine(1501));
+        game.ask(0..4, request([ivec2(0, 0), ivec2(0, 1500)]));
+        let mut spent = 0;
+        while spent < 100_000 {
+            spent += game.tick(Budget::work(units));
+        }
+        let share = game.maps.upkeep_spent as f64 / spent as f64;
+        assert!((0.24..0.26).contains(&share), "{share} of {units}");
+
+        (0..4).for_each(|key| assert!(game.planner.cancel(key)));
+        let before = game.maps.upkeep_spent;
+        assert!(
+            game.tick(Budget::work(units)) >= units && game.maps.upkeep_spent >= before + units
+        );
+    }
+}
+
+#[test]
+fn higher_priority_goes_first_and_equals_go_in_order() {
+    let mut game = Game::new();
+    game.ask([5, 3, 4, 0, 1, 2], request(LONG));
+    game.ask([8, 7, 6], request(LONG).with_priority(1));
+    let order = game.drain(Budget::UNLIMITED);
+    let batches = order.chunks(3).map(|batch| batch.iter().sum::<u32>());
+    assert_eq!(batches.collect::<Vec<_>>(), [21, 12, 3]);
+}
+
+#[test]
+fn waiting_raises_priority() {
+    let mut game = Game::new();
+    game.ask([0], request(SHORT).with_priority(-1));
+    let answered_at = (1..100).find(|tick| {
+        game.ask((0..4).map(|i| 4 * tick + i), request(SHORT));
+        game.tick(Budget::UNLIMITED.with_requests(4));
+        game.has_answered(0)
+    });
+    assert!((30..35).contains(&answered_at.unwrap()));
+}
+
+#[test]
+fn long_searches_hold_no_short_one_up() {
+    let mut game = Game::on(serpentine(401));
+    game.ask(0..50, request([ivec2(0, 0), ivec2(0, 400)]));
+    // This one looks short, but its ends are joined only the long way round.
+    game.ask([50], request([ivec2(0, 0), ivec2(0, 40)]));
+    game.tick(Budget::work(1000));
+    game.ask([51], request(SHORT));
+    (0..40).for_each(|_| _ = game.tick(Budget::work(1000)));
+    assert_eq!(game.maps.answers.iter().map(|answer| answer.key).collect::<Vec<_>>(), [51]);
+    assert_eq!(game.drain(Budget::UNLIMITED).len(), 52);
+}
+
+#[test]
+fn a_newer_request_replaces_a_waiting_one_and_keeps_its_place() {
+    let mut game = Game::new();
+    game.ask([0], request(LONG));
+    game.ask(1..20, request(SHORT));
+    game.ask([0], request(SHORT));
+    let order = game.drain(Budget::UNLIMITED);
+    assert_eq!((order[0], order.len()), (0, 20));
+    assert_eq!(game.maps.answers[0].request, request(SHORT));
+}
+
+#[test]
+fn a_running_search_finishes_before_its_replacement() {
+    let mut game = Game::new();
+    game.ask([0], request(LONG));
+    game.tick(Budget::work(10));
+    game.ask([0], request(SHORT));
+    game.drain(Budget::work(100));
+    let answers: Vec<_> =
+        game.maps.answers.iter().map(|answer| (answer.request, answer.is_superseded)).collect();
+    assert_eq!(answers, [(request(LONG), true), (request(SHORT), false)]);
+}
+
+#[test]
+fn requests_on_a_removed_map_fail() {
+    let mut game = Game::new();
+    game.ask(0..6, request(LONG));
+    game.tick(Budget::work(100));
+    game.maps.grid = None;
+    assert_eq!(game.drain(Budget::work(100)).len(), 6);
+    assert!(game.maps.answers.iter().all(|answer| answer.outcome == Err(PathError::NoMap)));
+}
+
+#[test]
+fn waits_are_reported() {
+    let mut game = Game::new();
+    for key in 0..6 {
+        game.ask([key], request(LONG));
+        game.planner.set_time(Duration::from_secs(u64::from(key) + 1));
+        game.tick(Budget::work(10));
+    }
+    assert_eq!(game.planner.longest_wait(), Duration::from_secs(6));
+    assert_eq!([5, 6].map(|key| game.planner.waited(key)), [Some(Duration::from_secs(1)), None]);
+}
+
+#[test]
+fn every_request_ends_exactly_once_and_a_run_repeats() {
+    let play = || {
+        let mut rng = StdRng::seed_from_u64(3);
+        let mut game = Game::on(open_grid(90, 90));
+        for _ in 0..20_000 {
+            let ends = [(); 2].map(|()| ivec2(rng.random_range(0..90), rng.random_range(0..90)));
+            let key = rng.random_range(0..12);
+            match rng.random_range(0..10) {
+                0 => _ = game.planner.cancel(key),
+                1..=2 => game.ask([key], request(ends).with_priority(rng.random_range(-2..2))),
+                3..=5 => game
+                    .maps
+                    .grid
+                    .as_mut()
+                    .unwrap()
+                    .set(ends[0], [Terrain::WALL, Terrain::OPEN][key as usize % 2])
+                    .unwrap(),
+                _ => _ = game.tick(Budget::work(rng.random_range(0..400))),
+            }
+            let Totals { submitted, routed, failed, cancelled, .. } = game.planner.totals();
+            assert_eq!(submitted, routed + failed + cancelled + game.planner.depth() as u64);
+            assert_eq!(routed + failed, game.maps.answers.len() as u64);
+        }
+        game.drain(Budget::work(100));
+        let summary = |answer: &Answer<_, _>| {
+            (answer.key, answer.outcome.clone().map(|route| route.waypoints().to_vec()))
+        };
+        game.maps.answers.iter().map(summary).collect::<Vec<_>>()
+    };
+    let answers = play();
+    assert!(answers.len() > 1000);
+    assert_eq!(answers, play());
+}
