@@ -1,0 +1,49 @@
+//! A goal that jumps about every frame, as a cursor or a jostled target does.
+//!
+//! Taken literally, it could never be stood on, and two equal ways to it could turn an agent back
+//! and forth for ever.
+
+use bevy::prelude::*;
+use throng::Grid;
+
+/// A goal that moves further than this is a different goal.
+const MOST_TILES: f32 = 1.5;
+/// An agent that still has somewhere to walk does not stop further off than this.
+const MOST_TILES_SHORT: f32 = 0.25;
+const LEAST_JUMPS: u8 = 2;
+/// Above one, because a fixed schedule can tick several times for each order.
+const MOST_TICKS_STILL: u8 = 4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Wobble {
+    jump: f32,
+    jumps_in_a_row: u8,
+    ticks_still: u8,
+}
+
+impl Wobble {
+    pub fn after_jump(self, jump: f32) -> Self {
+        Self { jump, jumps_in_a_row: self.jumps_in_a_row.saturating_add(1), ticks_still: 0 }
+    }
+
+    pub fn tick(&mut self) {
+        self.ticks_still += 1;
+        if self.ticks_still > MOST_TICKS_STILL {
+            *self = Self::default();
+        }
+    }
+
+    pub fn is_active(self) -> bool {
+        self.jumps_in_a_row >= LEAST_JUMPS
+    }
+
+    /// A wobbling goal is reached once the agent is nearer than its last jump.
+    pub fn is_reached(self, grid: &Grid, position: Vec2, goal: Vec2, is_walking: bool) -> bool {
+        let near_enough = if is_walking { self.jump.min(MOST_TILES_SHORT) } else { self.jump };
+        position.distance(goal) <= near_enough && self.is_same_goal(grid, position, goal)
+    }
+
+    pub fn is_same_goal(self, grid: &Grid, a: Vec2, b: Vec2) -> bool {
+        self.is_active() && a.distance(b) <= MOST_TILES && grid.line_of_sight(a, b, 0.0)
+    }
+}

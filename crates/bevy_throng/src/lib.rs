@@ -1,0 +1,62 @@
+//! Walks crowds across tilemaps without costing the game a frame.
+//!
+//! Add [`PathfindingPlugin`], put a [`NavMap`] on a tilemap and [`Terrain`] on its tiles, and give
+//! an [`Agent`] a [`Destination`]. A map can also be a plain [`Grid`], as here:
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use bevy_throng::{Grid, Topology, prelude::*};
+//!
+//! fn setup(mut commands: Commands) -> Result {
+//!     let mut grid = Grid::new(32, 32, Topology::EIGHT_WAY)?;
+//!     grid.set(ivec2(5, 5), Terrain::WALL)?;
+//!     commands.spawn(NavMap::from_grid(grid, Vec2::splat(16.0)));
+//!
+//!     commands
+//!         .spawn((Agent::default().with_speed(4.0), Destination::point(vec2(200.0, 200.0))))
+//!         .observe(|arrived: On<Arrived>| info!("{} is there", arrived.entity));
+//!     Ok(())
+//! }
+//!
+//! App::new().add_plugins(PathfindingPlugin::default()).add_systems(Startup, setup).update();
+//! ```
+//!
+//! Points are in world space, on the XY plane. Speeds and radii are in tiles.
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `tilemap` | yes | `NavMap::default()`, which follows a bevy_ecs_tilemap map |
+//! | `debug` | no | `PathfindingDebugPlugin` and its overlays |
+
+mod agent;
+#[cfg(feature = "debug")]
+mod debug;
+mod map;
+mod planning;
+mod plugin;
+mod queue;
+mod route;
+mod space;
+
+pub use throng::{Budget, Grid, GridError, Heuristic, Method, PathError, Reach, Topology, Totals};
+
+pub use self::agent::{
+    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Destination, Journey, OrderFailed,
+};
+#[cfg(feature = "debug")]
+pub use self::debug::{Overlay, Overlays, PathfindingDebugPlugin};
+pub use self::map::{MapUsers, NavMap, OnMap, Terrain};
+pub use self::planning::{PathBudget, PathDiagnostics};
+pub use self::plugin::{PathfindingPlugin, PathfindingSystems};
+pub use self::queue::PathRequestQueue;
+pub use self::route::{Pathfinder, Route, RouteFailed, RouteFound, RouteRequest};
+
+/// What most games need.
+pub mod prelude {
+    #[cfg(feature = "debug")]
+    pub use crate::PathfindingDebugPlugin;
+    pub use crate::{
+        Agent, AgentState, Arrived, Destination, NavMap, OrderFailed, Pathfinder,
+        PathfindingPlugin, PathfindingSystems, RouteRequest, Terrain,
+    };
+}

@@ -1,0 +1,75 @@
+//! Lends the world's maps and agents to the core's planner.
+
+use std::time::Duration;
+
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::system::SystemParam;
+use bevy::platform::time::Instant;
+use bevy::prelude::*;
+use throng::{Answer, Grid, Host, PathError, Work};
+
+use super::Upkeep;
+use crate::agent::Orders;
+use crate::map::MapList;
+use crate::queue::Asker;
+use crate::route::RouteRequests;
+use crate::space::Space;
+use crate::{Journey, NavMap, Route};
+
+#[derive(SystemParam)]
+pub(crate) struct Scene<'w, 's> {
+    pub(super) maps: Query<'w, 's, &'static mut NavMap>,
+    pub(super) map_list: Res<'w, MapList>,
+    pub(super) journeys: Query<'w, 's, &'static mut Journey, Allow<Disabled>>,
+    pub(super) orders: Res<'w, Orders>,
+    pub(super) upkeep: ResMut<'w, Upkeep>,
+    requests: ResMut<'w, RouteRequests>,
+    space: Space<'w, 's>,
+}
+
+pub(super) struct Desk<'w, 's> {
+    pub scene: Scene<'w, 's>,
+    pub began: Instant,
+}
+
+impl Host<Asker, Entity> for Desk<'_, '_> {
+    fn grid(&self, map: Entity) -> Option<&Grid> {
+        self.scene.maps.get(map).ok()?.grid()
+    }
+
+    fn deliver(&mut self, answer: Answer<Asker, Entity>, work: &mut Work) {
+        let scene = &mut self.scene;
+        let map = scene.maps.get(answer.map).map_err(|_| PathError::NoMap).and_then(NavMap::placed);
+        match answer.key {
+            Asker::Request(entity) => {
+                let outcome = map
+                    .and_then(|map| Ok(Route { in_tiles: answer.outcome?, layout: *map.layout }));
+                scene.requests.answer(entity, outcome, answer.is_superseded);
+            }
+            Asker::Agent(entity) => {
+                let Ok(mut journey) = scene.journeys.get_mut(entity) else { return };
+                match (map, scene.space.position_of(entity)) {
+                    (Ok(map), Some(position)) => {
+                        journey.receive(answer, map, map.layout.to_tiles(position), work);
+                        scene.upkeep.routes_are_stale |= journey.needs_recheck(map.grid);
+                    }
+                    (map, _) => journey.fail(map.err().unwrap_or(PathError::NotAnAgent)),
+                }
+            }
+        }
+    }
+
+    fn upkeep(&mut self, work: &mut Work) {
+        self.scene.do_upkeep(work);
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    fn position(&self, key: Asker) -> Option<Vec2> {
+        let Asker::Agent(entity) = key else { return None };
+        let map = self.scene.maps.get(self.scene.journeys.get(entity).ok()?.map()?).ok()?;
+        Some(map.placed().ok()?.layout.to_tiles(self.scene.space.position_of(entity)?))
+    }
+}

@@ -1,0 +1,38 @@
+//! The one system that drains the queue, and its budget.
+
+mod desk;
+mod diagnostics;
+mod upkeep;
+
+use bevy::diagnostic::Diagnostics;
+use bevy::platform::time::Instant;
+use bevy::prelude::*;
+use throng::Budget;
+
+use self::desk::{Desk, Scene};
+pub use self::diagnostics::PathDiagnostics;
+pub(crate) use self::upkeep::Upkeep;
+use crate::PathRequestQueue;
+
+/// How much planning may do. Change it at any time.
+///
+/// The time limit is for a whole frame, however many ticks that holds. The other two are for a tick.
+#[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut, PartialEq, Eq)]
+pub struct PathBudget(pub Budget);
+
+pub(crate) fn begin_frame(mut queue: ResMut<PathRequestQueue>, mut diagnostics: Diagnostics) {
+    queue.time_last_frame = std::mem::take(&mut queue.time_this_frame);
+    PathDiagnostics::measure(&queue, &mut diagnostics);
+}
+
+pub(crate) fn set_clock(mut queue: ResMut<PathRequestQueue>, time: Res<Time<Real>>) {
+    queue.planner.set_time(time.elapsed());
+}
+
+pub(crate) fn plan(mut queue: ResMut<PathRequestQueue>, budget: Res<PathBudget>, scene: Scene) {
+    let began = Instant::now();
+    let mut budget = budget.0;
+    budget.time = budget.time.map(|time| time.saturating_sub(queue.time_this_frame));
+    queue.work_last_tick = queue.planner.run(&mut Desk { scene, began }, budget);
+    queue.time_this_frame += began.elapsed();
+}

@@ -1,0 +1,95 @@
+//! The plugin, and the order in which its systems run.
+
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy::prelude::*;
+
+use crate::{Budget, PathBudget, PathDiagnostics, PathRequestQueue, agent, map, planning, route};
+
+/// Finds routes for agents under a budget, and walks them.
+///
+/// ```
+/// # use std::time::Duration;
+/// # use bevy::prelude::*;
+/// use bevy_throng::{Budget, PathfindingPlugin};
+///
+/// let budget = Budget::time(Duration::from_micros(500));
+/// App::new().add_plugins(PathfindingPlugin::default().in_schedule(FixedUpdate).with_budget(budget));
+/// ```
+#[derive(Clone, Debug)]
+pub struct PathfindingPlugin {
+    schedule: InternedScheduleLabel,
+    budget: Budget,
+}
+
+impl PathfindingPlugin {
+    /// Runs in this schedule instead of [`Update`]. Each run of it is one *tick*.
+    pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), ..self }
+    }
+
+    /// Starts with this [`PathBudget`] instead of one millisecond a frame.
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+}
+
+impl Default for PathfindingPlugin {
+    fn default() -> Self {
+        Self { schedule: Update.intern(), budget: Budget::default() }
+    }
+}
+
+/// The plugin's stages, which run in this order. Edit maps and give orders before
+/// [`SyncMaps`](Self::SyncMaps) to have them acted on in the same tick.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PathfindingSystems {
+    /// Maps take up changes to their tiles and transforms.
+    SyncMaps,
+    /// New orders and route requests join the [`PathRequestQueue`].
+    Request,
+    /// Searching, smoothing and upkeep. This is what the [`PathBudget`] limits.
+    Plan,
+    /// Agents work out their next move.
+    Steer,
+    /// Their transforms are written, and then the tick's events are triggered.
+    Move,
+}
+
+impl Plugin for PathfindingPlugin {
+    fn build(&self, app: &mut App) {
+        use PathfindingSystems::{Move, Plan, Request, Steer, SyncMaps};
+
+        PathDiagnostics::register(app);
+        app.insert_resource(PathBudget(self.budget))
+            .init_resource::<Time>()
+            .init_resource::<Time<Real>>()
+            .init_resource::<PathRequestQueue>()
+            .init_resource::<map::MapList>()
+            .init_resource::<agent::Orders>()
+            .init_resource::<route::RouteRequests>()
+            .init_resource::<planning::Upkeep>()
+            .add_systems(First, planning::begin_frame)
+            .configure_sets(self.schedule, (SyncMaps, Request, Plan, Steer, Move).chain())
+            .add_systems(
+                self.schedule,
+                (
+                    map::place_grids.in_set(SyncMaps),
+                    (planning::set_clock, agent::take_orders, route::take_requests)
+                        .chain()
+                        .in_set(Request),
+                    planning::plan.in_set(Plan),
+                    agent::steer.in_set(Steer),
+                    (agent::move_agents, agent::report_endings, route::report_answers)
+                        .chain()
+                        .in_set(Move),
+                ),
+            );
+
+        #[cfg(feature = "tilemap")]
+        app.init_resource::<map::tilemap::TileIndex>().add_systems(
+            self.schedule,
+            map::tilemap::follow_tilemaps.in_set(SyncMaps).before(map::place_grids),
+        );
+    }
+}

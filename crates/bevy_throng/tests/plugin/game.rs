@@ -1,0 +1,194 @@
+//! A small game to drive: a drawn map with tiles one unit across, and a log of events.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
+use bevy_throng::*;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ended {
+    There,
+    Near,
+    Failed(PathError),
+}
+
+#[derive(Resource, Default)]
+struct Log(Vec<(Entity, Ended)>);
+
+/// Rows are parted by `/`. `#` is solid, a digit is that cost, and `p` is a preference of 5.
+pub fn tiles(drawing: &str) -> impl Iterator<Item = (IVec2, char, Terrain)> {
+    (0..).zip(drawing.split('/')).flat_map(|(y, row)| {
+        (0..).zip(row.chars()).map(move |(x, letter)| {
+            let terrain = match letter {
+                '#' => Terrain::WALL,
+                'p' => Terrain::preference(5.0),
+                _ => Terrain::cost(letter.to_digit(10).unwrap_or(1) as f32),
+            };
+            (ivec2(x, y), letter, terrain)
+        })
+    })
+}
+
+pub fn size_of(drawing: &str) -> UVec2 {
+    tiles(drawing).last().unwrap().0.as_uvec2() + 1
+}
+
+pub fn nav_map(drawing: &str) -> NavMap {
+    let size = size_of(drawing);
+    let mut grid = Grid::new(size.x, size.y, Topology::EIGHT_WAY).unwrap();
+    tiles(drawing).for_each(|(tile, _, terrain)| grid.set(tile, terrain).unwrap());
+    NavMap::from_grid(grid, Vec2::ONE)
+}
+
+pub fn length(trail: &[Vec2]) -> f32 {
+    trail.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
+#[derive(Deref, DerefMut)]
+pub struct Game {
+    #[deref]
+    pub app: App,
+    pub map: Entity,
+    pub start: Vec2,
+    pub goal: Vec2,
+}
+
+impl Game {
+    pub fn without_map(plugin: PathfindingPlugin) -> Self {
+        let mut app = App::new();
+        app.add_plugins((
+            TaskPoolPlugin::default(),
+            TimePlugin,
+            plugin.with_budget(Budget::work(100_000)),
+        ))
+        .init_resource::<Log>()
+        .add_observer(|event: On<Arrived>, mut log: ResMut<Log>| {
+            log.0.push((event.entity, if event.is_partial { Ended::Near } else { Ended::There }));
+        })
+        .add_observer(|event: On<OrderFailed>, mut log: ResMut<Log>| {
+            log.0.push((event.entity, Ended::Failed(event.reason)));
+        });
+        let mut game = Self { app, map: Entity::PLACEHOLDER, start: Vec2::ZERO, goal: Vec2::ZERO };
+        game.set_frame_time(1.0 / 60.0);
+        // Bevy's first frame takes no time.
+        game.update();
+        game
+    }
+
+    pub fn new(drawing: &str) -> Self {
+        Self::without_map(default()).with_map(drawing)
+    }
+
+    pub fn with_map(mut self, drawing: &str) -> Self {
+        let find = |wanted| {
+            tiles(drawing)
+                .find(|tile| tile.1 == wanted)
+                .map_or(Vec2::NAN, |tile| tile.0.as_vec2() + 0.5)
+        };
+        (self.start, self.goal) = (find('S'), find('G'));
+        self.map = self.spawn(nav_map(drawing));
+        self
+    }
+
+    pub fn set_frame_time(&mut self, seconds: f64) {
+        self.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(seconds)));
+    }
+
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.insert_resource(PathBudget(budget));
+    }
+
+    pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
+        self.world_mut().spawn(bundle).id()
+    }
+
+    pub fn entity(&mut self, entity: Entity) -> EntityWorldMut<'_> {
+        self.world_mut().entity_mut(entity)
+    }
+
+    pub fn agent_at(&mut self, point: Vec2) -> Entity {
+        self.spawn((Agent::default(), Transform::from_translation(point.extend(0.0))))
+    }
+
+    /// An agent at `S`, sent to `G`.
+    pub fn send(&mut self) -> Entity {
+        let agent = self.agent_at(self.start);
+        self.order(agent, self.goal);
+        agent
+    }
+
+    pub fn order(&mut self, agent: Entity, to: Vec2) {
+        self.entity(agent).insert(Destination::point(to));
+    }
+
+    pub fn set(&mut self, tile: IVec2, terrain: Terrain) {
+        let map = self.map;
+        self.world_mut()
+            .get_mut::<NavMap>(map)
+            .unwrap()
+            .grid_mut()
+            .unwrap()
+            .set(tile, terrain)
+            .unwrap();
+    }
+
+    pub fn get<T: Component>(&self, entity: Entity) -> &T {
+        self.world().get(entity).unwrap()
+    }
+
+    pub fn grid(&self) -> &Grid {
+        self.get::<NavMap>(self.map).grid().unwrap()
+    }
+
+    pub fn queue(&self) -> &PathRequestQueue {
+        self.world().resource()
+    }
+
+    pub fn position(&self, agent: Entity) -> Vec2 {
+        self.get::<Transform>(agent).translation.xy()
+    }
+
+    pub fn state(&self, agent: Entity) -> AgentState {
+        *self.get(agent)
+    }
+
+    pub fn endings(&self, agent: Entity) -> Vec<Ended> {
+        self.log().iter().filter(|entry| entry.0 == agent).map(|entry| entry.1).collect()
+    }
+
+    pub fn log(&self) -> &[(Entity, Ended)] {
+        &self.world().resource::<Log>().0
+    }
+
+    pub fn run_frames(&mut self, frames: u32) {
+        (0..frames).for_each(|_| self.update());
+    }
+
+    /// Runs until the agent's order ends, and returns its position before and after each frame.
+    pub fn walk(&mut self, agent: Entity) -> Vec<Vec2> {
+        let mut trail = vec![self.position(agent)];
+        while self.entity(agent).contains::<Destination>() {
+            assert!(trail.len() < 20_000, "the order never ended: {:?}", self.state(agent));
+            self.update();
+            trail.push(self.position(agent));
+        }
+        trail
+    }
+
+    /// The distance from a point to the nearest wall, if that is under a tile.
+    pub fn clearance(&self, point: Vec2) -> f32 {
+        let around = (0..9).map(|i| point.floor() + ivec2(i % 3 - 1, i / 3 - 1).as_vec2());
+        let walls = around.filter(|corner| !self.grid().is_open(corner.as_ivec2()));
+        walls.map(|corner| point.distance(point.clamp(corner, corner + 1.0))).fold(1.0, f32::min)
+    }
+
+    /// Walks the agent, which must arrive once, at `G`, without touching a wall.
+    #[track_caller]
+    pub fn walk_to_goal(&mut self, agent: Entity) -> Vec<Vec2> {
+        let trail = self.walk(agent);
+        assert_eq!((self.endings(agent), self.position(agent)), (vec![Ended::There], self.goal));
+        assert!(trail.iter().all(|&point| self.clearance(point) > 0.297));
+        trail
+    }
+}
