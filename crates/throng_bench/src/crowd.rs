@@ -1,0 +1,143 @@
+//! `throng-bench crowd`: the real plugin on a tilemap, one line for each frame.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use bevy::prelude::*;
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
+use bevy_ecs_tilemap::prelude::*;
+use bevy_throng::prelude::*;
+use bevy_throng::{Budget, Grid, Journey, PathBudget, Topology};
+use serde_json::json;
+
+use crate::paths::micros;
+use crate::scenario::{Scenario, Source};
+
+const FRAMES_PER_SECOND: u32 = 60;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    source: Source,
+    /// How many frames to print
+    #[arg(long, default_value_t = 600)]
+    frames: u32,
+    /// The agents' speed in tiles a second
+    #[arg(long, default_value_t = Agent::default().speed)]
+    speed: f32,
+    /// The planning budget in microseconds a frame
+    #[arg(long, default_value_t = 1000)]
+    budget_us: u64,
+    /// Lets agents walk through each other, which is all that they can do so far
+    #[arg(long)]
+    no_avoidance: bool,
+    /// Prints the agents' positions on every frame, and not only on the last
+    #[arg(long)]
+    positions: bool,
+}
+
+#[derive(Resource, Default)]
+struct Tally {
+    arrived: usize,
+    failed: usize,
+    plan_began: Option<Instant>,
+    plan_time: Duration,
+}
+
+pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
+    ensure!((0.0..f32::INFINITY).contains(&options.speed), bevy_throng::PathError::InvalidSpeed);
+    let scenario = options.source.load()?;
+    let mut app = new_app();
+    let map = spawn_tilemap(app.world_mut(), &scenario);
+    let agent = Agent::default().with_speed(options.speed).with_radius(options.source.radius);
+    let centre = |tile| Topology::default().centre(tile);
+    let at = |tile| Transform::from_translation(centre(tile).extend(0.0));
+    let agents: Vec<_> = scenario
+        .queries
+        .iter()
+        .map(|query| app.world_mut().spawn((agent, at(query.start))).id())
+        .collect();
+    while app.world().get::<NavMap>(map).and_then(NavMap::grid).is_none_or(Grid::needs_upkeep) {
+        app.update();
+    }
+
+    app.insert_resource(PathBudget(Budget::time(Duration::from_micros(options.budget_us))));
+    for (&agent, query) in agents.iter().zip(&scenario.queries) {
+        app.world_mut().entity_mut(agent).insert(Destination::point(centre(query.goal)));
+    }
+    let mut waiting = agents.clone();
+    for frame in 1..=options.frames {
+        let began = Instant::now();
+        app.update();
+        let update_time = began.elapsed();
+
+        let (world, tally) = (app.world(), app.world().resource::<Tally>());
+        waiting.retain(|&agent| {
+            world.entity(agent).contains::<Destination>()
+                && world.get(agent).and_then(Journey::route).is_none()
+        });
+        let mut line = json!({
+            "plan_us": micros(tally.plan_time),
+            "update_us": micros(update_time),
+            "waiting": waiting.len(),
+            "failed": tally.failed,
+            "arrived": tally.arrived,
+        });
+        if options.positions || frame == options.frames {
+            let transforms = agents.iter().filter_map(|&agent| world.get::<Transform>(agent));
+            line["positions"] =
+                transforms.map(|transform| json!(transform.translation.xy().to_array())).collect();
+        }
+        writeln!(out, "{line}")?;
+    }
+    Ok(())
+}
+
+fn new_app() -> App {
+    use PathfindingSystems::{Plan, Request, Steer};
+    let start_clock = |mut tally: ResMut<Tally>| tally.plan_began = Some(Instant::now());
+    let stop_clock = |mut tally: ResMut<Tally>| {
+        tally.plan_time = tally.plan_began.map_or_else(default, |at| at.elapsed())
+    };
+
+    let mut app = App::new();
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, PathfindingPlugin::default()))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(
+            Duration::from_secs(1) / FRAMES_PER_SECOND,
+        ))
+        .init_resource::<Tally>()
+        .add_systems(
+            Update,
+            (start_clock.after(Request).before(Plan), stop_clock.after(Plan).before(Steer)),
+        )
+        .add_observer(|_: On<Arrived>, mut tally: ResMut<Tally>| tally.arrived += 1)
+        .add_observer(|_: On<OrderFailed>, mut tally: ResMut<Tally>| tally.failed += 1);
+    app.finish();
+    app
+}
+
+/// Tiles are one unit across and start at the origin, so the world has the file's coordinates.
+fn spawn_tilemap(world: &mut World, scenario: &Scenario) -> Entity {
+    let size = TilemapSize::from(scenario.size);
+    let map = world.spawn_empty().id();
+    let mut storage = TileStorage::empty(size);
+    for (tile, terrain) in scenario.tiles() {
+        let position = TilePos::from(tile.as_uvec2());
+        let mut tile = world.spawn((position, TilemapId(map)));
+        if terrain != throng::Terrain::OPEN {
+            tile.insert(Terrain::from(terrain));
+        }
+        storage.set(&position, tile.id());
+    }
+    let tiles =
+        (TilemapGridSize::new(1.0, 1.0), TilemapTileSize::new(1.0, 1.0), TilemapType::Square);
+    world.entity_mut(map).insert((
+        size,
+        storage,
+        tiles,
+        TilemapAnchor::BottomLeft,
+        NavMap::default(),
+    ));
+    map
+}

@@ -1,0 +1,35 @@
+//! Measures Throng on Moving AI maps. Each command prints one JSON object a line.
+
+mod baseline;
+mod crowd;
+mod files;
+mod paths;
+mod scenario;
+
+use std::io::{BufWriter, Write};
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(name = "throng-bench", about = "Measures Throng on Moving AI maps", version)]
+enum Command {
+    /// Answers each query of a scenario, and prints its route and timings
+    Paths(paths::Options),
+    /// Runs the Bevy plugin headless at 60 Hz with one agent a query, and prints each frame
+    Crowd(crowd::Options),
+}
+
+fn main() -> std::process::ExitCode {
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    let outcome = match Command::parse() {
+        Command::Paths(options) => paths::run(&options, &mut out),
+        Command::Crowd(options) => crowd::run(&options, &mut out),
+    };
+    match outcome.and_then(|()| Ok(out.flush()?)) {
+        Ok(()) => std::process::ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            std::process::ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! A map and its queries, with the flags that say what the map's letters mean.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use throng::glam::{IVec2, UVec2, Vec2, ivec2};
+use throng::{Request, Terrain};
+
+use crate::files::{self, Query};
+
+#[derive(clap::Args)]
+pub struct Source {
+    /// A .map file: `.`, `G` and `S` are open, and other letters are solid
+    map: PathBuf,
+    /// A .scen file of queries on that map
+    scenario: PathBuf,
+    /// Makes a letter open at a cost, such as S=3. Can be repeated
+    #[arg(long = "cost", value_name = "LETTER=COST", value_parser = parse_cost)]
+    costs: Vec<(u8, Terrain)>,
+    /// The agents' radius in tiles
+    #[arg(long, default_value_t = Request::DEFAULT_RADIUS, value_parser = parse_radius)]
+    pub radius: f32,
+}
+
+pub struct Scenario {
+    pub size: UVec2,
+    pub queries: Vec<Query>,
+    terrain: Vec<Terrain>,
+}
+
+impl Source {
+    pub fn load(&self) -> Result<Scenario> {
+        let map = files::read(&self.map, files::parse_map)?;
+        let mut legend = [Terrain::WALL; 256];
+        let open = b".GS".map(|letter| (letter, Terrain::OPEN));
+        for &(letter, terrain) in open.iter().chain(&self.costs) {
+            legend[usize::from(letter)] = terrain;
+        }
+        Ok(Scenario {
+            size: map.size,
+            queries: files::read(&self.scenario, files::parse_queries)?,
+            terrain: map.letters.iter().map(|&letter| legend[usize::from(letter)]).collect(),
+        })
+    }
+}
+
+impl Scenario {
+    /// Every tile, in the file's coordinates.
+    pub fn tiles(&self) -> impl Iterator<Item = (IVec2, Terrain)> {
+        let width = self.size.x as i32;
+        (0..)
+            .zip(&self.terrain)
+            .map(move |(index, &terrain)| (ivec2(index % width, index / width), terrain))
+    }
+}
+
+fn parse_cost(flag: &str) -> Result<(u8, Terrain)> {
+    let parts = flag.rsplit_once('=').filter(|(letter, _)| letter.len() == 1);
+    let (letter, cost) = parts.context("expected a letter, `=` and a cost, such as S=3")?;
+    let terrain = Terrain::cost(cost.parse()?);
+    terrain.validate()?;
+    Ok((letter.as_bytes()[0], terrain))
+}
+
+fn parse_radius(flag: &str) -> Result<f32> {
+    let radius = flag.parse()?;
+    Request::new(Vec2::ZERO, Vec2::ZERO).with_radius(radius).validate()?;
+    Ok(radius)
+}

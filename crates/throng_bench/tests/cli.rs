@@ -1,0 +1,90 @@
+//! The benchmark's commands, run as a user runs them.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+const MAP: &str = "type octile\nheight 3\nwidth 7\nmap\n..@..@.\n..S..@.\n.....@.\n";
+const QUERIES: &str = "version 1\n0 m 7 3 0 0 4 0 0\n0 m 7 3 0 0 6 0 0\n0 m 7 3 0 0 2 0 0\n";
+
+/// The lines printed, or the error.
+fn bench(map: &str, queries: &str, arguments: &str) -> Result<Vec<Value>, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [("a.map", map), ("a.scen", queries)].map(|(name, text)| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name)
+    });
+    let output = Command::new(env!("CARGO_BIN_EXE_throng-bench"))
+        .args(arguments.split(' '))
+        .args(files)
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    match output.status.success() {
+        true => Ok(text(output.stdout)
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()),
+        false => Err(text(output.stderr)),
+    }
+}
+
+fn column(lines: &[Value], field: &str) -> Vec<Value> {
+    lines.iter().map(|line| line[field].clone()).collect()
+}
+
+#[test]
+fn throng_and_the_baseline_answer_alike() {
+    for (flags, cost) in [("", 4.828), (" --cost S=9", 5.657), (" --cost S=0.5 --slice 1", 4.328)] {
+        for search in ["auto", "astar", "pathfinding"] {
+            let lines = bench(MAP, QUERIES, &format!("paths --search {search}{flags}")).unwrap();
+            assert_eq!(column(&lines, "outcome"), ["found", "unreachable", "blocked"]);
+            assert!((lines[0]["cost"].as_f64().unwrap() - cost).abs() < 1e-3, "{search}{flags}");
+        }
+    }
+}
+
+#[test]
+fn files_as_people_save_them_read_like_clean_ones() {
+    let tiles = |map: &str, queries: &str| column(&bench(map, queries, "paths").unwrap(), "tiles");
+    let changes: [fn(&str) -> String; 5] = [
+        |text| text.replace('\n', "\r\n"),
+        |text| text.replace('\n', " \n\n"),
+        |text| text.replace(' ', "\t ").replace("version\t 1", "version 1.0"),
+        |text| format!("\u{feff}{text}"),
+        |text| text.trim_end().to_owned(),
+    ];
+    for change in changes {
+        assert_eq!(tiles(&change(MAP), &change(QUERIES)), tiles(MAP, QUERIES));
+    }
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    for (map, queries, arguments, cause) in [
+        (
+            &*MAP.replace("..S.", "..S"),
+            QUERIES,
+            "paths",
+            "a.map: line 6: 6 tiles, but the width is 7",
+        ),
+        (&MAP.replace("height 3", "height 4"), QUERIES, "paths", "3 rows, but the height is 4"),
+        (&MAP.replace("width 7", "width 99999"), QUERIES, "paths", "line 3: `99999` is not a size"),
+        (MAP, &QUERIES.replace("6 0 0", "six 0 0"), "paths", "a.scen: line 3: `six` is not"),
+        (MAP, MAP, "paths", "line 1: expected `version 1`"),
+        (MAP, QUERIES, "paths --cost S=0", "from 1/16 to 256"),
+        (MAP, QUERIES, "paths --radius 2", "from 0 to 0.5"),
+        (MAP, QUERIES, "crowd --speed NaN", "speed must be finite"),
+    ] {
+        let error = bench(map, queries, arguments).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_crowd_prints_each_frame_and_ends_at_its_goals() {
+    let lines = bench(MAP, QUERIES, "crowd --frames 200").unwrap();
+    assert_eq!((lines.len(), &lines[0]["positions"]), (200, &Value::Null));
+    assert_eq!(["waiting", "arrived", "failed"].map(|field| lines[199][field].clone()), [0, 1, 2]);
+    assert_eq!(lines[199]["positions"], json!([[4.5, 0.5], [0.5, 0.5], [0.5, 0.5]]));
+}
