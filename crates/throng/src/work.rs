@@ -47,6 +47,11 @@ impl Work {
     }
 
     #[inline]
+    pub(crate) fn crumbs_left(&self) -> u64 {
+        self.limit.saturating_sub(self.spent)
+    }
+
+    #[inline]
     pub(crate) fn charge_crumbs(&mut self, crumbs: u32) {
         self.spent += u64::from(crumbs);
     }

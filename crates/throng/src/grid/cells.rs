@@ -38,19 +38,16 @@ impl Cell {
     }
 
     /// Whether a disc, no wider than a tile, can travel this span of a line without touching a wall.
-    #[inline]
+    #[inline(always)]
     pub fn admits(self, line: &Line, span: Span, radius: f64) -> bool {
         if self.walls() == Steps::NONE || !self.is_open() {
             return self.is_open();
         }
         let origin = span.tile.as_dvec2();
         let (a, b) = (line.point(span.enter) - origin, line.point(span.leave) - origin);
-        let mut near = self.walls_near(a.min(b), a.max(b), radius);
-        near & Steps::STRAIGHT == Steps::NONE
-            && near.all(|step| {
-                let corner = step.offset().max(IVec2::ZERO).as_dvec2();
-                nearest_on_segment(corner, a, b).distance_squared(corner) >= radius * radius
-            })
+        let near = self.walls_near(a.min(b), a.max(b), radius);
+        near == Steps::NONE
+            || (near & Steps::STRAIGHT == Steps::NONE && misses_corners(near, a, b, radius))
     }
 
     /// The walls that come within `radius`, on both axes, of a box inside this tile.
@@ -60,6 +57,15 @@ impl Cell {
         let sides = Steps::sides(high.x > far, high.y > far, low.x < radius, low.y < radius);
         sides.with_corners() & self.walls()
     }
+}
+
+/// Whether a segment inside a tile keeps `radius` away from each of these corners of it.
+#[inline(never)]
+fn misses_corners(mut corners: Steps, a: DVec2, b: DVec2, radius: f64) -> bool {
+    corners.all(|step| {
+        let corner = step.offset().max(IVec2::ZERO).as_dvec2();
+        nearest_on_segment(corner, a, b).distance_squared(corner) >= radius * radius
+    })
 }
 
 #[derive(Clone, Debug)]

@@ -79,7 +79,7 @@ impl Iterator for Line {
             self.crossing.y += self.pitch.y;
             self.tile.y = self.tile.y.wrapping_add(self.heading.y);
         }
-        Some(Span { tile, enter, leave: self.done.min(1.0) })
+        Some(Span { tile, enter, leave: if self.done < 1.0 { self.done } else { 1.0 } })
     }
 }
 

@@ -7,6 +7,8 @@ use glam::{DVec2, Vec2};
 use crate::grid::{Line, View};
 use crate::{Grid, Request, Work};
 
+const CRUMBS_PER_TILE: u64 = 2;
+
 /// How far from walls an agent is kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Clearance(f64);
@@ -66,18 +68,26 @@ impl Sight {
     /// The line's cost, or `None` if it is blocked.
     #[inline]
     pub fn resume(&mut self, view: &View, work: &mut Work) -> Poll<Option<f64>> {
-        while !work.is_spent() {
-            let Some(span) = self.line.next() else {
-                return Poll::Ready(Some(self.mean_cost * self.line.length()));
-            };
-            work.charge_crumbs(2);
-            let cell = view.cells.get(span.tile);
-            self.mean_cost += (span.leave - span.enter) * cell.ground().cost();
-            if !cell.admits(&self.line, span, self.radius) || self.mean_cost > self.mean_limit {
-                return Poll::Ready(None);
+        // Local copies stay in registers.
+        let (mut line, mut mean_cost) = (self.line.clone(), self.mean_cost);
+        let (affordable, mut read) = (work.crumbs_left().div_ceil(CRUMBS_PER_TILE), 0);
+        let outcome = loop {
+            if read == affordable {
+                (self.line, self.mean_cost) = (line, mean_cost);
+                break Poll::Pending;
             }
-        }
-        Poll::Pending
+            let Some(span) = line.next() else {
+                break Poll::Ready(Some(mean_cost * line.length()));
+            };
+            read += 1;
+            let cell = view.cells.get(span.tile);
+            mean_cost += (span.leave - span.enter) * cell.ground().cost();
+            if !cell.admits(&line, span, self.radius) || mean_cost > self.mean_limit {
+                break Poll::Ready(None);
+            }
+        };
+        work.charge_crumbs((read * CRUMBS_PER_TILE) as u32);
+        outcome
     }
 
     /// Runs to the end in one step, and charges for it afterwards.

@@ -112,14 +112,15 @@ impl BestFirst {
                 continue;
             };
             // A tile is pushed again when its G falls, and its older entries are dropped here.
-            let Some(node) = frontier.nodes.close(tile) else {
+            let address = frontier.nodes.address(tile);
+            let Some(node) = frontier.nodes.close(address) else {
                 work.charge_crumbs(2);
                 continue;
             };
             work.charge(1);
             let cell = view.cells.at(tile);
             if !cell.is_open() && node.parent() != tile {
-                frontier.nodes.forget(tile);
+                frontier.nodes.forget(address);
                 continue;
             }
             self.expanded += 1;
@@ -131,7 +132,7 @@ impl BestFirst {
             {
                 return Poll::Ready(self.give_up(view));
             }
-            expander.expand(view, Closed { tile, cell, g: node.g }, estimate, frontier);
+            expander.expand(view, Closed { tile, address, cell, g: node.g }, estimate, frontier);
             frontier.nodes.pay(work);
         }
         Poll::Pending
@@ -144,7 +145,12 @@ impl BestFirst {
     fn reopen(&mut self, view: &View, steps: Steps, frontier: &mut Frontier) -> Option<End> {
         if let Some(tile) = frontier.unfinished.pop() {
             self.is_reopening = !frontier.unfinished.is_empty();
-            let from = Closed { tile, cell: view.cells.at(tile), g: frontier.nodes.get(tile)?.g };
+            let from = Closed {
+                tile,
+                address: frontier.nodes.address(tile),
+                cell: view.cells.at(tile),
+                g: frontier.nodes.get(tile)?.g,
+            };
             frontier.open_steps(view, from, steps, |to| view.cells.rate(to), &self.estimate);
             return None;
         }

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::estimate::Estimate;
-use super::nodes::Nodes;
+use super::nodes::{Address, Nodes};
 use super::open::OpenList;
 use crate::grid::{Cell, Cost, Rate, Step, Steps, TileId, View};
 use crate::pages::Pages;
@@ -21,6 +21,7 @@ pub(super) struct Frontier {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Closed {
     pub tile: TileId,
+    pub address: Address,
     pub cell: Cell,
     pub g: Cost,
 }
@@ -39,8 +40,9 @@ impl Frontier {
         let (steps, rate) = (steps & from.cell.exits(), rate_of(from.tile));
         let g_after =
             |step| from.g + view.topology.step_cost(step, rate, rate_of(from.tile.after(step)));
-        let Some(mut around) = self.nodes.neighbourhood(from.tile) else {
-            for (step, to, g) in steps.map(|step| (step, from.tile.after(step), g_after(step))) {
+        let Some(mut around) = self.nodes.neighbourhood(from.address) else {
+            for step in steps {
+                let (to, g) = (from.tile.after(step), g_after(step));
                 if self.nodes.improve(to, g, from.tile, step) {
                     self.open.push(g + estimate.at(to), to);
                 }
@@ -50,13 +52,12 @@ impl Frontier {
         // Testing all eight with no branch is quicker than asking which ones need it.
         let cheaper = Steps::matching(
             #[inline(always)]
-            |step| around.is_cheaper(step, g_after(step)),
+            |step| around.is_improved_by(step, g_after(step)),
         );
         for step in steps & cheaper {
             let (to, g) = (from.tile.after(step), g_after(step));
-            if around.improve(step, g) {
-                self.open.push(g + estimate.at(to), to);
-            }
+            around.record(step, g, from.tile);
+            self.open.push(g + estimate.at(to), to);
         }
     }
 }

@@ -8,19 +8,32 @@ use crate::grid::{Cost, Step, TileId};
 const SIDE: usize = 32;
 const AREA: usize = SIDE * SIDE;
 
+/// The slots from a tile's first neighbour to the tile itself.
+const REACH: usize = SIDE + 1;
+
 /// Mostly the page faults of fresh memory.
 const NEW_PAGE_UNITS: u32 = 100;
 
-#[derive(Clone, Copy, Debug, Default)]
+/// Marks a node as open in one search. One less marks it as closed, and each search takes a lower
+/// pair than the last. So closed < open < unseen, and one comparison of stamp and G together says
+/// whether a new way to a tile is worth recording.
+type Stamp = u32;
+
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     pub g: Cost,
-    /// The parent's tile, the step that led here, and the closed flag. A start is its own parent.
+    /// The parent's tile, and above it the step that led here. A start is its own parent.
     link: u32,
-    generation: u32,
+    stamp: Stamp,
 }
 
 impl Node {
-    const CLOSED: u32 = 1 << 31;
+    const UNSEEN: Self = Self { g: 0, link: 0, stamp: Stamp::MAX };
+
+    #[inline(always)]
+    fn new(stamp: Stamp, g: Cost, parent: TileId, step: Step) -> Self {
+        Self { g, link: parent.bits() | (step.index() as u32) << TileId::BITS, stamp }
+    }
 
     #[inline]
     pub fn parent(self) -> TileId {
@@ -34,56 +47,32 @@ impl Node {
 
     #[inline]
     pub fn is_closed(self) -> bool {
-        self.link & Self::CLOSED != 0
+        self.stamp.is_multiple_of(2)
     }
 
-    /// Records a way here, unless the node is closed or has one as cheap.
     #[inline(always)]
-    fn improve(&mut self, generation: u32, g: Cost, parent: TileId, step: Step) -> bool {
-        let is_better = (self.generation != generation) | ((g < self.g) & !self.is_closed());
-        if is_better {
-            *self =
-                Self { g, link: parent.bits() | (step.index() as u32) << TileId::BITS, generation };
-        }
-        is_better
+    fn is_improved_by(&self, stamp: Stamp, g: Cost) -> bool {
+        let key = |stamp, g| u128::from(stamp) << 64 | u128::from(g);
+        key(stamp, g) < key(self.stamp, self.g)
     }
 }
 
-/// The nodes round one tile, reached without looking their page up.
-pub(super) struct Neighbourhood<'a> {
-    page: &'a mut [Node; AREA],
-    tile: TileId,
-    generation: u32,
-}
-
-impl Neighbourhood<'_> {
-    #[inline(always)]
-    pub fn is_cheaper(&self, step: Step, g: Cost) -> bool {
-        let node = &self.page[self.slot_after(step)];
-        (node.generation != self.generation) | (g < node.g)
-    }
-
-    #[inline(always)]
-    pub fn improve(&mut self, step: Step, g: Cost) -> bool {
-        self.page[self.slot_after(step)].improve(self.generation, g, self.tile, step)
-    }
-
-    #[inline(always)]
-    fn slot_after(&self, step: Step) -> usize {
-        let offset = step.offset().y * SIDE as i32 + step.offset().x;
-        slot(self.tile).wrapping_add_signed(offset as isize) % AREA
-    }
-}
-
-/// Which page holds a square of the map, if `generation` is this search's.
+/// Which page holds a square of the map, if `stamp` is this search's.
 #[derive(Clone, Copy, Debug, Default)]
 struct Lease {
-    generation: u32,
+    stamp: Stamp,
     page: u32,
 }
 
-/// Starting a search clears nothing: it raises the generation, which frees every page and
-/// outdates every node. Memory follows the largest search so far, not the size of the map.
+/// Where a tile's node is kept.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Address {
+    page: usize,
+    slot: usize,
+}
+
+/// Starting a search clears nothing: it takes a new stamp, which frees every page and outdates
+/// every node. Memory follows the largest search so far, not the size of the map.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Nodes {
     leases: Vec<Lease>,
@@ -91,7 +80,7 @@ pub(super) struct Nodes {
     pages: Vec<Box<[Node; AREA]>>,
     /// The first tile of each page in use.
     origins: Vec<IVec2>,
-    generation: u32,
+    stamp: Stamp,
     pages_to_pay_for: u32,
 }
 
@@ -102,10 +91,10 @@ fn slot(tile: TileId) -> usize {
 
 impl Nodes {
     pub fn begin(&mut self, size: IVec2, work: &mut Work) {
-        if self.generation == u32::MAX {
-            *self = Self::default();
+        if self.stamp < 2 {
+            *self = Self { stamp: Stamp::MAX, ..Self::default() };
         }
-        self.generation += 1;
+        self.stamp -= 2;
         self.origins.clear();
         self.leases_across = (size.x as usize).div_ceil(SIDE);
         let count = self.leases_across * (size.y as usize).div_ceil(SIDE);
@@ -118,43 +107,50 @@ impl Nodes {
     #[inline]
     pub fn get(&self, tile: TileId) -> Option<Node> {
         let lease = self.leases[self.lease_index(tile)];
-        (lease.generation == self.generation)
+        (lease.stamp == self.stamp)
             .then(|| self.pages[lease.page as usize][slot(tile)])
-            .filter(|node| node.generation == self.generation)
+            .filter(|node| node.stamp <= self.stamp)
     }
 
-    /// Offers `tile` a way from `parent`. Returns whether it took it.
-    #[inline]
-    pub fn improve(&mut self, tile: TileId, g: Cost, parent: TileId, step: Step) -> bool {
-        let generation = self.generation;
-        self.page(tile)[slot(tile)].improve(generation, g, parent, step)
-    }
-
-    /// The neighbours of `tile`, if they all share its page, as most do.
     #[inline(always)]
-    pub fn neighbourhood(&mut self, tile: TileId) -> Option<Neighbourhood<'_>> {
-        let is_inland = |coordinate: usize| (coordinate + 1) % SIDE > 1;
-        (is_inland(tile.x()) & is_inland(tile.y())).then(|| Neighbourhood {
-            generation: self.generation,
-            page: self.page(tile),
-            tile,
-        })
+    pub fn address(&mut self, tile: TileId) -> Address {
+        let lease = self.leases[self.lease_index(tile)];
+        let page = if lease.stamp == self.stamp { lease.page } else { self.take_page(tile) };
+        Address { page: page as usize, slot: slot(tile) }
     }
 
-    /// Closes a tile and returns its node, if it was open.
-    #[inline]
-    pub fn close(&mut self, tile: TileId) -> Option<Node> {
-        let generation = self.generation;
-        let node = &mut self.page(tile)[slot(tile)];
-        (node.generation == generation && !node.is_closed()).then(|| {
-            node.link |= Node::CLOSED;
+    /// Records a way to `tile`, unless it is closed or has one as cheap.
+    #[inline(always)]
+    pub fn improve(&mut self, tile: TileId, g: Cost, parent: TileId, step: Step) -> bool {
+        let Address { page, slot } = self.address(tile);
+        let node = &mut self.pages[page][slot];
+        let is_better = node.is_improved_by(self.stamp, g);
+        if is_better {
+            *node = Node::new(self.stamp, g, parent, step);
+        }
+        is_better
+    }
+
+    /// Closes a node and returns it, if it was open.
+    #[inline(always)]
+    pub fn close(&mut self, Address { page, slot }: Address) -> Option<Node> {
+        let node = &mut self.pages[page][slot];
+        (node.stamp == self.stamp).then(|| {
+            node.stamp -= 1;
             *node
         })
     }
 
-    /// Makes a tile unseen again. It must be nobody's parent.
-    pub fn forget(&mut self, tile: TileId) {
-        self.page(tile)[slot(tile)].generation = 0;
+    /// Makes a node unseen again. It must be nobody's parent.
+    pub fn forget(&mut self, Address { page, slot }: Address) {
+        self.pages[page][slot] = Node::UNSEEN;
+    }
+
+    /// A node's neighbours, if they all share its page, as most do.
+    #[inline(always)]
+    pub fn neighbourhood(&mut self, Address { page, slot }: Address) -> Option<Neighbourhood<'_>> {
+        let nodes = self.pages[page].get_mut(slot.wrapping_sub(REACH)..)?.first_chunk_mut()?;
+        ((slot + 1) % SIDE > 1).then_some(Neighbourhood { nodes, stamp: self.stamp })
     }
 
     /// Charges for the memory that has been added since the last call.
@@ -167,8 +163,7 @@ impl Nodes {
 
     pub fn iter(&self) -> impl Iterator<Item = (TileId, Node)> {
         self.origins.iter().zip(&self.pages).flat_map(move |(&origin, page)| {
-            let seen =
-                page.iter().enumerate().filter(|(_, node)| node.generation == self.generation);
+            let seen = page.iter().enumerate().filter(|(_, node)| node.stamp <= self.stamp);
             seen.map(move |(slot, &node)| {
                 (TileId::new(origin + ivec2((slot % SIDE) as i32, (slot / SIDE) as i32)), node)
             })
@@ -180,24 +175,44 @@ impl Nodes {
         tile.y() / SIDE * self.leases_across + tile.x() / SIDE
     }
 
-    #[inline]
-    fn page(&mut self, tile: TileId) -> &mut [Node; AREA] {
-        let lease = self.leases[self.lease_index(tile)];
-        let page =
-            if lease.generation == self.generation { lease.page } else { self.take_page(tile) };
-        &mut self.pages[page as usize]
-    }
-
     #[cold]
     fn take_page(&mut self, tile: TileId) -> u32 {
         let page = self.origins.len() as u32;
         if self.origins.len() == self.pages.len() {
-            self.pages.push(Box::new([Node::default(); AREA]));
+            self.pages.push(Box::new([Node::UNSEEN; AREA]));
             self.pages_to_pay_for += 1;
         }
         self.origins.push(tile.tile() / SIDE as i32 * SIDE as i32);
         let index = self.lease_index(tile);
-        self.leases[index] = Lease { generation: self.generation, page };
+        self.leases[index] = Lease { stamp: self.stamp, page };
         page
+    }
+}
+
+/// The nodes round one tile, at fixed offsets.
+pub(super) struct Neighbourhood<'a> {
+    nodes: &'a mut [Node; 2 * REACH + 1],
+    stamp: Stamp,
+}
+
+impl Neighbourhood<'_> {
+    const SLOTS: [usize; 8] = {
+        let (mut slots, mut index) = ([0; 8], 0);
+        while index < 8 {
+            let offset = Step::from_index(index as u32).offset();
+            slots[index] = (REACH as i32 + offset.y * SIDE as i32 + offset.x) as usize;
+            index += 1;
+        }
+        slots
+    };
+
+    #[inline(always)]
+    pub fn is_improved_by(&self, step: Step, g: Cost) -> bool {
+        self.nodes[Self::SLOTS[step.index()]].is_improved_by(self.stamp, g)
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, step: Step, g: Cost, parent: TileId) {
+        self.nodes[Self::SLOTS[step.index()]] = Node::new(self.stamp, g, parent, step);
     }
 }

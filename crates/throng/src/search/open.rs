@@ -94,25 +94,46 @@ impl OpenList {
     /// Takes the entry with the lowest F.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(Cost, TileId)> {
-        let Some(slot) = self.first_filled_slot() else {
-            let (f, tile) = self.heap.pop()?;
-            self.first_bucket = f >> self.shift;
-            return Some((f, tile));
-        };
+        let mut slot = self.first_bucket as usize % BUCKETS;
+        if self.tops[slot] == FLOOR {
+            slot = self.next_filled_slot(slot);
+        }
         let index = self.tops[slot];
         let Link { f, tile, next } = *self.link(index);
-        if self.heap.lowest() < f {
-            let (f, tile) = self.heap.pop()?;
-            self.first_bucket = self.first_bucket.max(f >> self.shift);
-            return Some((f, tile));
+        if index == FLOOR || self.heap.lowest() < f {
+            return self.pop_heap(index == FLOOR);
         }
         self.link(index).next = std::mem::replace(&mut self.free_link, index);
         self.tops[slot] = next;
-        let word = slot / 64;
-        self.filled[word] ^= u64::from(next == FLOOR) << (slot % 64);
-        self.filled_words ^= u64::from(self.filled[word] == 0) << word;
         self.first_bucket = f >> self.shift;
         Some((f, tile))
+    }
+
+    fn pop_heap(&mut self, ring_is_empty: bool) -> Option<(Cost, TileId)> {
+        let (f, tile) = self.heap.pop()?;
+        if ring_is_empty || f >> self.shift > self.first_bucket {
+            self.first_bucket = f >> self.shift;
+        }
+        Some((f, tile))
+    }
+
+    /// Moves on from a bucket that has run empty, and only now clears its bit. If the ring is
+    /// empty, this stays where it is.
+    #[inline(always)]
+    fn next_filled_slot(&mut self, from: usize) -> usize {
+        let word = from / 64;
+        self.filled[word] &= !(1 << (from % 64));
+        let ahead = self.filled[word] >> (from % 64);
+        if ahead != 0 {
+            return (from + ahead.trailing_zeros() as usize) % BUCKETS;
+        }
+        self.filled_words &= !(u64::from(self.filled[word] == 0) << word);
+        if self.filled_words == 0 {
+            return from;
+        }
+        let skipped = self.filled_words.rotate_right(word as u32 + 1).trailing_zeros();
+        let word = (word + 1 + skipped as usize) % WORDS;
+        (word * 64 + self.filled[word].trailing_zeros() as usize) % BUCKETS
     }
 
     #[inline(always)]
@@ -129,20 +150,5 @@ impl OpenList {
             self.link(self.free_link).next = FLOOR;
         }
         has_room
-    }
-
-    #[inline(always)]
-    fn first_filled_slot(&self) -> Option<usize> {
-        let from = self.first_bucket as usize % BUCKETS;
-        let ahead = self.filled[from / 64] >> (from % 64);
-        if ahead != 0 {
-            return Some((from + ahead.trailing_zeros() as usize) % BUCKETS);
-        }
-        (self.filled_words != 0).then(|| {
-            let next_word = from / 64 + 1;
-            let skipped = self.filled_words.rotate_right(next_word as u32).trailing_zeros();
-            let word = (next_word + skipped as usize) % WORDS;
-            (word * 64 + self.filled[word].trailing_zeros() as usize) % BUCKETS
-        })
     }
 }
