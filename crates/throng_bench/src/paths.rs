@@ -40,7 +40,7 @@ enum Search {
 pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     let scenario = options.source.load()?;
     let method = match options.search {
-        Search::Auto => Method::default(),
+        Search::Auto => Method::AUTO,
         Search::Astar => Method::A_STAR,
         Search::WallHug => Method::WALL_HUG,
         Search::Pathfinding => return run_baseline(&scenario, out),

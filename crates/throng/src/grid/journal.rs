@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::IVec2;
 
 /// A search that falls further behind than this starts again.
-const OPENINGS_KEPT: usize = 4096;
+const EDITS_KEPT: usize = 4096;
 
 /// A mark in a grid's history. Two are equal only if they come from the same grid, and nothing
 /// that they track happened in between.
@@ -20,13 +20,10 @@ impl Revision {
     pub(crate) fn is_of_same_grid(self, other: Self) -> bool {
         self.grid == other.grid
     }
-}
 
-/// The opening that follows a revision.
-pub(crate) enum NextOpening {
-    None,
-    Tile(IVec2),
-    Forgotten,
+    pub(crate) fn next(self) -> Self {
+        Self { count: self.count + 1, ..self }
+    }
 }
 
 #[derive(Debug)]
@@ -34,27 +31,23 @@ pub(crate) struct Journal {
     grid: u64,
     edits: u64,
     closings: u64,
-    openings: u64,
-    opened: VecDeque<IVec2>,
+    edited: VecDeque<IVec2>,
 }
 
 impl Journal {
     pub(super) fn new() -> Self {
         static NEXT_GRID: AtomicU64 = AtomicU64::new(1);
         let grid = NEXT_GRID.fetch_add(1, Ordering::Relaxed);
-        Self { grid, edits: 0, closings: 0, openings: 0, opened: VecDeque::new() }
+        Self { grid, edits: 0, closings: 0, edited: VecDeque::new() }
     }
 
-    pub(super) fn record(&mut self, tile: IVec2, was_open: bool, is_open: bool) {
-        self.edits += 1;
-        self.closings += u64::from(was_open && !is_open);
-        if is_open && !was_open {
-            if self.opened.len() == OPENINGS_KEPT {
-                self.opened.pop_front();
-            }
-            self.opened.push_back(tile);
-            self.openings += 1;
+    pub(super) fn record(&mut self, tile: IVec2, has_closed: bool) {
+        if self.edited.len() == EDITS_KEPT {
+            self.edited.pop_front();
         }
+        self.edited.push_back(tile);
+        self.edits += 1;
+        self.closings += u64::from(has_closed);
     }
 
     pub fn edits(&self) -> Revision {
@@ -65,21 +58,11 @@ impl Journal {
         Revision { grid: self.grid, count: self.closings }
     }
 
-    pub fn openings(&self) -> Revision {
-        Revision { grid: self.grid, count: self.openings }
-    }
-
-    /// Moves `seen`, which came from [`openings`](Self::openings), past the next opening.
-    pub fn next_opening(&self, seen: &mut Revision) -> NextOpening {
-        let behind = self.openings - seen.count;
-        match (self.opened.len() as u64).checked_sub(behind) {
-            None => NextOpening::Forgotten,
-            Some(_) if behind == 0 => NextOpening::None,
-            Some(index) => {
-                seen.count += 1;
-                NextOpening::Tile(self.opened[index as usize])
-            }
-        }
+    /// The tiles edited since a revision from [`edits`](Self::edits), oldest first, unless they
+    /// are forgotten.
+    pub fn edited_since(&self, seen: Revision) -> Option<impl ExactSizeIterator<Item = IVec2>> {
+        let first = (self.edited.len() as u64).checked_sub(self.edits - seen.count)?;
+        Some(self.edited.range(first as usize..).copied())
     }
 }
 

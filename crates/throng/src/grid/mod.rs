@@ -15,8 +15,8 @@ mod view;
 use glam::{IVec2, UVec2};
 
 pub(crate) use self::cells::{Cell, Cells};
+pub(crate) use self::journal::Journal;
 pub use self::journal::Revision;
-pub(crate) use self::journal::{Journal, NextOpening};
 pub use self::layout::Layout;
 pub(crate) use self::line::{Line, Span, nearest_on_segment};
 pub use self::regions::Reach;

@@ -44,6 +44,18 @@ impl Step {
     pub const fn reversed(self) -> Self {
         Self(self.0 ^ 2)
     }
+
+    /// The straight step so many quarter turns on from this one, or from the one before a diagonal.
+    #[inline]
+    pub const fn side(self, quarters: u8) -> Self {
+        Self((self.0 + quarters) & 3)
+    }
+
+    /// The diagonal that follows [`side`](Self::side).
+    #[inline]
+    pub const fn corner(self, quarters: u8) -> Self {
+        Self(self.side(quarters).0 + 4)
+    }
 }
 
 /// A set of steps.

@@ -36,7 +36,7 @@ impl View {
             _ => {}
         }
         self.cells.set(tile, new);
-        self.journal.record(tile, old.is_open(), new.is_open());
+        self.journal.record(tile, !new.is_open());
         if new.is_open() {
             *self.census.entry(new.rate()).or_default() += 1;
         }

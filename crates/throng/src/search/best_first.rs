@@ -5,17 +5,22 @@ use std::task::Poll;
 use glam::IVec2;
 
 use super::estimate::{AnyEstimate, Estimate};
-use super::expand::{Closed, Expander, Frontier, Neighbours, WallHug};
+use super::expand::{Closed, DiagonalsFirst, Expander, Frontier, Neighbours, WallHug};
+use super::method::Kind;
 use super::nearest::Nearest;
-use super::{Request, Starts};
-use crate::grid::{NextOpening, Revision, Step, Steps, TileId, View};
+use super::nodes::Nodes;
+use super::{Method, Request, Starts};
+use crate::grid::{Revision, Step, Steps, TileId, View};
 use crate::{PathError, Work};
+
+/// After more edits than this between two slices, a pruned search gives up on reading them.
+const EDITS_WORTH_READING: usize = 64;
 
 /// How the loop ends.
 pub(super) enum End {
     At(TileId),
     Failed(PathError),
-    /// The grid was replaced, or has changed more than its journal remembers.
+    /// The grid was replaced, or has changed in a way that the search cannot absorb.
     OutOfDate,
 }
 
@@ -25,9 +30,9 @@ pub(super) struct BestFirst {
     pub expanded: u32,
     starts: Starts,
     goal: IVec2,
-    hugs_walls: bool,
+    kind: Kind,
     nearest: Option<Nearest>,
-    openings_seen: Revision,
+    edits_seen: Revision,
     is_reopening: bool,
 }
 
@@ -35,6 +40,7 @@ impl BestFirst {
     pub fn start(
         view: &View,
         request: &Request,
+        is_restart: bool,
         frontier: &mut Frontier,
         work: &mut Work,
     ) -> Result<Self, PathError> {
@@ -46,6 +52,15 @@ impl BestFirst {
             return Err(PathError::GoalOutside);
         }
         let estimate = AnyEstimate::new(view, request.method, on_map);
+        // Plain A* survives any edit, so a search is spoiled at most once.
+        let can_prune = view.topology.has_diagonals()
+            && view.uniform_cost().is_some()
+            && request.method == Method::AUTO
+            && !is_restart;
+        let kind = match request.method.kind {
+            Kind::Fastest if !can_prune => Kind::AStar,
+            kind => kind,
+        };
 
         // A rare dear tile should not coarsen the buckets for all the rest.
         let dearest = view.dearest().min(8 * view.cheapest());
@@ -62,15 +77,15 @@ impl BestFirst {
             expanded: 0,
             starts,
             goal,
-            hugs_walls: request.method.hugs_walls,
+            kind,
             nearest: request.or_nearest.then(|| Nearest::new(view, goal, starts, estimate)),
-            openings_seen: view.journal.openings(),
+            edits_seen: view.journal.edits(),
             is_reopening: false,
         })
     }
 
     pub fn resume(&mut self, view: &View, frontier: &mut Frontier, work: &mut Work) -> Poll<End> {
-        if !self.openings_seen.is_of_same_grid(view.journal.openings()) {
+        if !self.edits_seen.is_of_same_grid(view.journal.edits()) {
             return Poll::Ready(End::OutOfDate);
         }
         // Asked on every slice, because the regions may have caught up since the last.
@@ -79,8 +94,17 @@ impl BestFirst {
         }
         let (any_cost, cheapest) = (Neighbours(|tile| view.cells.rate(tile)), view.cheapest());
         match self.estimate {
-            AnyEstimate::ByAxes(estimate) if self.hugs_walls => {
+            AnyEstimate::ByAxes(estimate) if self.kind == Kind::WallHug => {
                 self.run(view, &WallHug { goal: self.goal }, &estimate, frontier, work)
+            }
+            AnyEstimate::ByAxes(estimate) if self.kind == Kind::Fastest => {
+                let Some(units) = self.is_untouched(view, &frontier.nodes) else {
+                    return Poll::Ready(End::OutOfDate);
+                };
+                let end = self.run(view, &DiagonalsFirst(cheapest), &estimate, frontier, work);
+                // Paid afterwards, or an edit each frame could use up a tiny budget.
+                work.charge(units);
+                end
             }
             AnyEstimate::ByAxes(estimate) if view.uniform_cost().is_some() => {
                 self.run(view, &Neighbours(move |_| cheapest), &estimate, frontier, work)
@@ -132,7 +156,7 @@ impl BestFirst {
             {
                 return Poll::Ready(self.give_up(view));
             }
-            expander.expand(view, Closed { tile, address, cell, g: node.g }, estimate, frontier);
+            expander.expand(view, Closed { tile, address, cell, node }, estimate, frontier);
             frontier.nodes.pay(work);
         }
         Poll::Pending
@@ -149,29 +173,45 @@ impl BestFirst {
                 tile,
                 address: frontier.nodes.address(tile),
                 cell: view.cells.at(tile),
-                g: frontier.nodes.get(tile)?.g,
+                node: frontier.nodes.get(tile)?,
             };
-            frontier.open_steps(view, from, steps, |to| view.cells.rate(to), &self.estimate);
+            frontier.open_few(view, from, steps, |to| view.cells.rate(to), &self.estimate);
             return None;
         }
         if !self.starts.may_reach(view, self.goal) {
             return Some(self.give_up(view));
         }
-        match view.journal.next_opening(&mut self.openings_seen) {
-            NextOpening::None => Some(self.give_up(view)),
-            NextOpening::Forgotten => Some(End::OutOfDate),
-            NextOpening::Tile(opened) => {
-                let opened = TileId::new(opened);
-                for tile in
-                    (view.cells.at(opened).exits() & Steps::STRAIGHT).map(|step| opened.after(step))
-                {
-                    if frontier.nodes.get(tile).is_some_and(|node| node.is_closed()) {
-                        frontier.unfinished.push(tile);
-                    }
-                }
-                None
+        let Some(mut edited) = view.journal.edited_since(self.edits_seen) else {
+            return Some(End::OutOfDate);
+        };
+        let Some(edited) = edited.next().map(TileId::new) else {
+            return Some(self.give_up(view));
+        };
+        self.edits_seen = self.edits_seen.next();
+        let cell = view.cells.at(edited);
+        if cell.is_open() {
+            let beside = (cell.exits() & Steps::STRAIGHT).map(|step| edited.after(step));
+            for tile in beside.chain([edited]).filter(|&tile| frontier.nodes.is_closed(tile)) {
+                frontier.unfinished.push(tile);
             }
         }
+        None
+    }
+
+    /// Whether the search would have gone the same way so far on the map as it now stands. It
+    /// returns the work of finding out.
+    fn is_untouched(&mut self, view: &View, nodes: &Nodes) -> Option<u32> {
+        let seen = std::mem::replace(&mut self.edits_seen, view.journal.edits());
+        let mut edited =
+            view.journal.edited_since(seen).filter(|edited| edited.len() <= EDITS_WORTH_READING)?;
+        let units = edited.len() as u32;
+        let was_read = |tile: IVec2| {
+            let around = Steps::ALL.map(|step| tile + step.offset()).chain([tile]);
+            around
+                .filter(|&tile| view.cells.index(tile).is_some())
+                .any(|tile| nodes.is_closed(TileId::new(tile)))
+        };
+        (view.uniform_cost().is_some() && !edited.any(was_read)).then_some(units)
     }
 
     fn give_up(&self, view: &View) -> End {

@@ -3,9 +3,9 @@
 use glam::IVec2;
 
 use super::estimate::Estimate;
-use super::nodes::{Address, Nodes};
+use super::nodes::{Address, Node, Nodes};
 use super::open::OpenList;
-use crate::grid::{Cell, Cost, Rate, Step, Steps, TileId, View};
+use crate::grid::{Cell, Rate, Step, Steps, TileId, View};
 use crate::pages::Pages;
 
 /// The tiles that a search has reached, and those that it may go on from.
@@ -23,13 +23,13 @@ pub(super) struct Closed {
     pub tile: TileId,
     pub address: Address,
     pub cell: Cell,
-    pub g: Cost,
+    pub node: Node,
 }
 
 impl Frontier {
     /// Opens those of `steps` that the tile has an exit for. `rate_of` gives a tile's rate.
     #[inline(always)]
-    pub fn open_steps(
+    pub fn open_few(
         &mut self,
         view: &View,
         from: Closed,
@@ -37,24 +37,37 @@ impl Frontier {
         rate_of: impl Fn(TileId) -> Rate,
         estimate: &impl Estimate,
     ) {
-        let (steps, rate) = (steps & from.cell.exits(), rate_of(from.tile));
-        let g_after =
-            |step| from.g + view.topology.step_cost(step, rate, rate_of(from.tile.after(step)));
-        let Some(mut around) = self.nodes.neighbourhood(from.address) else {
-            for step in steps {
-                let (to, g) = (from.tile.after(step), g_after(step));
-                if self.nodes.improve(to, g, from.tile, step) {
-                    self.open.push(g + estimate.at(to), to);
-                }
+        for step in steps & from.cell.exits() {
+            let to = from.tile.after(step);
+            let g = from.node.g + view.topology.step_cost(step, rate_of(from.tile), rate_of(to));
+            if self.nodes.improve(to, g, from.tile, step) {
+                self.open.push(g + estimate.at(to), to);
             }
-            return;
+        }
+    }
+
+    /// The same, but quicker for many steps: it tests all eight neighbours with no branch.
+    #[inline(always)]
+    fn open_many(
+        &mut self,
+        view: &View,
+        from: Closed,
+        steps: Steps,
+        rate_of: impl Fn(TileId) -> Rate,
+        estimate: &impl Estimate,
+    ) {
+        let Some(mut around) = self.nodes.neighbourhood(from.address) else {
+            return self.open_few(view, from, steps, rate_of, estimate);
         };
-        // Testing all eight with no branch is quicker than asking which ones need it.
-        let cheaper = Steps::matching(
+        let rate = rate_of(from.tile);
+        let g_after = |step| {
+            from.node.g + view.topology.step_cost(step, rate, rate_of(from.tile.after(step)))
+        };
+        let improved = Steps::matching(
             #[inline(always)]
             |step| around.is_improved_by(step, g_after(step)),
         );
-        for step in steps & cheaper {
+        for step in steps & from.cell.exits() & improved {
             let (to, g) = (from.tile.after(step), g_after(step));
             around.record(step, g, from.tile);
             self.open.push(g + estimate.at(to), to);
@@ -80,7 +93,39 @@ impl<R: Fn(TileId) -> Rate> Expander for Neighbours<R> {
 
     #[inline(always)]
     fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
-        frontier.open_steps(view, from, self.steps(view), &self.0, estimate);
+        frontier.open_many(view, from, self.steps(view), &self.0, estimate);
+    }
+}
+
+/// A* on an eight-way map of one cost, without its symmetries. Of equal ways it takes only the one
+/// whose diagonal steps come first, so it turns only where a wall has just ended. It expands the
+/// same tiles as plain A*, but reaches each about once.
+pub(super) struct DiagonalsFirst(pub Rate);
+
+impl Expander for DiagonalsFirst {
+    fn steps(&self, _: &View) -> Steps {
+        Steps::ALL
+    }
+
+    #[inline(always)]
+    fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
+        let (arrival, walls) = (from.node.arrival(), from.cell.walls());
+        let ahead = Steps::only(arrival.side(0));
+        let steps = if from.node.parent() == from.tile {
+            Steps::ALL
+        } else if arrival.is_diagonal() {
+            ahead | Steps::only(arrival.side(1)) | Steps::only(arrival)
+        } else if walls == Steps::NONE {
+            ahead
+        } else {
+            let round =
+                |behind, side| if walls.contains(behind) { Steps::only(side) } else { Steps::NONE };
+            (ahead
+                | round(arrival.corner(1), arrival.side(1))
+                | round(arrival.corner(2), arrival.side(3)))
+            .with_corners()
+        };
+        frontier.open_few(view, from, steps, |_| self.0, estimate);
     }
 }
 
@@ -109,6 +154,6 @@ impl Expander for WallHug {
             steps = Steps::only(nearest);
             frontier.unfinished.push(from.tile);
         }
-        frontier.open_steps(view, from, steps, |tile| view.cells.rate(tile), estimate);
+        frontier.open_few(view, from, steps, |tile| view.cells.rate(tile), estimate);
     }
 }

@@ -2,25 +2,35 @@
 
 use crate::PathError;
 
-/// Which search to run. The default finds the best route, as fast as Throng can.
+/// Which search to run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Method {
-    pub(super) hugs_walls: bool,
+    pub(super) kind: Kind,
     pub(super) heuristic: Heuristic,
     pub(super) weight: f32,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Fastest,
+    AStar,
+    WallHug,
+}
+
 impl Method {
-    /// A* with the tightest heuristic that never overestimates: the best route.
+    /// The fastest search that finds the best route on the map in hand. This is the default.
+    pub const AUTO: Self = Self { kind: Kind::Fastest, ..Self::A_STAR };
+
+    /// Plain A* with the tightest heuristic that never overestimates: the best route.
     pub const A_STAR: Self = Self::a_star(Heuristic::Tightest);
 
     /// Runs at the goal, slides along what it hits, and runs on. It opens fewer tiles than A* on
     /// open maps, for a route that may be longer, and finds one whenever there is one.
-    pub const WALL_HUG: Self = Self { hugs_walls: true, ..Self::a_star(Heuristic::Manhattan) };
+    pub const WALL_HUG: Self = Self { kind: Kind::WallHug, ..Self::a_star(Heuristic::Manhattan) };
 
     /// A* with this heuristic.
     pub const fn a_star(heuristic: Heuristic) -> Self {
-        Self { hugs_walls: false, heuristic, weight: 1.0 }
+        Self { kind: Kind::AStar, heuristic, weight: 1.0 }
     }
 
     /// Multiplies the heuristic by `weight`, from 1 to 100. A search that was exact then opens
@@ -36,7 +46,7 @@ impl Method {
 
 impl Default for Method {
     fn default() -> Self {
-        Self::A_STAR
+        Self::AUTO
     }
 }
 

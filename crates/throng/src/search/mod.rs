@@ -70,6 +70,7 @@ pub(crate) struct TileSearch {
     frontier: Frontier,
     search: Option<BestFirst>,
     trace: Option<Trace>,
+    is_restart: bool,
     /// The ends of the route and the tiles where it turns, from the goal back to the start.
     pub turns: Pages<TileId>,
 }
@@ -79,6 +80,7 @@ impl TileSearch {
     pub fn reset(&mut self) {
         self.search = None;
         self.trace = None;
+        self.is_restart = false;
         self.turns.clear();
     }
 
@@ -97,13 +99,19 @@ impl TileSearch {
             }
             let Some(search) = &mut self.search else {
                 work.charge(START_UNITS);
-                self.search = Some(BestFirst::start(view, request, &mut self.frontier, work)?);
+                self.search = Some(BestFirst::start(
+                    view,
+                    request,
+                    self.is_restart,
+                    &mut self.frontier,
+                    work,
+                )?);
                 self.frontier.nodes.pay(work);
                 continue;
             };
             match ready!(search.resume(view, &mut self.frontier, work)) {
                 End::Failed(error) => return Poll::Ready(Err(error)),
-                End::OutOfDate => self.reset(),
+                End::OutOfDate => (self.search, self.is_restart) = (None, true),
                 End::At(end) => {
                     let cost = self.frontier.nodes.get(end).map_or(0, |node| node.g);
                     let found = Found {

@@ -112,6 +112,10 @@ impl Nodes {
             .filter(|node| node.stamp <= self.stamp)
     }
 
+    pub fn is_closed(&self, tile: TileId) -> bool {
+        self.get(tile).is_some_and(Node::is_closed)
+    }
+
     #[inline(always)]
     pub fn address(&mut self, tile: TileId) -> Address {
         let lease = self.leases[self.lease_index(tile)];

@@ -43,7 +43,7 @@ fn an_agent_gets_its_blocked_route_at_once() {
 fn a_gate_that_opens_behind_a_search_is_found() {
     // The second count is more than the grid remembers.
     for toggles in [0, 5000] {
-        for method in [Method::A_STAR, Method::WALL_HUG] {
+        for method in [Method::AUTO, Method::A_STAR, Method::WALL_HUG] {
             let mut scene = Scene::new("....#.../...S#G../....#.../....#...");
             let mut finder = RouteFinder::default();
             finder.start(scene.request().with_method(method));
@@ -68,15 +68,31 @@ fn a_search_that_is_handed_another_grid_starts_again_on_it() {
     assert_near(finish(&mut finder, &open_grid(3, 3), 1).unwrap().cost(), 2.828);
 }
 
+#[test]
+fn only_an_edit_that_a_search_has_read_restarts_it_and_only_once() {
+    let mut grid = serpentine(41);
+    let mut finder = RouteFinder::default();
+    finder.start(Request::between_tiles(ivec2(0, 0), ivec2(0, 38)));
+    let mut expanded_after = |tile, terrain| {
+        grid.set(tile, terrain).unwrap();
+        (0..10).for_each(|_| _ = finder.step(&grid));
+        finder.expanded()
+    };
+    assert_eq!(expanded_after(ivec2(0, 40), Terrain::WALL), 10);
+    assert_eq!(expanded_after(ivec2(0, 40), Terrain::OPEN), 20);
+    assert_eq!(expanded_after(ivec2(5, 1), Terrain::OPEN), 9);
+    assert_eq!(expanded_after(ivec2(5, 1), Terrain::WALL), 19);
+}
+
 proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn searches_end_under_constant_edits_and_fail_only_in_truth(mut scene in any_scene(), seed: u64, hugs: bool) {
+    fn searches_end_under_constant_edits_and_fail_only_in_truth(mut scene in any_scene(), seed: u64, method in 0..3usize) {
         let mut rng = StdRng::seed_from_u64(seed);
         let size = scene.grid.size().as_ivec2();
         let mut finder = RouteFinder::default();
-        finder.start(scene.request().with_method(if hugs { Method::WALL_HUG } else { Method::A_STAR }));
+        finder.start(scene.request().with_method([Method::AUTO, Method::A_STAR, Method::WALL_HUG][method]));
         let outcome = (0..20_000).find_map(|_| {
             let tile = ivec2(rng.random_range(0..size.x), rng.random_range(0..size.y));
             if tile != scene.start && tile != scene.goal {

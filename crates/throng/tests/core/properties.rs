@@ -10,6 +10,7 @@ use crate::scene::*;
 fn any_method() -> impl Strategy<Value = Method> {
     let manhattan = Method::a_star(Heuristic::Manhattan);
     prop::sample::select(vec![
+        Method::AUTO,
         Method::A_STAR,
         Method::WALL_HUG,
         manhattan,
@@ -31,8 +32,8 @@ proptest! {
         }
         let best = dijkstra(&scene.grid, scene.start).get(&scene.goal).copied();
         let mut finder = RouteFinder::default();
-        for heuristic in [Heuristic::Tightest, Heuristic::Octile, Heuristic::Euclidean, Heuristic::None] {
-            let outcome = finder.find(&scene.grid, scene.request().with_method(Method::a_star(heuristic)));
+        for method in EXACT {
+            let outcome = finder.find(&scene.grid, scene.request().with_method(method));
             let Some(best) = best else {
                 prop_assert_eq!(outcome, Err(PathError::Unreachable));
                 continue;

@@ -7,6 +7,14 @@ use proptest::test_runner::RngSeed;
 use throng::glam::{IVec2, ivec2};
 use throng::*;
 
+pub const EXACT: [Method; 5] = [
+    Method::AUTO,
+    Method::A_STAR,
+    Method::a_star(Heuristic::Octile),
+    Method::a_star(Heuristic::Euclidean),
+    Method::a_star(Heuristic::None),
+];
+
 #[derive(Clone)]
 pub struct Scene {
     pub grid: Grid,

@@ -11,10 +11,8 @@ const TEXTBOOK: &str = "......./...#.../.S.#.G./...#.../.......";
 #[track_caller]
 fn best_route(drawing: &str, cost: f64) -> (Scene, Vec<Route>) {
     let scene = Scene::new(drawing);
-    let exact = [Heuristic::Tightest, Heuristic::Octile, Heuristic::Euclidean, Heuristic::None];
-    let routes = exact.map(|heuristic| {
-        scene.find(scene.request().with_method(Method::a_star(heuristic))).unwrap()
-    });
+
+    let routes = EXACT.map(|method| scene.find(scene.request().with_method(method)).unwrap());
     for route in &routes {
         assert_near(route.cost(), cost);
         assert_near(tile_cost(&scene.grid, route), cost);
