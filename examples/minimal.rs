@@ -1,30 +1,30 @@
-//! One agent walks round a wall.
+//! One agent walks round a wall. The lines that mention Throng are the README's.
 
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use bevy_throng::prelude::*;
 
 fn main() {
-    App::new()
-        .add_plugins((DefaultPlugins.set(ImagePlugin::default_nearest()), TilemapPlugin))
-        .add_plugins(PathfindingPlugin::default())
-        .add_systems(Startup, setup)
-        .run();
+    let mut app = App::new();
+    app.add_plugins(DefaultPlugins.set(ImagePlugin::default_nearest()));
+    app.add_plugins((TilemapPlugin, PathfindingPlugin::default()));
+    app.add_systems(Startup, setup).run();
 }
 
 fn setup(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((Camera2d, Transform::from_scale(vec3(0.25, 0.25, 1.0))));
-    let (map, size) = (commands.spawn(NavMap::default()).id(), TilemapSize::new(24, 14));
+    let (tilemap, size) = (commands.spawn_empty().id(), TilemapSize::new(24, 14));
     let mut storage = TileStorage::empty(size);
     for position in (0..24).flat_map(|x| (0..14).map(move |y| TilePos { x, y })) {
-        let mut tile =
-            commands.spawn(TileBundle { position, tilemap_id: TilemapId(map), ..default() });
+        let bundle = TileBundle { position, tilemap_id: TilemapId(tilemap), ..default() };
+        let tile = commands.spawn(bundle).id();
+        storage.set(&position, tile);
         if position.x == 12 && position.y < 11 {
-            tile.insert((Terrain::WALL, TileTextureIndex(1)));
+            commands.entity(tile).insert(TileTextureIndex(1));
+            commands.entity(tile).insert(Terrain::WALL);
         }
-        storage.set(&position, tile.id());
     }
-    commands.entity(map).insert(TilemapBundle {
+    commands.entity(tilemap).insert(TilemapBundle {
         size,
         storage,
         texture: TilemapTexture::Single(assets.load("tiles.png")),
@@ -33,11 +33,12 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
         anchor: TilemapAnchor::Center,
         ..default()
     });
+    commands.entity(tilemap).insert(NavMap::default());
 
     let rect = Some(Rect::new(0.0, 0.0, 12.0, 12.0));
     let sprite = Sprite { rect, ..Sprite::from_image(assets.load("folk.png")) };
+    let (transform, target) = (Transform::from_xyz(-120.0, -50.0, 1.0), vec2(120.0, -50.0));
     commands
-        .spawn((sprite, Transform::from_xyz(-120.0, -50.0, 1.0)))
-        .insert((Agent::default().with_speed(4.0), Destination::point(vec2(120.0, -50.0))))
+        .spawn((sprite, transform, Agent::default().with_speed(4.0), Destination::point(target)))
         .observe(|arrived: On<Arrived>| info!("{} is there", arrived.entity));
 }

@@ -18,7 +18,7 @@ use crate::look::{HELP_HEIGHT, Rally};
 use crate::tiles::{SIDE, Tile};
 use crate::village::SIZE;
 
-const BUDGETS_IN_MICROS: [u64; 7] = [10, 30, 100, 300, 1000, 2000, 4000];
+const BUDGETS_IN_MICROS: [u64; 7] = [50, 100, 250, 500, 1000, 2000, 4000];
 /// The whole map, and a strip under it for the list of keys.
 pub const VIEW: Rect =
     Rect { min: vec2(0.0, -HELP_HEIGHT), max: vec2(SIZE.x as f32 * SIDE, SIZE.y as f32 * SIDE) };

@@ -84,7 +84,7 @@ fn draw_rally(rally: Res<Rally>, time: Res<Time<Real>>, mut gizmos: Gizmos) {
 }
 
 fn spawn_text(mut commands: Commands) {
-    let plate = (TextFont::from_font_size(14.0), BackgroundColor(Color::BLACK.with_alpha(0.85)));
+    let plate = (TextFont::from_font_size(14.0), BackgroundColor(Color::BLACK.with_alpha(0.96)));
     let node = Node { position_type: PositionType::Absolute, padding: px(7).all(), ..default() };
     commands.spawn((
         Status,
@@ -92,7 +92,7 @@ fn spawn_text(mut commands: Commands) {
         plate.clone(),
         Node { left: px(8), top: px(8), ..node.clone() },
     ));
-    let strip = Node { bottom: px(0), width: percent(100), min_height: px(HELP_HEIGHT), ..node };
+    let strip = Node { bottom: px(0), width: percent(100), ..node };
     commands.spawn((Text::new(KEYS), plate, strip));
 }
 

@@ -61,7 +61,7 @@ pub(super) fn draw_states(
         gizmos.circle_2d(position, (agent.radius + 0.4) * tile, color).resolution(16);
         if let Some(waited) = queue.waited(entity) {
             let label = format!("{:.1}s", waited.as_secs_f32());
-            gizmos.text_2d(position + Vec2::Y * 1.6 * tile, &label, tile, Vec2::ZERO, color);
+            gizmos.text_2d(position + Vec2::Y * 1.6 * tile, &label, tile, Vec2::ZERO, Color::WHITE);
         }
     }
 }

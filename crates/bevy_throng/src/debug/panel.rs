@@ -71,7 +71,7 @@ fn spawn(commands: &mut Commands) -> Panel {
         row_gap: px(6),
         ..default()
     };
-    let root = (Name::new("Throng panel"), node, BackgroundColor(Color::BLACK.with_alpha(0.85)));
+    let root = (Name::new("Throng panel"), node, BackgroundColor(Color::BLACK.with_alpha(0.96)));
     Panel {
         root: commands.spawn(root).add_children(&[text, track]).id(),
         text,
