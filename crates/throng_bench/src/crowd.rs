@@ -29,7 +29,7 @@ pub struct Options {
     /// The planning budget in microseconds a frame
     #[arg(long, default_value_t = 1000)]
     budget_us: u64,
-    /// Lets agents walk through each other, which is all that they can do so far
+    /// Has no effect: agents always walk through each other
     #[arg(long)]
     no_avoidance: bool,
     /// Prints the agents' positions on every frame, and not only on the last

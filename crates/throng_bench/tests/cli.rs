@@ -47,12 +47,13 @@ fn throng_and_the_baseline_answer_alike() {
 #[test]
 fn files_as_people_save_them_read_like_clean_ones() {
     let tiles = |map: &str, queries: &str| column(&bench(map, queries, "paths").unwrap(), "tiles");
-    let changes: [fn(&str) -> String; 5] = [
+    let changes: [fn(&str) -> String; 6] = [
         |text| text.replace('\n', "\r\n"),
         |text| text.replace('\n', " \n\n"),
         |text| text.replace(' ', "\t ").replace("version\t 1", "version 1.0"),
         |text| format!("\u{feff}{text}"),
         |text| text.trim_end().to_owned(),
+        |text| text.replace('\n', "\r"),
     ];
     for change in changes {
         assert_eq!(tiles(&change(MAP), &change(QUERIES)), tiles(MAP, QUERIES));

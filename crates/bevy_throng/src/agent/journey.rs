@@ -62,6 +62,7 @@ impl Walk {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stride {
+    pub from: Vec2,
     pub translation: Vec2,
     pub rotation: Option<Quat>,
 }
@@ -143,9 +144,10 @@ impl Journey {
         }
     }
 
-    pub(crate) fn fail(&mut self, reason: PathError) {
+    /// Drops an answer that cannot be used. If the order is now hopeless, asking again shows why.
+    pub(crate) fn ask_again(&mut self) {
         if let Some(order) = &mut self.order {
-            order.search = Search::Failed(reason);
+            order.search = Search::Wanted;
         }
     }
 

@@ -2,7 +2,7 @@
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use throng::{PathError, Progress};
+use throng::{Layout, PathError, Progress, Reach};
 
 use super::intake::Traveller;
 use super::journey::{Search, Stride};
@@ -38,7 +38,12 @@ pub(crate) fn steer(
         if agent.radius != order.request.radius()
             || on_map.is_some_and(|on_map| on_map.0 != order.map)
         {
-            order.want_route();
+            order.search = Search::Wanted;
+        }
+        order.wobble.tick();
+        // A map that has just been replaced is not ready until the next tick.
+        if maps.choose(Some(order.map)).is_ok_and(|(_, map)| map.is_pending()) {
+            continue;
         }
         let (serial, destination) = (order.serial, order.destination);
         let mut velocity = Vec2::ZERO;
@@ -90,69 +95,82 @@ impl Walker<'_> {
         velocity: &mut Vec2,
     ) -> Option<Ending> {
         let order = journey.order.as_mut()?;
-        let from = map.layout.to_tiles(self.plane.transform_point2(self.translation));
-        let mut to = from;
+        let (goal, mut has_ended_walk) = (order.request.goal(), false);
+        let mut position = map.layout.to_tiles(self.plane.transform_point2(self.translation));
         if let Some(walk) = &mut journey.walk {
             walk.route.layout = *map.layout;
-            let before = walk.follower.position();
+            // Far from the origin, the way back from the world would round a slow step away.
+            let left_at = walk.follower.position();
+            let from = if self.translation_at(map, left_at) == Some(self.translation) {
+                left_at
+            } else {
+                position
+            };
             let progress = walk.follower.advance(
                 map.grid,
                 &walk.route.in_tiles,
                 from,
                 self.agent.speed * seconds,
             );
-            if walk.follower.position() != before {
-                to = walk.follower.position();
-                let Some(stride) = self.stride_to(map.layout.to_world(to), seconds) else {
+            if walk.follower.position() != left_at {
+                position = walk.follower.position();
+                let Some(translation) = self.translation_at(map, position) else {
                     return Some(Ending::Failed(PathError::InvalidPoint));
                 };
-                journey.stride = Some(stride);
-                *velocity = Some(map.layout.vector_to_world(to - from) / seconds)
-                    .filter(|v| v.is_finite())
-                    .unwrap_or_default();
+                journey.stride = Some(self.stride_to(translation));
+                let speed = map.layout.vector_to_world(position - from) / seconds;
+                *velocity = if speed.is_finite() { speed } else { Vec2::ZERO };
             }
+            let is_partial = walk.route.is_partial();
+            let has_way_opened = || {
+                let [here, goal] = [position, goal].map(|point| map.grid.topology().tile_at(point));
+                is_partial && map.grid.can_reach(here, goal) == Reach::Yes
+            };
             match progress {
                 Progress::Walking if walk.is_current || order.wobble.is_active() => {}
                 Progress::Walking => order.want_route(),
-                Progress::Finished if walk.is_current => {
-                    return Some(Ending::Arrived { is_partial: walk.route.is_partial() });
+                Progress::Finished if walk.is_current && !has_way_opened() => {
+                    return Some(Ending::Arrived { is_partial });
                 }
                 _ => {
+                    has_ended_walk = progress == Progress::Finished;
                     journey.walk = None;
                     order.want_route();
                 }
             }
         }
-        order.wobble.tick();
-        order
-            .wobble
-            .is_reached(map.grid, to, order.request.goal(), journey.walk.is_some())
-            .then_some(Ending::Arrived { is_partial: false })
+        let is_reached = order.wobble.is_reached(map.grid, position, goal, has_ended_walk);
+        is_reached.then_some(Ending::Arrived { is_partial: false })
     }
 
-    /// `None` if a parent's transform cannot be undone.
-    fn stride_to(&self, world: Vec2, seconds: f32) -> Option<Stride> {
-        let translation = match self.plane == Affine2::IDENTITY {
-            true => world,
-            false => throng::Layout::new(self.plane)?.to_tiles(world),
-        };
-        let heading = (translation - self.translation).try_normalize().filter(|_| seconds > 0.0);
-        let rotation = self
-            .agent
-            .facing
-            .zip(heading)
-            .map(|(forward, heading)| Quat::from_rotation_arc_2d(*forward, heading));
-        Some(Stride { translation, rotation })
+    /// The translation for a point of tile space, unless a parent's transform cannot be undone.
+    fn translation_at(&self, map: Placed, point: Vec2) -> Option<Vec2> {
+        let world = map.layout.to_world(point);
+        if self.plane == Affine2::IDENTITY {
+            return Some(world);
+        }
+        Some(Layout::new(self.plane)?.to_tiles(world))
+    }
+
+    fn stride_to(&self, translation: Vec2) -> Stride {
+        let heading = (translation - self.translation).try_normalize();
+        let turn = |(forward, heading): (Dir2, Vec2)| Quat::from_rotation_arc_2d(*forward, heading);
+        Stride {
+            from: self.translation,
+            translation,
+            rotation: self.agent.facing.zip(heading).map(turn),
+        }
     }
 }
 
 pub(crate) fn move_agents(mut agents: Query<(&mut Journey, &mut Transform), With<Destination>>) {
     for (mut journey, mut transform) in &mut agents {
-        if let Some(Stride { translation, rotation }) =
-            journey.bypass_change_detection().stride.take()
+        // If the game has moved the agent since it steered, the game's move stands.
+        if let Some(stride) = journey.bypass_change_detection().stride.take()
+            && stride.from == transform.translation.xy()
         {
-            transform.translation = translation.extend(transform.translation.z);
-            transform.rotation = rotation.unwrap_or(transform.rotation);
+            transform.translation = stride.translation.extend(transform.translation.z);
+            transform.rotation = stride.rotation.unwrap_or(transform.rotation);
         }
     }
 }

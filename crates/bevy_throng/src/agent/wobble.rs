@@ -8,7 +8,7 @@ use throng::Grid;
 
 /// A goal that moves further than this is a different goal.
 const MOST_TILES: f32 = 1.5;
-/// An agent that still has somewhere to walk does not stop further off than this.
+/// An agent stops no further off than this, unless it has just walked to where the goal was.
 const MOST_TILES_SHORT: f32 = 0.25;
 const LEAST_JUMPS: u8 = 2;
 /// Above one, because a fixed schedule can tick several times for each order.
@@ -23,6 +23,9 @@ pub(super) struct Wobble {
 
 impl Wobble {
     pub fn after_jump(self, jump: f32) -> Self {
+        if jump > MOST_TILES {
+            return Self::default();
+        }
         Self { jump, jumps_in_a_row: self.jumps_in_a_row.saturating_add(1), ticks_still: 0 }
     }
 
@@ -38,8 +41,8 @@ impl Wobble {
     }
 
     /// A wobbling goal is reached once the agent is nearer than its last jump.
-    pub fn is_reached(self, grid: &Grid, position: Vec2, goal: Vec2, is_walking: bool) -> bool {
-        let near_enough = if is_walking { self.jump.min(MOST_TILES_SHORT) } else { self.jump };
+    pub fn is_reached(self, grid: &Grid, position: Vec2, goal: Vec2, has_ended_walk: bool) -> bool {
+        let near_enough = if has_ended_walk { self.jump } else { self.jump.min(MOST_TILES_SHORT) };
         position.distance(goal) <= near_enough && self.is_same_goal(grid, position, goal)
     }
 

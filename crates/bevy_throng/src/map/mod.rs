@@ -20,6 +20,8 @@ use crate::space::Space;
 ///
 /// `NavMap::default()`, on a square bevy_ecs_tilemap map, follows that map's size, anchor and
 /// transform, and its tiles' [`Terrain`]. [`NavMap::from_grid`] needs no tilemap.
+///
+/// Replacing the map, or its grid, restarts its searches in flight. To change tiles, edit them.
 #[derive(Component, Debug)]
 #[require(Transform)]
 #[component(on_add = MapList::add, on_remove = MapList::remove)]
@@ -74,6 +76,10 @@ impl NavMap {
     /// The grid, to edit. On a tilemap, an edit lasts until that tile's [`Terrain`] changes.
     pub fn grid_mut(&mut self) -> Option<&mut Grid> {
         self.grid.as_mut()
+    }
+
+    pub(crate) fn is_pending(&self) -> bool {
+        self.placement == Placement::Pending
     }
 
     /// The error is [`PathError::NoMap`] while the map is not ready yet.

@@ -41,6 +41,10 @@ impl Host<Asker, Entity> for Desk<'_, '_> {
         let scene = &mut self.scene;
         let map = scene.maps.get(answer.map).map_err(|_| PathError::NoMap).and_then(NavMap::placed);
         match answer.key {
+            // A map that has just been replaced is not ready until the next tick.
+            Asker::Request(entity) if scene.maps.get(answer.map).is_ok_and(NavMap::is_pending) => {
+                scene.requests.ask_again(entity)
+            }
             Asker::Request(entity) => {
                 let outcome = map
                     .and_then(|map| Ok(Route { in_tiles: answer.outcome?, layout: *map.layout }));
@@ -53,7 +57,7 @@ impl Host<Asker, Entity> for Desk<'_, '_> {
                         journey.receive(answer, map, map.layout.to_tiles(position), work);
                         scene.upkeep.routes_are_stale |= journey.needs_recheck(map.grid);
                     }
-                    (map, _) => journey.fail(map.err().unwrap_or(PathError::NotAnAgent)),
+                    _ => journey.ask_again(),
                 }
             }
         }

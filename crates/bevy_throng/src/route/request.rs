@@ -104,6 +104,10 @@ impl RouteRequests {
         }
     }
 
+    pub fn ask_again(&mut self, entity: Entity) {
+        self.changed.insert(entity);
+    }
+
     pub fn answer(
         &mut self,
         entity: Entity,
@@ -136,7 +140,7 @@ pub(crate) fn take_requests(
         if let Err(reason) = submitted {
             queue.planner.cancel(key);
             match reason {
-                PathError::NoMap => drop(requests.changed.insert(entity)),
+                PathError::NoMap => requests.ask_again(entity),
                 _ => requests.answer(entity, Err(reason), false),
             }
         }

@@ -163,3 +163,28 @@ fn a_disabled_agent_stands_and_then_goes_on() {
     game.entity(agent).remove::<Disabled>();
     game.walk_to_goal(agent);
 }
+
+#[test]
+fn a_map_can_be_replaced_in_the_middle_of_a_tick() {
+    use PathfindingSystems::{Plan, Request};
+    let mut game = Game::new(MAP);
+    let agents = at_every_stage(&mut game);
+    let replace = |mut map: Single<&mut NavMap>| **map = nav_map(MAP);
+    game.add_systems(Update, replace.after(Request).before(Plan).run_if(run_once));
+    game.set_budget(Budget::UNLIMITED);
+    game.run_frames(300);
+    assert_eq!(agents.map(|agent| game.endings(agent)), [[Ended::There]; 3]);
+}
+
+#[test]
+fn an_agent_moved_to_another_map_while_it_waits_is_not_failed_by_the_first() {
+    let mut game = Game::new("S.#.G");
+    game.set_budget(Budget::work(0));
+    let agent = game.send();
+    game.update();
+    let open = game.spawn(nav_map("S...G"));
+    game.entity(agent).insert(OnMap(open));
+    game.map = open;
+    game.set_budget(Budget::UNLIMITED);
+    game.walk_to_goal(agent);
+}

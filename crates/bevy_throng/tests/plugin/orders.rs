@@ -168,3 +168,27 @@ fn a_wider_agent_gets_a_wider_route() {
     let trail = game.walk_to_goal(agent);
     assert!(trail[10..].iter().all(|&point| game.clearance(point) > 0.49));
 }
+
+#[test]
+fn quick_changes_of_mind_are_no_arrival() {
+    for goals in [[9.5, 8.5, 1.9, 1.8], [1.6, 1.9, 0.9, 1.9]] {
+        let mut game = Game::new("S.........");
+        game.set_budget(Budget::work(0));
+        let agent = game.agent_at(game.start);
+        for x in goals {
+            game.order(agent, vec2(x, 0.5));
+            game.run_frames(2);
+        }
+        assert_eq!(game.endings(agent), []);
+    }
+}
+
+#[test]
+fn an_agent_on_a_partial_route_goes_on_if_the_way_has_opened() {
+    let mut game = Game::new("S....#.G");
+    let (agent, goal) = (game.send(), game.goal);
+    game.entity(agent).insert(Destination::point(goal).or_nearest());
+    game.run_frames(5);
+    game.set(ivec2(5, 0), Terrain::OPEN);
+    game.walk_to_goal(agent);
+}

@@ -179,3 +179,52 @@ fn an_agent_rides_a_map_that_moves() {
     assert!(game.position(agent).abs_diff_eq(game.goal, 1e-3));
     assert_eq!((game.endings(agent), game.queue().totals().submitted), (vec![Ended::There], 1));
 }
+
+#[test]
+fn an_agent_that_is_sent_anew_ten_times_a_second_gets_round_every_corner() {
+    for speed in [1.0, 2.0, 4.0] {
+        let mut game = Game::new("..G..#./.##..../...#.#./.#...#S/...#...");
+        let agent = game.agent_at(game.start);
+        game.entity(agent).insert(Agent::default().with_speed(speed));
+        let orders = (0..200).find(|&order| {
+            game.order(agent, game.goal + Vec2::X * 0.02 * (order % 2) as f32);
+            game.run_frames(6);
+            !game.endings(agent).is_empty()
+        });
+        assert!(orders.unwrap() as f32 * speed < 80.0, "{orders:?} orders at speed {speed}");
+    }
+}
+
+#[test]
+fn an_agent_deep_in_a_new_building_comes_out_where_it_can_go_on() {
+    let mut game =
+        Game::new("...#....../...#....../...#....../...#S....G/...#....../...#....../...#......");
+    game.update();
+    let agent = game.send();
+    (0..15).for_each(|i| game.set(ivec2(4 + i % 3, 1 + i / 3), Terrain::WALL));
+    game.walk(agent);
+    assert_eq!(game.endings(agent), [Ended::There]);
+}
+
+#[test]
+fn a_teleport_between_steering_and_moving_stands() {
+    let mut game = Game::new("S..........G");
+    let agent = game.send();
+    game.update();
+    let teleport = |mut agent: Single<&mut Transform, With<Agent>>| agent.translation.x = 9.5;
+    let between = teleport.after(PathfindingSystems::Steer).before(PathfindingSystems::Move);
+    game.add_systems(Update, between.run_if(run_once));
+    game.run_frames(3);
+    assert!(game.position(agent).x >= 9.5);
+}
+
+#[test]
+fn a_slow_agent_far_from_the_origin_arrives() {
+    let mut game = Game::new("S.G");
+    let (far, map) = (Vec2::splat(1e5), game.map);
+    game.entity(map).insert(Transform::from_translation(far.extend(0.0)));
+    let agent = game.agent_at(far + game.start);
+    game.entity(agent).insert(Agent::default().with_speed(0.2));
+    game.order(agent, far + game.goal);
+    assert!((600..603).contains(&game.walk(agent).len()));
+}

@@ -60,8 +60,8 @@ impl Follower {
             check: None,
         };
         if position.distance(route.start.into()) > ROUNDING {
-            let (leg, meeting) = join::find(grid.view(), route, position, work)?;
-            let next = leg + usize::from(route.waypoints.get(leg + 1) == Some(&meeting));
+            let (next, meeting) =
+                join::find(grid.view(), route, 0..join::LEGS_CONSIDERED, position, work)?;
             follower = Self { next, meeting: Some(meeting), is_escaping: false, ..follower };
         } else if position.distance(first) <= ROUNDING {
             follower = Self { position: first, next: 1, is_escaping: false, ..follower };
@@ -97,6 +97,7 @@ impl Follower {
         }
         if moved > ROUNDING {
             self.position = position;
+            self.skip_passed_corner(grid.view(), route);
         }
         if self.is_escaping {
             let here =
@@ -144,6 +145,25 @@ impl Follower {
         self.checked = *revision;
         self.check = None;
         Poll::Ready(holds)
+    }
+
+    /// A push can carry an agent past its next waypoint, and it should not go back for that.
+    fn skip_passed_corner(&mut self, view: &View, route: &Route) {
+        let mut ahead = self.remaining(route).map(DVec2::from);
+        let (Some(corner), Some(after)) = (ahead.next(), ahead.next()) else { return };
+        let past = self.position - corner;
+        if past.length() <= TELEPORT
+            && past.dot(after - corner) > 0.0
+            && let Some((next, meeting)) = join::find(
+                view,
+                route,
+                self.next..self.next + 1,
+                self.position,
+                &mut Work::unlimited(),
+            )
+        {
+            (self.next, self.meeting) = (next, Some(meeting));
+        }
     }
 
     fn escape(&mut self, grid: &Grid, to: Vec2, allowance: &mut f64) -> Progress {

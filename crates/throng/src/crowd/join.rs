@@ -1,5 +1,7 @@
 //! Getting onto a route from where an agent is now, which may not be where it asked from.
 
+use std::ops::Range;
+
 use glam::{DVec2, Vec2};
 
 use crate::grid::{View, nearest_on_segment};
@@ -7,25 +9,27 @@ use crate::route::Sight;
 use crate::{Route, Work};
 
 /// These keep a join to one short step of work. An agent beyond them asks again, standing still.
-const LEGS_CONSIDERED: usize = 64;
+pub(super) const LEGS_CONSIDERED: usize = 64;
 const LEGS_TRIED: usize = 3;
 const FURTHEST: f64 = 16.0;
 
 /// How far ahead along a leg to aim, best first.
 const LEADS: [f64; 3] = [16.0, 4.0, 1.0];
 
-/// A point in sight of `position`, and the leg of the route that it lies on.
+/// A point in sight of `position` on one of these legs, and the waypoint that it stands in for.
 pub(super) fn find(
     view: &View,
     route: &Route,
+    among: Range<usize>,
     position: DVec2,
     work: &mut Work,
 ) -> Option<(usize, Vec2)> {
     let points = route.waypoints();
     let leg_end = |leg: usize| points[(leg + 1).min(points.len() - 1)].as_dvec2();
-    let mut legs = [(f64::INFINITY, 0, DVec2::ZERO); LEGS_CONSIDERED];
-    let count = points.len().saturating_sub(1).max(1).min(points.len()).min(LEGS_CONSIDERED);
-    for (leg, entry) in legs[..count].iter_mut().enumerate() {
+    // A route of one point counts as one leg.
+    let among = among.start..among.end.min(points.len().max(2) - 1);
+    let (mut legs, count) = ([(f64::INFINITY, 0, DVec2::ZERO); LEGS_CONSIDERED], among.len());
+    for (leg, entry) in among.zip(&mut legs) {
         let foot = nearest_on_segment(position, points[leg].into(), leg_end(leg));
         *entry = (foot.distance(position), leg, foot);
     }
@@ -48,6 +52,7 @@ pub(super) fn find(
                     .map_or(f64::INFINITY, |(a, b)| a + b);
                 cost(position, aim, by_foot).is_some()
             });
-        aim.or(to_foot.map(|_| foot)).map(|point| (leg, point.as_vec2()))
+        let point = aim.or(to_foot.map(|_| foot))?.as_vec2();
+        Some((leg + usize::from(points.get(leg + 1) == Some(&point)), point))
     })
 }

@@ -46,8 +46,7 @@ impl Cell {
         let origin = span.tile.as_dvec2();
         let (a, b) = (line.point(span.enter) - origin, line.point(span.leave) - origin);
         let near = self.walls_near(a.min(b), a.max(b), radius);
-        near == Steps::NONE
-            || (near & Steps::STRAIGHT == Steps::NONE && misses_corners(near, a, b, radius))
+        near == Steps::NONE || is_clear_of(near, a, b, radius)
     }
 
     /// The walls that come within `radius`, on both axes, of a box inside this tile.
@@ -59,13 +58,19 @@ impl Cell {
     }
 }
 
-/// Whether a segment inside a tile keeps `radius` away from each of these corners of it.
+/// Whether a segment inside a tile keeps `radius` away from the walls that its box comes near.
 #[inline(never)]
-fn misses_corners(mut corners: Steps, a: DVec2, b: DVec2, radius: f64) -> bool {
-    corners.all(|step| {
-        let corner = step.offset().max(IVec2::ZERO).as_dvec2();
-        nearest_on_segment(corner, a, b).distance_squared(corner) >= radius * radius
+fn is_clear_of(mut near: Steps, a: DVec2, b: DVec2, radius: f64) -> bool {
+    near.all(|step| {
+        step.is_diagonal()
+            && nearest_on_segment(corner(step), a, b).distance_squared(corner(step))
+                >= radius * radius
     })
+}
+
+/// The corner of a tile that a diagonal step passes through.
+fn corner(step: Step) -> DVec2 {
+    step.offset().max(IVec2::ZERO).as_dvec2()
 }
 
 #[derive(Clone, Debug)]
@@ -116,18 +121,33 @@ impl Cells {
             .map_or(0, |cell| cell.ground().rate())
     }
 
-    /// Moves a point within its open tile until a disc there touches no wall.
+    /// Moves a point within its open tile, as little as will let a disc there touch no wall.
     pub fn fit(&self, tile: IVec2, point: Vec2, radius: f64) -> Vec2 {
         let (cell, origin) = (self.get(tile), tile.as_dvec2());
-        let mut point = (point.as_dvec2() - origin).clamp(DVec2::ZERO, DVec2::ONE);
-        let push = |point: DVec2, step: Step| {
+        let near = |point, radius| cell.walls_near(point, point, radius);
+        let off_sides = |point: DVec2, step: Step| {
             let clear = point.clamp(DVec2::splat(radius), DVec2::splat(1.0 - radius));
             DVec2::select(step.offset().cmpne(IVec2::ZERO), clear, point)
         };
-        point = (cell.walls_near(point, point, radius) & Steps::STRAIGHT).fold(point, push);
-        point = (cell.walls_near(point, point, radius) & !Steps::STRAIGHT).fold(point, push);
+        let off_corner = |point: DVec2, step: Step| {
+            let away = point - corner(step);
+            if away.length() < radius {
+                corner(step) + away.normalize_or_zero() * radius
+            } else {
+                point
+            }
+        };
+        let point = (point.as_dvec2() - origin).clamp(DVec2::ZERO, DVec2::ONE);
+        let point = (near(point, radius) & Steps::STRAIGHT).fold(point, off_sides);
+        let corners = near(point, radius) & !Steps::STRAIGHT;
+        let mut fitted = corners.fold(point, off_corner);
+        // Going straight away from one wall can end against another. Going inward cannot.
+        let slightly_less = radius - 1e-9;
+        if !is_clear_of(near(fitted, slightly_less), fitted, fitted, slightly_less) {
+            fitted = corners.fold(point, off_sides);
+        }
         // Keep off the far borders, which belong to the next tiles.
-        (origin + point.min(DVec2::splat(0.999))).as_vec2()
+        (origin + fitted.min(DVec2::splat(0.9997))).as_vec2()
     }
 
     pub(super) fn set(&mut self, tile: IVec2, ground: Ground) {

@@ -24,7 +24,7 @@ impl Grid {
     ///
     /// This takes time in proportion to the area searched before one is found.
     pub fn nearest_open(&self, point: Vec2, within: u32) -> Option<IVec2> {
-        self.view().nearest_open(point, within, &mut Work::unlimited())
+        self.view().nearest(point, within, |tile| self.is_open(tile), &mut Work::unlimited())
     }
 
     /// A tile that can be reached from `from`, at most `within` tiles away on each axis, or `None`
@@ -62,7 +62,14 @@ impl Grid {
 }
 
 impl View {
-    pub fn nearest_open(&self, point: Vec2, within: u32, work: &mut Work) -> Option<IVec2> {
+    /// The nearest tile that passes a test, at most `within` tiles away on each axis.
+    pub fn nearest(
+        &self,
+        point: Vec2,
+        within: u32,
+        is_wanted: impl Fn(IVec2) -> bool,
+        work: &mut Work,
+    ) -> Option<IVec2> {
         if !point.is_finite() {
             return None;
         }
@@ -73,7 +80,7 @@ impl View {
             if rings.ring() as u32 > within || rings.ring() as f32 - 0.5 > best_distance {
                 break;
             }
-            if self.is_open(tile) {
+            if is_wanted(tile) {
                 let distance = self.topology.centre(tile).distance(point);
                 if distance < best_distance {
                     (best, best_distance) = (Some(tile), distance);

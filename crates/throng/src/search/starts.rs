@@ -28,9 +28,7 @@ impl Starts {
         };
         match cell.exits() & Steps::STRAIGHT {
             _ if !request.for_agent => Err(error),
-            Steps::NONE => {
-                view.nearest_open(request.start, Request::ESCAPE_RANGE, work).map(one).ok_or(error)
-            }
+            Steps::NONE => way_out(view, request, work).map(one).ok_or(error),
             sides => Ok(Self { tile, sides }),
         }
     }
@@ -46,4 +44,16 @@ impl Starts {
         let may_reach = |start| !view.is_open(start) || view.reach(start, tile) != Reach::No;
         view.is_open(tile) && self.tiles().any(may_reach)
     }
+}
+
+/// Where an agent deep in a wall comes out: the nearest open tile, unless that is cut off from the
+/// goal and one a little further is not.
+fn way_out(view: &View, request: &Request, work: &mut Work) -> Option<IVec2> {
+    const DETOUR: u32 = 2;
+    let [start, goal] = [request.start, request.goal].map(|point| view.topology.tile_at(point));
+    let nearest =
+        view.nearest(request.start, Request::ESCAPE_RANGE, |tile| view.is_open(tile), work)?;
+    let within = (nearest.chebyshev_distance(start) + DETOUR).min(Request::ESCAPE_RANGE);
+    view.nearest(request.start, within, |tile| view.reach(tile, goal) != Reach::No, work)
+        .or(Some(nearest))
 }

@@ -45,6 +45,27 @@ fn a_start_beside_a_corner_does_not_step_back_to_its_centre() {
 }
 
 #[test]
+fn a_start_that_is_clear_of_a_corner_stays_where_it_is() {
+    let start = vec2(0.76, 0.8);
+    assert_eq!(
+        Scene::new("../.#").find(Request::new(start, vec2(1.5, 0.5))).unwrap().waypoints()[0],
+        start
+    );
+}
+
+#[test]
+fn an_agent_pushed_past_a_corner_does_not_go_back_for_it() {
+    let scene = Scene::new("S...../####../####../####G.");
+    let route = scene.find(scene.request()).unwrap();
+    let mut follower =
+        Follower::join(&scene.grid, &route, vec2(0.5, 0.5), &mut Work::unlimited()).unwrap();
+    follower.advance(&scene.grid, &route, follower.position(), 3.6);
+    let pushed = follower.position() + 0.6;
+    follower.advance(&scene.grid, &route, pushed, 0.1);
+    assert!(follower.position().y > pushed.y);
+}
+
+#[test]
 fn a_new_wall_stops_even_the_longest_stride() {
     let mut scene = Scene::new("S......G");
     let route = scene.find(scene.request()).unwrap();

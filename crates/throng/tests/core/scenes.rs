@@ -145,3 +145,21 @@ fn a_weight_opens_fewer_tiles() {
         expanded(Method::a_star(Heuristic::Euclidean)) < expanded(Method::a_star(Heuristic::None))
     );
 }
+
+#[test]
+fn a_search_with_tens_of_thousands_of_open_tiles_is_still_exact() {
+    // Every tile of the cup has the same F, so the search roams it and leaves its neighbours open.
+    let mut grid = Grid::new(400, 400, Topology::FOUR_WAY).unwrap();
+    for along in 1..=390 {
+        grid.set(ivec2(along, 390), Terrain::WALL).unwrap();
+        grid.set(ivec2(390, along), Terrain::WALL).unwrap();
+    }
+    let mut finder = RouteFinder::default();
+    finder.start(Request::between_tiles(ivec2(5, 9), ivec2(395, 395)));
+    let mut most_open = 0;
+    while !finder.resume_search(&grid, &mut Work::units(10_000)) {
+        most_open = finder.visits().filter(|visit| !visit.is_closed).count().max(most_open);
+    }
+    assert!(most_open > 20_000, "{most_open}");
+    assert_eq!(finish(&mut finder, &grid, 1000).unwrap().cost(), 390.0 + 386.0 + 2.0 * 5.0);
+}
