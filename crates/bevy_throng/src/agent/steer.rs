@@ -95,7 +95,7 @@ impl Walker<'_> {
         velocity: &mut Vec2,
     ) -> Option<Ending> {
         let order = journey.order.as_mut()?;
-        let (goal, mut has_ended_walk) = (order.request.goal(), false);
+        let goal = order.request.goal();
         let mut position = map.layout.to_tiles(self.plane.transform_point2(self.translation));
         if let Some(walk) = &mut journey.walk {
             walk.route.layout = *map.layout;
@@ -132,14 +132,16 @@ impl Walker<'_> {
                 Progress::Finished if walk.is_current && !has_way_opened() => {
                     return Some(Ending::Arrived { is_partial });
                 }
+                Progress::Finished if order.wobble.is_reached_by_walk(map.grid, position, goal) => {
+                    return Some(Ending::Arrived { is_partial });
+                }
                 _ => {
-                    has_ended_walk = progress == Progress::Finished;
                     journey.walk = None;
                     order.want_route();
                 }
             }
         }
-        let is_reached = order.wobble.is_reached(map.grid, position, goal, has_ended_walk);
+        let is_reached = order.wobble.is_reached(map.grid, position, goal);
         is_reached.then_some(Ending::Arrived { is_partial: false })
     }
 

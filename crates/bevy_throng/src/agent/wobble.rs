@@ -8,8 +8,7 @@ use throng::Grid;
 
 /// A goal that moves further than this is a different goal.
 const MOST_TILES: f32 = 1.5;
-/// An agent stops no further off than this, unless it has just walked to where the goal was.
-const MOST_TILES_SHORT: f32 = 0.25;
+const NEAR: f32 = 0.25;
 const LEAST_JUMPS: u8 = 2;
 /// Above one, because a fixed schedule can tick several times for each order.
 const MOST_TICKS_STILL: u8 = 4;
@@ -19,6 +18,7 @@ pub(super) struct Wobble {
     jump: f32,
     jumps_in_a_row: u8,
     ticks_still: u8,
+    walks_ended: u8,
 }
 
 impl Wobble {
@@ -26,7 +26,7 @@ impl Wobble {
         if jump > MOST_TILES {
             return Self::default();
         }
-        Self { jump, jumps_in_a_row: self.jumps_in_a_row.saturating_add(1), ticks_still: 0 }
+        Self { jump, jumps_in_a_row: self.jumps_in_a_row.saturating_add(1), ticks_still: 0, ..self }
     }
 
     pub fn tick(&mut self) {
@@ -41,9 +41,16 @@ impl Wobble {
     }
 
     /// A wobbling goal is reached once the agent is nearer than its last jump.
-    pub fn is_reached(self, grid: &Grid, position: Vec2, goal: Vec2, has_ended_walk: bool) -> bool {
-        let near_enough = if has_ended_walk { self.jump } else { self.jump.min(MOST_TILES_SHORT) };
-        position.distance(goal) <= near_enough && self.is_same_goal(grid, position, goal)
+    pub fn is_reached(self, grid: &Grid, position: Vec2, goal: Vec2) -> bool {
+        position.distance(goal) <= self.jump.min(NEAR) && self.is_same_goal(grid, position, goal)
+    }
+
+    /// The same, for an agent that has just walked to where the goal was. Routes that come late
+    /// may always just miss it, so each such walk allows a little more.
+    pub fn is_reached_by_walk(&mut self, grid: &Grid, position: Vec2, goal: Vec2) -> bool {
+        self.walks_ended = self.walks_ended.saturating_add(1);
+        position.distance(goal) <= NEAR * f32::from(self.walks_ended)
+            && self.is_same_goal(grid, position, goal)
     }
 
     pub fn is_same_goal(self, grid: &Grid, a: Vec2, b: Vec2) -> bool {

@@ -33,8 +33,9 @@ impl Mark {
     }
 }
 
-/// Places along the line are counted in parts, so many from one mark to the next.
-const PARTS: usize = 4;
+/// Places along the line are counted in parts, so many from one mark to the next. An even number
+/// would put corners on tile borders, and a leg along a border has no definite cost.
+const PARTS: usize = 3;
 
 /// Finds the corners of a taut line over marks that lie about a tile apart.
 ///

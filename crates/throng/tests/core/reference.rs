@@ -64,7 +64,7 @@ pub fn line_cost(grid: &Grid, points: &[Vec2]) -> f64 {
         }
         cuts.sort_by(f64::total_cmp);
         let part = |cut: &[f64]| {
-            let tile = a.lerp(b, cut[0].midpoint(cut[1])).floor().as_ivec2();
+            let tile = (a + (b - a) * cut[0].midpoint(cut[1])).floor().as_ivec2();
             (cut[1] - cut[0]) * cost(grid, tile).unwrap_or(1.0)
         };
         a.distance(b) * cuts.windows(2).map(part).sum::<f64>()

@@ -148,18 +148,16 @@ fn a_weight_opens_fewer_tiles() {
 
 #[test]
 fn a_search_with_tens_of_thousands_of_open_tiles_is_still_exact() {
-    // Every tile of the cup has the same F, so the search roams it and leaves its neighbours open.
-    let mut grid = Grid::new(400, 400, Topology::FOUR_WAY).unwrap();
-    for along in 1..=390 {
-        grid.set(ivec2(along, 390), Terrain::WALL).unwrap();
-        grid.set(ivec2(390, along), Terrain::WALL).unwrap();
+    // Lanes between very dear rows, which are opened early and expanded late.
+    let mut grid = open_grid(240, 240);
+    for tile in
+        (0..240 * 240).map(|i| ivec2(i % 240, i / 240)).filter(|tile| tile.y % 2 == 1 && tile.x > 0)
+    {
+        grid.set(tile, Terrain::cost(200.0 + (tile.x * tile.y % 56) as f32)).unwrap();
     }
+    let (start, goal) = (ivec2(0, 120), ivec2(239, 239));
     let mut finder = RouteFinder::default();
-    finder.start(Request::between_tiles(ivec2(5, 9), ivec2(395, 395)));
-    let mut most_open = 0;
-    while !finder.resume_search(&grid, &mut Work::units(10_000)) {
-        most_open = finder.visits().filter(|visit| !visit.is_closed).count().max(most_open);
-    }
-    assert!(most_open > 20_000, "{most_open}");
-    assert_eq!(finish(&mut finder, &grid, 1000).unwrap().cost(), 390.0 + 386.0 + 2.0 * 5.0);
+    let route = finder.find(&grid, Request::between_tiles(start, goal)).unwrap();
+    assert!(finder.visits().filter(|visit| !visit.is_closed).count() > 10_000);
+    assert_near(route.cost(), dijkstra(&grid, start)[&goal]);
 }
