@@ -120,6 +120,10 @@ impl Given<'_> {
 
         let held = journey.order.as_ref().filter(|order| order.destination == destination);
         let named = on_map.map(|on_map| on_map.0).or(held.map(|order| order.map));
+        if held.is_some_and(|order| Some(order.map) == named && maps.choose(named).is_err()) {
+            // This order has lost its map, and must not wait for another. Steering fails it.
+            return Ok(());
+        }
         let (map, placed) = maps.choose_placed(named)?;
         // The same order keeps its goal pinned, however the map has moved since.
         let goal = match held.filter(|order| order.map == map) {

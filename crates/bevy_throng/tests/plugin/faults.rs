@@ -119,6 +119,17 @@ fn a_despawned_map_fails_its_orders_and_no_others() {
 }
 
 #[test]
+fn an_order_repeated_as_its_map_is_despawned_fails_like_any_other() {
+    let mut game = Game::new(MAP);
+    let (agent, map) = (game.send(), game.map);
+    game.update();
+    game.order(agent, game.goal);
+    game.entity(map).despawn();
+    game.update();
+    assert_eq!(game.endings(agent), [Ended::Failed(PathError::NoMap)]);
+}
+
+#[test]
 fn agents_go_on_when_their_map_is_replaced() {
     let mut game = Game::new(MAP);
     let (agents, map) = (at_every_stage(&mut game), game.map);

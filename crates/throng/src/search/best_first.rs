@@ -164,7 +164,7 @@ impl BestFirst {
 
     /// One step of looking for more to open once the open list has run dry: first the neighbours
     /// that the expander skipped, then tiles that have opened behind the search. So a failure is
-    /// true of the map as it stands, and no edit has to restart a search.
+    /// true of the map as it stands, without starting again.
     #[cold]
     fn reopen(&mut self, view: &View, steps: Steps, frontier: &mut Frontier) -> Option<End> {
         if let Some(tile) = frontier.unfinished.pop() {
