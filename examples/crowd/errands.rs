@@ -25,7 +25,7 @@ impl ChosenSearch {
 }
 
 /// Seconds to linger once the present order has ended.
-#[derive(Component, Default)]
+#[derive(Component)]
 pub struct Linger(pub f32);
 
 #[derive(Resource, Default)]

@@ -13,7 +13,7 @@ const COATS: usize = 6;
 const STRIDES_PER_SECOND: f32 = 7.0;
 
 const KEYS: &str = "\
-click: gather | right-click: build or clear a wall | WASD: pan | wheel, Q, E: zoom | Tab: search | -, =: budget | Space: pause 
+click: gather | right-click: build or clear a wall | WASD: pan | wheel, Q, E: zoom | Tab: search | -, =: budget | Space: pause
 F1 terrain | F2 regions | F3 raw routes | F4 smoothed routes | F5 searches in flight | F6 agents and waits | F7 figures";
 
 /// Where the player last gathered the villagers, and when.

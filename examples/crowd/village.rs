@@ -93,7 +93,6 @@ impl Village {
                 area(at, IVec2::splat(2)).for_each(|tile| village.set(tile, Tile::Road));
                 at += (to - at).signum();
             }
-            at
         };
         let mut offset = 0;
         for pair in rings.windows(2) {

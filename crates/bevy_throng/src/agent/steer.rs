@@ -8,9 +8,9 @@ use super::intake::Traveller;
 use super::journey::{Search, Stride};
 use super::orders::Ending;
 use super::{Agent, AgentPaused, AgentState, AgentVelocity, Destination, Journey, Orders};
-use crate::OnMap;
 use crate::map::{Maps, Placed};
 use crate::space::Space;
+use crate::{NavMap, OnMap};
 
 /// An agent as it stands at the start of a tick.
 struct Walker<'a> {
@@ -41,24 +41,24 @@ pub(crate) fn steer(
             order.search = Search::Wanted;
         }
         order.wobble.tick();
+        let map = maps.choose(Some(order.map)).map(|(_, map)| map);
         // A map that has just been replaced is not ready until the next tick.
-        if maps.choose(Some(order.map)).is_ok_and(|(_, map)| map.is_pending()) {
+        if map.is_ok_and(NavMap::is_pending) {
             continue;
         }
         let (serial, destination) = (order.serial, order.destination);
         let mut velocity = Vec2::ZERO;
-        let ending =
-            match (maps.choose_placed(Some(order.map)), agent.validate_speed(), order.search) {
-                (Err(reason), ..) | (_, Err(reason), _) | (.., Search::Failed(reason)) => {
-                    Some(Ending::Failed(reason))
-                }
-                _ if is_paused => None,
-                (Ok((_, map)), ..) => {
-                    let plane = space.plane_under(transform, parent);
-                    let walker = Walker { agent, translation: transform.translation.xy(), plane };
-                    walker.walk(journey, map, time.delta_secs(), &mut velocity)
-                }
-            };
+        let ending = match (map.and_then(NavMap::placed), agent.validate_speed(), order.search) {
+            (Err(reason), ..) | (_, Err(reason), _) | (.., Search::Failed(reason)) => {
+                Some(Ending::Failed(reason))
+            }
+            _ if is_paused => None,
+            (Ok(map), ..) => {
+                let plane = space.plane_under(transform, parent);
+                let walker = Walker { agent, translation: transform.translation.xy(), plane };
+                walker.walk(journey, map, time.delta_secs(), &mut velocity)
+            }
+        };
         if let Some(ending) = ending {
             traveller.halt(ending.state());
             ended.push((serial, (entity, destination, ending)));
@@ -168,7 +168,7 @@ impl Walker<'_> {
 pub(crate) fn move_agents(mut agents: Query<(&mut Journey, &mut Transform), With<Destination>>) {
     for (mut journey, mut transform) in &mut agents {
         // If the game has moved the agent since it steered, the game's move stands.
-        if let Some(stride) = journey.bypass_change_detection().stride.take()
+        if let Some(stride) = journey.stride.take()
             && stride.from == transform.translation.xy()
         {
             transform.translation = stride.translation.extend(transform.translation.z);

@@ -119,6 +119,7 @@ pub(crate) fn follow_tilemaps(
 
     // The order of edits must not depend on hashing or on the order of entities.
     stale.sort_unstable_by_key(|(_, position)| (position.y, position.x));
+    stale.dedup();
     for spot @ (entity, position) in stale {
         if let Ok((_, mut map, _)) = maps.get_mut(entity)
             && matches!(map.source, Source::Tilemap(_))

@@ -39,10 +39,11 @@ impl Host<Asker, Entity> for Desk<'_, '_> {
 
     fn deliver(&mut self, answer: Answer<Asker, Entity>, work: &mut Work) {
         let scene = &mut self.scene;
-        let map = scene.maps.get(answer.map).map_err(|_| PathError::NoMap).and_then(NavMap::placed);
+        let nav_map = scene.maps.get(answer.map).map_err(|_| PathError::NoMap);
+        let map = nav_map.and_then(NavMap::placed);
         match answer.key {
             // A map that has just been replaced is not ready until the next tick.
-            Asker::Request(entity) if scene.maps.get(answer.map).is_ok_and(NavMap::is_pending) => {
+            Asker::Request(entity) if nav_map.is_ok_and(NavMap::is_pending) => {
                 scene.requests.ask_again(entity)
             }
             Asker::Request(entity) => {

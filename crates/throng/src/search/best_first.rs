@@ -98,7 +98,7 @@ impl BestFirst {
                 self.run(view, &WallHug { goal: self.goal }, &estimate, frontier, work)
             }
             AnyEstimate::ByAxes(estimate) if self.kind == Kind::Fastest => {
-                let Some(units) = self.is_untouched(view, &frontier.nodes) else {
+                let Some(units) = self.absorb_edits(view, &frontier.nodes) else {
                     return Poll::Ready(End::OutOfDate);
                 };
                 let end = self.run(view, &DiagonalsFirst(cheapest), &estimate, frontier, work);
@@ -198,9 +198,9 @@ impl BestFirst {
         None
     }
 
-    /// Whether the search would have gone the same way so far on the map as it now stands. It
-    /// returns the work of finding out.
-    fn is_untouched(&mut self, view: &View, nodes: &Nodes) -> Option<u32> {
+    /// Reads the edits since the last slice and returns the work of doing so, or `None` if the
+    /// search might have gone another way on the map as it now stands.
+    fn absorb_edits(&mut self, view: &View, nodes: &Nodes) -> Option<u32> {
         let seen = std::mem::replace(&mut self.edits_seen, view.journal.edits());
         let mut edited =
             view.journal.edited_since(seen).filter(|edited| edited.len() <= EDITS_WORTH_READING)?;

@@ -98,8 +98,8 @@ impl<R: Fn(TileId) -> Rate> Expander for Neighbours<R> {
 }
 
 /// A* on an eight-way map of one cost, without its symmetries. Of equal ways it takes only the one
-/// whose diagonal steps come first, so it turns only where a wall has just ended. It expands the
-/// same tiles as plain A*, but reaches each about once.
+/// whose diagonal steps come first, so it turns only where a wall has just ended. It expands
+/// nearly the same tiles as plain A*, but reaches each about once.
 pub(super) struct DiagonalsFirst(pub Rate);
 
 impl Expander for DiagonalsFirst {
