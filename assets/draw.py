@@ -70,6 +70,22 @@ def well() -> Image.Image:
     return stamp(paving(), picture, colours)
 
 
+def tower() -> Image.Image:
+    picture = """
+        .ll.llll.ll. .lllmmmmlll. .lmkkkkkkml. .lmkrrrrkml. .lmkkkkkkml. .dllllllllf.
+        ..mmdmmmdf.. ..dddkkddf.. ..mdmkkmmf.. ..dddddddf.. .mmmdmmmdff. .kkkkkkkkkk."""
+    colours = {"l": "#d5d6d3", "m": "#b2b5b8", "d": "#8b9099", "f": "#727885", "k": "#3b4146", "r": "#3fa7ff"}
+    return stamp(Image.new("RGBA", (SIDE, SIDE)), picture, colours)
+
+
+def hall() -> Image.Image:
+    picture = """
+        ..kkkkkkkk.. .kllllllllk. kllmllmllmlk kmmmmmmmmmmk kmrmmrmmrmmk krrrrrrrrrrk
+        .kssssssssk. .kwwppppwwk. .kwwpbbpwwk. .kpppbbpppk. .kpppbbpppk. .kkkkkkkkkk."""
+    colours = {"k": "#3a2b28", "l": "#d9745a", "m": "#b9523f", "r": "#933d33", "s": "#b9a785"}
+    return stamp(Image.new("RGBA", (SIDE, SIDE)), picture, colours | {"p": "#ecdfc0", "w": "#f6d776", "b": "#84552f"})
+
+
 def roof(colours: tuple[str, str, str], column: int, is_ridge: bool) -> Image.Image:
     """Columns are the left edge, the middle and the right edge."""
     light, mid, dark = colours
@@ -109,7 +125,7 @@ def save(name: str, tiles: list[Image.Image], columns: int) -> None:
 
 
 def main() -> None:
-    # examples/crowd/tiles.rs names these by position.
+    # examples/crowd/tiles.rs and examples/stage name these by position.
     land = [
         grass(0),
         wall(),
@@ -129,7 +145,7 @@ def main() -> None:
     fronts = [front(window), front(door)]
     shingles = [("#d9745a", "#b9523f", "#933d33"), ("#7593b8", "#54709a", "#405579"), ("#dcb765", "#bb9246", "#987336")]
     roofs = [roof(colours, column, is_ridge) for colours in shingles for is_ridge in (True, False) for column in range(3)]
-    save("tiles.png", land + fronts + roofs, 8)
+    save("tiles.png", land + fronts + roofs + [tower(), hall()], 8)
 
     coats = ["#f0483e", "#3fa7ff", "#ffd93b", "#ffffff", "#c772ff", "#ff8f2e"]
     hairs = ["#5b3d27", "#f0d264", "#7a3b22", "#3a2b28", "#d5d6d3", "#5b3d27"]

@@ -97,7 +97,7 @@ fn switch_search(
 ) {
     search.0 = (search.0 + 1) % SEARCHES.len();
     for (villager, order) in &orders {
-        commands.entity(villager).insert(order.with_method(SEARCHES[search.0].1));
+        commands.entity(villager).insert(order.clone().with_method(SEARCHES[search.0].1));
     }
 }
 

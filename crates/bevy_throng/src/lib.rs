@@ -32,31 +32,37 @@ mod agent;
 #[cfg(feature = "debug")]
 mod debug;
 mod map;
+mod order;
 mod planning;
 mod plugin;
 mod queue;
 mod route;
 mod space;
 
-pub use throng::{Budget, Grid, GridError, Heuristic, Method, PathError, Reach, Topology, Totals};
+pub use throng::{
+    Budget, Grid, GridError, Heuristic, Method, PathError, Profile, Reach, TerrainKind, Topology,
+    Totals,
+};
 
 pub use self::agent::{
-    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Destination, Journey, OrderFailed,
+    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Crossing, Journey, OrderFailed,
+    ReachedLink, ReachedStop, ReachedWall,
 };
 #[cfg(feature = "debug")]
 pub use self::debug::{Overlay, Overlays, PathfindingDebugPlugin};
-pub use self::map::{MapUsers, NavMap, OnMap, Terrain};
+pub use self::map::{Footprint, Link, MapUsers, NavMap, OnMap, Outlook, Terrain, Wall, Zone};
+pub use self::order::{AddDestination, Destination, Target};
 pub use self::planning::{PathBudget, PathDiagnostics};
 pub use self::plugin::{PathfindingPlugin, PathfindingSystems};
 pub use self::queue::PathRequestQueue;
-pub use self::route::{Pathfinder, Route, RouteFailed, RouteFound, RouteRequest};
+pub use self::route::{MoveRange, Pathfinder, Route, RouteFailed, RouteFound, RouteRequest};
 
 /// What most games need.
 pub mod prelude {
     #[cfg(feature = "debug")]
     pub use crate::PathfindingDebugPlugin;
     pub use crate::{
-        Agent, AgentState, Arrived, Destination, NavMap, OrderFailed, Pathfinder,
+        Agent, AgentState, Arrived, Destination, Footprint, NavMap, OrderFailed, Pathfinder,
         PathfindingPlugin, PathfindingSystems, RouteRequest, Terrain,
     };
 }

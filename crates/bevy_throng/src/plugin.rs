@@ -44,7 +44,7 @@ impl Default for PathfindingPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PathfindingSystems {
-    /// Maps take up changes to their tiles and transforms.
+    /// Maps take up changes to their tiles, transforms, footprints and links.
     SyncMaps,
     /// New orders and route requests join the [`PathRequestQueue`].
     Request,
@@ -68,19 +68,23 @@ impl Plugin for PathfindingPlugin {
             .init_resource::<map::MapList>()
             .init_resource::<agent::Orders>()
             .init_resource::<route::RouteRequests>()
-            .init_resource::<planning::Upkeep>()
+            .init_resource::<planning::Watches>()
+            .init_resource::<map::Footprints>()
+            .init_resource::<map::Links>()
             .add_systems(First, planning::begin_frame)
             .configure_sets(self.schedule, (SyncMaps, Request, Plan, Steer, Move).chain())
             .add_systems(
                 self.schedule,
                 (
-                    map::place_grids.in_set(SyncMaps),
+                    (map::place_grids, map::lay_footprints, map::lay_links)
+                        .chain()
+                        .in_set(SyncMaps),
                     (planning::set_clock, agent::take_orders, route::take_requests)
                         .chain()
                         .in_set(Request),
                     planning::plan.in_set(Plan),
                     agent::steer.in_set(Steer),
-                    (agent::move_agents, agent::report_endings, route::report_answers)
+                    (agent::move_agents, agent::report_news, route::report_answers)
                         .chain()
                         .in_set(Move),
                 ),

@@ -9,6 +9,8 @@ use throng::{Planner, Totals};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Asker {
     Agent(Entity),
+    /// The leg of an agent's list after the one that it is walking.
+    NextStop(Entity),
     Request(Entity),
 }
 
@@ -26,6 +28,11 @@ pub struct PathRequestQueue {
 }
 
 impl PathRequestQueue {
+    pub(crate) fn forget_agent(&mut self, agent: Entity) {
+        self.planner.cancel(Asker::Agent(agent));
+        self.planner.cancel(Asker::NextStop(agent));
+    }
+
     /// How many requests are waiting or being searched.
     pub fn depth(&self) -> usize {
         self.planner.depth()

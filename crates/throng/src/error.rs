@@ -13,6 +13,24 @@ pub enum GridError {
     /// A cost is outside 1/16 to 256, or not a number.
     #[error("a tile cost of {0}: it must be from 1/16 to 256")]
     InvalidCost(f32),
+    /// A toll is outside 0 to 65,535, or not a number.
+    #[error("a toll of {0}: it must be from 0 to 65,535")]
+    InvalidToll(f32),
+    /// A kind of terrain is over [`TerrainKind::MAX`](crate::TerrainKind::MAX).
+    #[error("terrain of kind {0}: kinds run from 0 to 126")]
+    InvalidKind(u8),
+    /// A footprint's side is zero or over [`Footprint::MAX_SIDE`](crate::Footprint::MAX_SIDE).
+    #[error("a footprint of {0} x {1} tiles: each side must be from 1 to 256")]
+    InvalidFootprint(u32, u32),
+    /// A link's cost is outside 0 to 65,535, or not a number.
+    #[error("a link's cost of {0}: it must be from 0 to 65,535")]
+    InvalidLinkCost(f32),
+    /// The map already has [`Grid::MAX_LINKS`](crate::Grid::MAX_LINKS) links.
+    #[error("a map can have at most 4,096 links")]
+    TooManyLinks,
+    /// A zone's extra cost is outside 0 to 256, or not a number.
+    #[error("an extra cost of {0}: it must be from 0 to 256")]
+    InvalidExtraCost(f32),
     /// The tile is not on the map.
     #[error("tile {0} is outside the map")]
     Outside(IVec2),
@@ -28,8 +46,11 @@ pub enum PathError {
     /// The start is in a wall.
     #[error("the start is in a wall")]
     StartBlocked,
-    /// The goal is in a wall.
-    #[error("the goal is in a wall")]
+    /// The start is on open ground, but the agent is too wide for it.
+    #[error("the agent is too wide for where it stands")]
+    NoRoom,
+    /// The goal is in a wall or a forbidden zone, or the agent is too wide for it.
+    #[error("the goal is in a wall, forbidden, or too narrow for the agent")]
     GoalBlocked,
     /// The start is off the map.
     #[error("the start is outside the map")]
@@ -41,8 +62,29 @@ pub enum PathError {
     #[error("the start or the goal is not finite")]
     InvalidPoint,
     /// The radius is out of range.
-    #[error("the radius must be from 0 to 0.5 tiles")]
+    #[error("the radius must be from 0 to 4 tiles")]
     InvalidRadius,
+    /// A range or a reach is negative, too long, or not a number.
+    #[error("a range or a reach must be from 0 to 128 tiles")]
+    InvalidRange,
+    /// A limit on cost is negative or not finite.
+    #[error("the limit on cost must be finite and not negative")]
+    InvalidLimit,
+    /// The profile was given terrain, a kind or a toll factor that is out of range.
+    #[error("the profile has terrain, a kind or a toll factor that is out of range")]
+    InvalidProfile,
+    /// There are more than [`Goal::MAX_TARGETS`](crate::Goal::MAX_TARGETS) targets.
+    #[error("a goal can have at most 1,024 targets")]
+    TooManyTargets,
+    /// There are more than [`Request::MAX_ZONES`](crate::Request::MAX_ZONES) zones.
+    #[error("a request can have at most 8 zones")]
+    TooManyZones,
+    /// [`Grid::MAX_VIEWS`](crate::Grid::MAX_VIEWS) other pairs of profile and width are in use.
+    #[error("a map can serve at most 32 pairs of profile and width at once")]
+    TooManyViews,
+    /// No target was given, or all have been despawned.
+    #[error("no target was given, or all are gone")]
+    NoTarget,
     /// The heuristic's weight is out of range.
     #[error("the heuristic's weight must be from 1 to 100")]
     InvalidWeight,

@@ -18,7 +18,7 @@
 //! ```
 //!
 //! [`RouteFinder`] runs one search, at once or in slices. [`Planner`] queues many under a
-//! [`Budget`]. [`Follower`] walks a [`Route`].
+//! [`Budget`]. [`Follower`] walks a [`Route`], and a [`Watch`] says when an edit concerns one.
 
 mod crowd;
 mod error;
@@ -33,8 +33,11 @@ pub use glam;
 
 pub use crowd::{Follower, Progress};
 pub use error::{GridError, PathError};
-pub use grid::{Grid, Layout, Reach, Revision, Terrain, Topology};
+pub use grid::{
+    Footprint, Grid, Layout, Link, Outlook, Profile, Reach, Revision, Terrain, TerrainKind,
+    Topology, Wall, Zone,
+};
 pub use planner::{Answer, Budget, Host, Planner, Totals};
-pub use route::{Route, RouteFinder};
-pub use search::{Heuristic, Method, Request, Visit};
+pub use route::{Alert, Concern, Crossing, MoveRange, Place, Route, RouteFinder, Watch, Watched};
+pub use search::{Goal, Heuristic, Method, Request, Target, Visit};
 pub use work::Work;

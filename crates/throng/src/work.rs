@@ -1,5 +1,7 @@
 //! The deterministic currency in which everything that can pause is paid.
 
+use std::task::Poll;
+
 /// Steps much shorter than an expansion, such as reading a tile, cost this fraction of a unit.
 const CRUMBS_PER_UNIT: u64 = 8;
 
@@ -44,6 +46,17 @@ impl Work {
     #[inline]
     pub fn charge(&mut self, units: u32) {
         self.spent += u64::from(units) * CRUMBS_PER_UNIT;
+    }
+
+    /// Does something that could pause in one step instead, and pays for it afterwards.
+    pub(crate) fn overdraw<T>(&mut self, job: impl FnOnce(&mut Self) -> Poll<T>) -> Option<T> {
+        let mut unlimited = Self::unlimited();
+        let outcome = job(&mut unlimited);
+        self.spent += unlimited.spent;
+        match outcome {
+            Poll::Ready(outcome) => Some(outcome),
+            Poll::Pending => None,
+        }
     }
 
     #[inline]

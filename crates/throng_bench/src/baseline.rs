@@ -4,14 +4,15 @@
 //! and it allocates nothing for an expansion.
 
 use pathfinding::prelude::astar;
-use throng::glam::IVec2;
+use throng::Terrain;
+use throng::glam::{IVec2, UVec2};
 
 use crate::files::Query;
-use crate::scenario::Scenario;
 
 const STRAIGHT: u64 = 985;
 const DIAGONAL: u64 = 1393;
 const PLAIN_RATE: f64 = 10_000.0;
+const PLAIN_STEP: f64 = STRAIGHT as f64 * 2.0 * PLAIN_RATE;
 
 /// A tile of the bordered array: y in the high half and x in the low, so that it hashes as one word.
 type Node = u32;
@@ -20,26 +21,31 @@ pub struct Baseline {
     size: IVec2,
     /// Each tile's cost, or 0 for a wall.
     rates: Vec<u32>,
+    /// Each breakable wall's toll. It is empty on a map that has none.
+    tolls: Vec<Option<u64>>,
     cheapest: u64,
 }
 
 impl Baseline {
-    pub fn new(scenario: &Scenario) -> Self {
-        let size = scenario.size.as_ivec2();
-        let mut baseline = Self {
-            size,
-            rates: vec![0; (size + 2).element_product() as usize],
-            cheapest: u64::MAX,
-        };
-        for (tile, terrain) in scenario.tiles() {
-            if let Some(cost) = terrain.crossing_cost() {
-                let (index, rate) =
-                    (baseline.index(node(tile)), (f64::from(cost) * PLAIN_RATE).round() as u32);
-                baseline.rates[index] = rate;
-                baseline.cheapest = baseline.cheapest.min(rate.into());
-            }
+    pub fn open(size: UVec2) -> Self {
+        let (size, stride) = (size.as_ivec2(), size.x as usize + 2);
+        let mut rates = vec![0; stride * (size.y as usize + 2)];
+        for row in rates.chunks_exact_mut(stride).skip(1).take(size.y as usize) {
+            row[1..stride - 1].fill(PLAIN_RATE as u32);
         }
-        baseline
+        Self { size, rates, tolls: Vec::new(), cheapest: PLAIN_RATE as u64 }
+    }
+
+    pub fn set(&mut self, tile: IVec2, terrain: Terrain) {
+        let index = self.index(node(tile));
+        let rate =
+            terrain.crossing_cost().map(|cost| (f64::from(cost) * PLAIN_RATE).round() as u32);
+        self.rates[index] = rate.unwrap_or(0);
+        self.cheapest = self.cheapest.min(rate.map_or(u64::MAX, u64::from));
+        if terrain.toll().is_some() || !self.tolls.is_empty() {
+            self.tolls.resize(self.rates.len(), None);
+            self.tolls[index] = terrain.toll().map(|toll| (f64::from(toll) * PLAIN_STEP) as u64);
+        }
     }
 
     pub fn is_open(&self, tile: IVec2) -> bool {
@@ -57,25 +63,37 @@ impl Baseline {
                 u64::from(dx.max(dy)) * STRAIGHT + u64::from(dx.min(dy)) * (DIAGONAL - STRAIGHT);
             length * 2 * self.cheapest
         };
-        let (_, cost) =
-            astar(&node(query.start), |&at| self.successors(at), octile, |&at| at == goal)?;
-        Some(cost as f64 / (STRAIGHT as f64 * 2.0 * PLAIN_RATE))
+        let (start, is_goal) = (node(query.start), |&at: &Node| at == goal);
+        let (_, cost) = match self.tolls.is_empty() {
+            true => astar(&start, |&at| self.successors::<false>(at), octile, is_goal)?,
+            false => astar(&start, |&at| self.successors::<true>(at), octile, is_goal)?,
+        };
+        Some(cost as f64 / PLAIN_STEP)
     }
 
-    fn successors(&self, at: Node) -> impl Iterator<Item = (Node, u64)> + use<> {
+    fn successors<const HAS_TOLLS: bool>(
+        &self,
+        at: Node,
+    ) -> impl Iterator<Item = (Node, u64)> + use<HAS_TOLLS> {
         let (index, stride) = (self.index(at), self.size.x as isize + 2);
-        let rate = |dx: i32, dy: i32| {
-            self.rates[index.wrapping_add_signed(dy as isize * stride + dx as isize)]
-        };
+        let beside =
+            |dx: i32, dy: i32| index.wrapping_add_signed(dy as isize * stride + dx as isize);
+        let is_in_wall = HAS_TOLLS && self.rates[index] == 0;
+        let here = if is_in_wall { PLAIN_RATE as u32 } else { self.rates[index] };
         let (mut steps, mut count) = ([(0, 0); 8], 0);
         let mut try_step = |dx, dy, length| {
-            let is_open = rate(dx, dy) != 0;
-            if is_open {
-                let cost = length * u64::from(rate(0, 0) + rate(dx, dy));
+            let rate = self.rates[beside(dx, dy)];
+            let cost = match rate {
+                0 if HAS_TOLLS && length == STRAIGHT => self.tolls[beside(dx, dy)]
+                    .map(|toll| length * (u64::from(here) + PLAIN_RATE as u64) + toll),
+                0 => None,
+                _ => Some(length * u64::from(here + rate)),
+            };
+            if let Some(cost) = cost {
                 steps[count] = (at.wrapping_add_signed((dy << 16) + dx), cost);
                 count += 1;
             }
-            is_open
+            rate != 0 && !is_in_wall
         };
         let across = [1, -1].map(|dx| (dx, try_step(dx, 0, STRAIGHT)));
         let along = [1, -1].map(|dy| (dy, try_step(0, dy, STRAIGHT)));

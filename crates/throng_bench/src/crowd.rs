@@ -11,6 +11,7 @@ use bevy_throng::prelude::*;
 use bevy_throng::{Budget, Grid, Journey, PathBudget, Topology};
 use serde_json::json;
 
+use crate::builder::Builder;
 use crate::paths::micros;
 use crate::scenario::{Scenario, Source};
 
@@ -32,6 +33,9 @@ pub struct Options {
     /// Has no effect: agents always walk through each other
     #[arg(long)]
     no_avoidance: bool,
+    /// Builds or razes this many walls on every frame. Orders then keep trying
+    #[arg(long, default_value_t = 0)]
+    edits: u16,
     /// Prints the agents' positions on every frame, and not only on the last
     #[arg(long)]
     positions: bool,
@@ -56,7 +60,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     let agents: Vec<_> = scenario
         .queries
         .iter()
-        .map(|query| app.world_mut().spawn((agent, at(query.start))).id())
+        .map(|query| app.world_mut().spawn((agent.clone(), at(query.start))).id())
         .collect();
     while app.world().get::<NavMap>(map).and_then(NavMap::grid).is_none_or(Grid::needs_upkeep) {
         app.update();
@@ -64,10 +68,19 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
 
     app.insert_resource(PathBudget(Budget::time(Duration::from_micros(options.budget_us))));
     for (&agent, query) in agents.iter().zip(&scenario.queries) {
-        app.world_mut().entity_mut(agent).insert(Destination::point(centre(query.goal)));
+        let order = Destination::point(centre(query.goal));
+        app.world_mut().entity_mut(agent).insert(if options.edits > 0 {
+            order.keep_trying()
+        } else {
+            order
+        });
     }
     let mut waiting = agents.clone();
+    let mut builder = app.world().get(map).map(|storage| Builder::new(&scenario, storage));
     for frame in 1..=options.frames {
+        if let Some(builder) = &mut builder {
+            (0..options.edits).for_each(|_| builder.edit(app.world_mut()));
+        }
         let began = Instant::now();
         app.update();
         let update_time = began.elapsed();

@@ -1,4 +1,4 @@
-//! Readers for the Moving AI `.map` and `.scen` formats.
+//! Readers for the Moving AI `.map` and `.scen` formats, and for changing scenarios.
 
 use std::path::Path;
 
@@ -18,6 +18,21 @@ pub struct Query {
     pub goal: IVec2,
 }
 
+/// A changing scenario.
+pub struct Script {
+    pub size: UVec2,
+    /// The name of the patch file.
+    pub patches: String,
+    /// Each with its line number.
+    pub commands: Vec<(usize, Command)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Command {
+    Patch { number: usize, at: IVec2 },
+    Query(Query),
+}
+
 pub fn read<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     let text = std::fs::read_to_string(path).map_err(anyhow::Error::from);
     text.and_then(|text| parse(&text)).with_context(|| path.display().to_string())
@@ -34,20 +49,25 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 pub fn parse_map(text: &str) -> Result<MapFile> {
-    let mut lines = lines(text);
+    map_from(lines(text))
+}
+
+fn side(word: &str, number: usize) -> Result<u32> {
+    let side = word.parse().ok().filter(|side| (1..=Grid::MAX_SIDE).contains(side));
+    side.with_context(|| {
+        format!("line {number}: `{word}` is not a size from 1 to {}", Grid::MAX_SIDE)
+    })
+}
+
+fn map_from<'a>(mut lines: impl Iterator<Item = (usize, &'a str)>) -> Result<MapFile> {
     let (mut width, mut height) = (None, None);
     loop {
         let (number, line) = lines.next().context("the file ends before its `map` line")?;
-        let side = |word: &str| {
-            let side = word.parse().ok().filter(|side| (1..=Grid::MAX_SIDE).contains(side));
-            side.with_context(|| {
-                format!("line {number}: `{word}` is not a size from 1 to {}", Grid::MAX_SIDE)
-            })
-        };
+
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["type", _] => {}
-            ["width", word] => width = Some(side(word)?),
-            ["height", word] => height = Some(side(word)?),
+            ["width", word] => width = Some(side(word, number)?),
+            ["height", word] => height = Some(side(word, number)?),
             ["map"] => break,
             _ => bail!(
                 "line {number}: expected `type`, `height`, `width` or `map`, found `{line:.40}`"
@@ -94,10 +114,65 @@ fn parse_query(line: &str) -> Result<Query> {
             fields.len()
         );
     };
+    Ok(Query { start: tile(start_x, start_y)?, goal: tile(goal_x, goal_y)? })
+}
+
+fn tile(x: &str, y: &str) -> Result<IVec2> {
     let number =
         |word: &str| word.parse().with_context(|| format!("`{word}` is not a tile's coordinate"));
-    Ok(Query {
-        start: ivec2(number(start_x)?, number(start_y)?),
-        goal: ivec2(number(goal_x)?, number(goal_y)?),
+    Ok(ivec2(number(x)?, number(y)?))
+}
+
+pub fn parse_patches(text: &str) -> Result<Vec<MapFile>> {
+    let starts_with = |line: &str, word| line.split_whitespace().next() == Some(word);
+    let lines: Vec<_> = lines(text).collect();
+    // What comes before the first patch only names the format and counts the patches.
+    let patches = lines.split(|(_, line)| starts_with(line, "patch")).skip(1).enumerate();
+    patches
+        .map(|(number, lines)| {
+            map_from(lines.iter().copied()).with_context(|| format!("patch {number}"))
+        })
+        .collect()
+}
+
+pub fn parse_script(text: &str) -> Result<Script> {
+    let mut lines = lines(text);
+    let (mut width, mut height, mut patches) = (None, None, None);
+    loop {
+        let (number, line) = lines.next().context("the file ends before its `commands` line")?;
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            ["version", "2" | "2.0"] | ["cost", ..] => {}
+            ["width", word] => width = Some(side(word, number)?),
+            ["height", word] => height = Some(side(word, number)?),
+            ["patch", _, ..] => patches = Some(line["patch".len()..].trim().to_owned()),
+            ["commands"] => break,
+            _ => bail!(
+                "line {number}: expected `version 2`, `height`, `width`, `cost`, `patch` or `commands`, found `{line:.40}`"
+            ),
+        }
+    }
+    let command = |(number, line)| {
+        Ok((number, parse_command(line).with_context(|| format!("line {number}"))?))
+    };
+    Ok(Script {
+        size: UVec2::new(width.context("no `width` line")?, height.context("no `height` line")?),
+        patches: patches.context("no `patch` line")?,
+        commands: lines.map(command).collect::<Result<_>>()?,
+    })
+}
+
+fn parse_command(line: &str) -> Result<Command> {
+    Ok(match line.split_whitespace().collect::<Vec<_>>()[..] {
+        ["P", _, patch, x, y] => {
+            let number =
+                patch.parse().with_context(|| format!("`{patch}` is not a patch's number"))?;
+            Command::Patch { number, at: tile(x, y)? }
+        }
+        ["Q", _, start_x, start_y, goal_x, goal_y, _] => {
+            Command::Query(Query { start: tile(start_x, start_y)?, goal: tile(goal_x, goal_y)? })
+        }
+        _ => bail!(
+            "expected `P bucket patch x y` or `Q bucket start_x start_y goal_x goal_y optimum`"
+        ),
     })
 }

@@ -1,10 +1,13 @@
 //! Measures Throng on Moving AI maps. Each command prints one JSON object a line.
 
 mod baseline;
+mod builder;
+mod changing;
 mod crowd;
 mod files;
 mod paths;
 mod scenario;
+mod solver;
 
 use std::io::{BufWriter, Write};
 
@@ -15,6 +18,8 @@ use clap::Parser;
 enum Command {
     /// Answers each query of a scenario, and prints its route and timings
     Paths(paths::Options),
+    /// Makes each edit and answers each query of a changing scenario, and prints its timings
+    Changing(changing::Options),
     /// Runs the Bevy plugin headless at 60 Hz with one agent a query, and prints each frame
     Crowd(crowd::Options),
 }
@@ -23,6 +28,7 @@ fn main() -> std::process::ExitCode {
     let mut out = BufWriter::new(std::io::stdout().lock());
     let outcome = match Command::parse() {
         Command::Paths(options) => paths::run(&options, &mut out),
+        Command::Changing(options) => changing::run(&options, &mut out),
         Command::Crowd(options) => crowd::run(&options, &mut out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {

@@ -17,6 +17,9 @@ pub struct Source {
     /// Makes a letter open at a cost, such as S=3. Can be repeated
     #[arg(long = "cost", value_name = "LETTER=COST", value_parser = parse_cost)]
     costs: Vec<(u8, Terrain)>,
+    /// Makes a letter a breakable wall with a toll, such as T=20. Can be repeated
+    #[arg(long = "toll", value_name = "LETTER=TOLL", value_parser = parse_toll)]
+    tolls: Vec<(u8, Terrain)>,
     /// The agents' radius in tiles
     #[arg(long, default_value_t = Request::DEFAULT_RADIUS, value_parser = parse_radius)]
     pub radius: f32,
@@ -28,18 +31,31 @@ pub struct Scenario {
     terrain: Vec<Terrain>,
 }
 
+/// What each letter of a map means.
+pub struct Legend([Terrain; 256]);
+
+impl Legend {
+    pub fn new(flags: &[(u8, Terrain)]) -> Self {
+        let mut legend = [Terrain::WALL; 256];
+        for &(letter, terrain) in b".GS".map(|letter| (letter, Terrain::OPEN)).iter().chain(flags) {
+            legend[usize::from(letter)] = terrain;
+        }
+        Self(legend)
+    }
+
+    pub fn of(&self, letter: u8) -> Terrain {
+        self.0[usize::from(letter)]
+    }
+}
+
 impl Source {
     pub fn load(&self) -> Result<Scenario> {
         let map = files::read(&self.map, files::parse_map)?;
-        let mut legend = [Terrain::WALL; 256];
-        let open = b".GS".map(|letter| (letter, Terrain::OPEN));
-        for &(letter, terrain) in open.iter().chain(&self.costs) {
-            legend[usize::from(letter)] = terrain;
-        }
+        let legend = Legend::new(&[&self.costs[..], &self.tolls].concat());
         Ok(Scenario {
             size: map.size,
             queries: files::read(&self.scenario, files::parse_queries)?,
-            terrain: map.letters.iter().map(|&letter| legend[usize::from(letter)]).collect(),
+            terrain: map.letters.iter().map(|&letter| legend.of(letter)).collect(),
         })
     }
 }
@@ -55,9 +71,17 @@ impl Scenario {
 }
 
 fn parse_cost(flag: &str) -> Result<(u8, Terrain)> {
+    parse_letter(flag, Terrain::cost)
+}
+
+fn parse_toll(flag: &str) -> Result<(u8, Terrain)> {
+    parse_letter(flag, Terrain::breakable)
+}
+
+fn parse_letter(flag: &str, terrain_of: fn(f32) -> Terrain) -> Result<(u8, Terrain)> {
     let parts = flag.rsplit_once('=').filter(|(letter, _)| letter.len() == 1);
-    let (letter, cost) = parts.context("expected a letter, `=` and a cost, such as S=3")?;
-    let terrain = Terrain::cost(cost.parse()?);
+    let (letter, number) = parts.context("expected a letter, `=` and a number, such as S=3")?;
+    let terrain = terrain_of(number.parse()?);
     terrain.validate()?;
     Ok((letter.as_bytes()[0], terrain))
 }

@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 const MAP: &str = "type octile\nheight 3\nwidth 7\nmap\n..@..@.\n..S..@.\n.....@.\n";
 const QUERIES: &str = "version 1\n0 m 7 3 0 0 4 0 0\n0 m 7 3 0 0 6 0 0\n0 m 7 3 0 0 2 0 0\n";
 
+const PATCHES: &str = "type patch\npatches 2\npatch 0\nheight 3\nwidth 1\nmap\n@\n@\n@\npatch 1\nheight 1\nwidth 1\nmap\n.\n";
+const SCRIPT: &str = "version 2\nheight 3\nwidth 5\ncost 1 octile\npatch a.map\ncommands\nQ 0 0 0 4 0 4\nP 0 0 2 0\nQ 0 0 0 4 0 0\nP 0 1 2 1\nQ 0 0 0 4 0 4.83\n";
+
 /// The lines printed, or the error.
 fn bench(map: &str, queries: &str, arguments: &str) -> Result<Vec<Value>, String> {
     let folder = tempfile::tempdir().unwrap();
@@ -16,7 +19,7 @@ fn bench(map: &str, queries: &str, arguments: &str) -> Result<Vec<Value>, String
     });
     let output = Command::new(env!("CARGO_BIN_EXE_throng-bench"))
         .args(arguments.split(' '))
-        .args(files)
+        .args(files.into_iter().skip(usize::from(arguments.starts_with("changing"))))
         .output()
         .unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -35,7 +38,13 @@ fn column(lines: &[Value], field: &str) -> Vec<Value> {
 
 #[test]
 fn throng_and_the_baseline_answer_alike() {
-    for (flags, cost) in [("", 4.828), (" --cost S=9", 5.657), (" --cost S=0.5 --slice 1", 4.328)] {
+    for (flags, cost) in [
+        ("", 4.828),
+        (" --cost S=9", 5.657),
+        (" --toll S=1", 5.828),
+        (" --toll S=20", 6.828),
+        (" --cost S=0.5 --slice 1", 4.328),
+    ] {
         for search in ["auto", "astar", "pathfinding"] {
             let lines = bench(MAP, QUERIES, &format!("paths --search {search}{flags}")).unwrap();
             assert_eq!(column(&lines, "outcome"), ["found", "unreachable", "blocked"]);
@@ -57,6 +66,8 @@ fn files_as_people_save_them_read_like_clean_ones() {
     ];
     for change in changes {
         assert_eq!(tiles(&change(MAP), &change(QUERIES)), tiles(MAP, QUERIES));
+        let lines = bench(&change(PATCHES), &change(SCRIPT), "changing").unwrap();
+        assert_eq!(lines[4]["tiles"], json!([[0, 0], [1, 1], [2, 1], [3, 1], [4, 0]]));
     }
 }
 
@@ -74,7 +85,27 @@ fn bad_input_is_refused_with_its_cause() {
         (MAP, &QUERIES.replace("6 0 0", "six 0 0"), "paths", "a.scen: line 3: `six` is not"),
         (MAP, MAP, "paths", "line 1: expected `version 1`"),
         (MAP, QUERIES, "paths --cost S=0", "from 1/16 to 256"),
-        (MAP, QUERIES, "paths --radius 2", "from 0 to 0.5"),
+        (MAP, QUERIES, "paths --radius 5", "from 0 to 4"),
+        (MAP, QUERIES, "paths --toll S=-1", "from 0 to 65,535"),
+        (
+            PATCHES,
+            &SCRIPT.replace("P 0 1 ", "P 0 2 "),
+            "changing",
+            "a.scen: line 10: there is no patch 2",
+        ),
+        (
+            PATCHES,
+            &SCRIPT.replace("P 0 0 2 0", "P 0 0 2 1"),
+            "changing",
+            "line 8: patch 0 does not fit",
+        ),
+        (
+            &PATCHES.replace("height 3", "height 4"),
+            SCRIPT,
+            "changing",
+            "patch 0: 3 rows, but the height is 4",
+        ),
+        (PATCHES, QUERIES, "changing", "line 1: expected `version 2`"),
         (MAP, QUERIES, "crowd --speed NaN", "speed must be finite"),
     ] {
         let error = bench(map, queries, arguments).unwrap_err();
@@ -88,4 +119,20 @@ fn a_crowd_prints_each_frame_and_ends_at_its_goals() {
     assert_eq!((lines.len(), &lines[0]["positions"]), (200, &Value::Null));
     assert_eq!(["waiting", "arrived", "failed"].map(|field| lines[199][field].clone()), [0, 1, 2]);
     assert_eq!(lines[199]["positions"], json!([[4.5, 0.5], [0.5, 0.5], [0.5, 0.5]]));
+}
+
+#[test]
+fn each_query_of_a_changing_scenario_sees_the_edits_before_it() {
+    for search in ["auto", "pathfinding"] {
+        let lines = bench(PATCHES, SCRIPT, &format!("changing --search {search}")).unwrap();
+        let outcomes = json!(["found", null, "unreachable", null, "found"]);
+        assert_eq!(Value::from(column(&lines, "outcome")), outcomes);
+        assert!(lines[1]["edit_us"].is_number() && lines[4]["cost"].as_f64() > Some(4.8));
+    }
+}
+
+#[test]
+fn under_edits_an_agent_with_no_route_keeps_trying() {
+    let lines = bench(MAP, QUERIES, "crowd --frames 900 --edits 2").unwrap();
+    assert_eq!(["waiting", "arrived", "failed"].map(|field| lines[899][field].clone()), [2, 1, 0]);
 }

@@ -1,34 +1,44 @@
-//! An agent's order and route in hand, and what becomes of them as answers and walls arrive.
-
-use std::task::{Poll, ready};
+//! An agent's order and route in hand.
 
 use bevy::prelude::*;
-use throng::{Answer, Follower, Grid, PathError, Reach, Request, Work};
+use smallvec::SmallVec;
+use throng::{Follower, Layout, PathError, Request, Watch, Watched, Work};
 
-use super::Destination;
 use super::wobble::Wobble;
-use crate::Route;
 use crate::map::Placed;
-use crate::queue::Asker;
+use crate::order::Stop;
+use crate::{Destination, Route, Target, Wall};
 
 /// The route that an agent is walking. The plugin writes it.
 #[derive(Component, Debug, Default)]
 pub struct Journey {
-    pub(super) order: Option<Order>,
+    pub(super) order: Option<Box<Order>>,
     pub(super) walk: Option<Walk>,
     /// The move that `Steer` chose for `Move` to make.
     pub(super) stride: Option<Stride>,
+    pub(super) wall: Option<Wall>,
+    /// Whether the game is playing the crossing of a link.
+    pub(super) is_crossing: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Order {
     pub serial: u64,
     pub destination: Destination,
+    /// For each stop, where the map lay when it was given.
+    pub pins: SmallVec<[Layout; 1]>,
+    pub stop: usize,
     pub map: Entity,
-    /// In tile space. Its start is filled in when it is submitted.
+    /// In tile space, for the present stop.
     pub request: Request,
+    /// The zones as they stand, which the request may be behind.
+    pub zones: Vec<throng::Zone>,
     pub search: Search,
     pub wobble: Wobble,
+    pub hope: Hope,
+    /// Set while there is no route, and the order says to keep trying.
+    pub vigil: Option<Watched<Entity>>,
+    pub ahead: Option<Ahead>,
 }
 
 /// Where an order stands with the queue.
@@ -37,27 +47,75 @@ pub(super) enum Search {
     Wanted,
     Queued,
     Answered,
+    /// It has its answer, and a better one is sought in spare time.
+    Improving,
     Failed(PathError),
+}
+
+/// Whether an edit has made a new search worth while.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Hope {
+    pub is_roused: bool,
+    /// The route has become dearer, so what it used to cost is no guide.
+    pub is_dearer: bool,
+    /// Ticks before it may search again, so that constant edits do not mean constant searches.
+    pub rest: u8,
+    /// Ticks since its latest answer, going round.
+    pub ticks: u8,
+}
+
+impl Hope {
+    pub const RESTING: Self = Self { is_roused: false, is_dearer: false, rest: 20, ticks: 1 };
+}
+
+/// The route to the next stop, from the end of the present one.
+#[derive(Debug)]
+pub(super) struct Ahead {
+    pub stop: usize,
+    /// `None` until it is found, and if it cannot be.
+    pub route: Option<(Route, Watched<Entity>)>,
+    pub hope: Hope,
 }
 
 #[derive(Debug)]
 pub(super) struct Walk {
     pub route: Route,
     pub follower: Follower,
-    /// Whether it was found for the present order, so that its end is an arrival.
+    pub watched: Watched<Entity>,
+    /// Whether it was found for the present stop, so that its end is an arrival.
     pub is_current: bool,
-    is_blocked: bool,
+    pub is_blocked: bool,
 }
 
 impl Walk {
-    fn end(&self) -> Vec2 {
+    /// Takes up a route at a point of tile space, if it can be seen from there.
+    pub fn join(
+        route: Route,
+        watched: impl FnOnce(&Route) -> Watched<Entity>,
+        map: Placed,
+        position: Vec2,
+        work: &mut Work,
+    ) -> Option<Self> {
+        let follower = Follower::join(map.grid, &route.in_tiles, position, work)?;
+        let (watched, is_blocked) = (watched(&route), route.is_blocked());
+        Some(Self { route, follower, watched, is_current: true, is_blocked })
+    }
+
+    pub fn end(&self) -> Vec2 {
         self.route.in_tiles.waypoints().last().copied().unwrap_or(Vec2::NAN)
     }
 
-    fn heading(&self) -> Vec2 {
+    pub fn heading(&self) -> Vec2 {
         let next = self.follower.remaining(&self.route.in_tiles).next();
         next.map_or(Vec2::ZERO, |next| next - self.follower.position())
     }
+}
+
+pub(super) fn watched_by(
+    watch: &mut Watch<Entity>,
+    agent: Entity,
+) -> impl FnOnce(&Route) -> Watched<Entity> {
+    move |route| watch.route(agent, route.in_tiles.clone())
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -68,14 +126,17 @@ pub(super) struct Stride {
 }
 
 impl Order {
-    /// Whether a request asks what this order does, from wherever.
-    pub fn matches(&self, map: Entity, request: Request) -> bool {
-        map == self.map && request.with_ends(self.request.start(), request.goal()) == self.request
+    pub fn stop(&self) -> &Stop {
+        &self.destination.stops[self.stop]
+    }
+
+    pub fn is_answered(&self) -> bool {
+        matches!(self.search, Search::Answered | Search::Improving)
     }
 
     /// Asks for a new route, unless one is on its way.
     pub fn want_route(&mut self) {
-        if self.search == Search::Answered {
+        if self.is_answered() {
             self.search = Search::Wanted;
         }
     }
@@ -94,82 +155,49 @@ impl Journey {
         })
     }
 
+    /// The place in its order's list of the stop that it is heading for, from 0.
+    pub fn stop(&self) -> Option<usize> {
+        self.order.as_ref().map(|order| order.stop)
+    }
+
+    /// The target that it is heading for. Of several, none is chosen until it has a route.
+    pub fn target(&self) -> Option<Target> {
+        self.order.as_ref()?.stop().targets.get(self.chosen()?).copied()
+    }
+
+    /// The wall or door that it has stopped at, and waits for the game to remove.
+    pub fn wall(&self) -> Option<Wall> {
+        self.wall
+    }
+
     pub(crate) fn map(&self) -> Option<Entity> {
         self.order.as_ref().map(|order| order.map)
     }
 
-    /// Takes up the planner's answer. `position` is in tile space.
-    pub(crate) fn receive(
-        &mut self,
-        answer: Answer<Asker, Entity>,
-        map: Placed,
-        position: Vec2,
-        work: &mut Work,
-    ) {
-        let Some(order) = self.order.as_mut().filter(|order| order.map == answer.map) else {
-            return;
-        };
-        let is_current = order.matches(answer.map, answer.request);
-        let search = match answer.outcome {
-            Ok(in_tiles) => {
-                let follower = Follower::join(map.grid, &in_tiles, position, work);
-                let (is_blocked, route) =
-                    (in_tiles.is_blocked(), Route { in_tiles, layout: *map.layout });
-                let new = follower.map(|follower| Walk { route, follower, is_current, is_blocked });
-                let is_needless_turn =
-                    self.walk.as_ref().zip(new.as_ref()).is_some_and(|(old, new)| {
-                        !old.is_blocked
-                            && old.heading().dot(new.heading()) < 0.0
-                            && order.wobble.is_same_goal(map.grid, old.end(), new.end())
-                    });
-                if !is_needless_turn {
-                    // An agent that cannot see its new route stands, so that it can use the next.
-                    self.walk = new;
-                }
-                if self.walk.as_ref().is_some_and(|walk| !walk.is_blocked) {
-                    Search::Answered
-                } else {
-                    Search::Wanted
-                }
-            }
-            Err(_) if answer.is_superseded => return,
-            Err(PathError::Unreachable) if may_have_left(map.grid, answer.request, position) => {
-                self.walk = None;
-                Search::Wanted
-            }
-            Err(reason) => Search::Failed(reason),
-        };
-        if !answer.is_superseded {
-            order.search = search;
+    /// The number of the target that it is heading for.
+    pub(super) fn chosen(&self) -> Option<usize> {
+        match self.order.as_ref()?.stop().targets.len() {
+            1 => Some(0),
+            _ => self.walk.as_ref().filter(|walk| walk.is_current).map(|walk| walk.route.chosen()),
         }
     }
 
-    /// Drops an answer that cannot be used. If the order is now hopeless, asking again shows why.
-    pub(crate) fn ask_again(&mut self) {
-        if let Some(order) = &mut self.order {
-            order.search = Search::Wanted;
+    /// Moves on to the next stop, if there is one, and takes up the route that was planned for it.
+    pub(super) fn go_to_next_stop(&mut self, map: Placed, position: Vec2) -> bool {
+        let Some(order) = &mut self.order else { return false };
+        let Some(stop) = order.destination.stop_after(order.stop) else { return false };
+        let ahead = order.ahead.take().filter(|ahead| ahead.stop == stop);
+        order.hope = ahead.as_ref().map_or_else(default, |ahead| ahead.hope);
+        self.walk = ahead.and_then(|ahead| ahead.route).and_then(|(route, watched)| {
+            Walk::join(route, |_| watched, map, position, &mut Work::unlimited())
+        });
+        (order.stop, order.search, order.wobble, order.vigil) =
+            (stop, Search::Wanted, default(), None);
+        if let Some(walk) = &self.walk {
+            order.request = walk.route.in_tiles.request().clone();
+            order.zones = order.request.zones().to_vec();
+            order.search = if walk.is_blocked { Search::Wanted } else { Search::Answered };
         }
+        true
     }
-
-    pub(crate) fn needs_recheck(&self, grid: &Grid) -> bool {
-        self.walk.as_ref().is_some_and(|walk| walk.follower.needs_recheck(grid))
-    }
-
-    /// Checks the rest of the route against new walls, and asks for another if it is blocked.
-    pub(crate) fn recheck(&mut self, grid: &Grid, work: &mut Work) -> Poll<()> {
-        if let (Some(order), Some(walk)) = (&mut self.order, &mut self.walk)
-            && !ready!(walk.follower.recheck(grid, &walk.route.in_tiles, work))
-        {
-            walk.is_blocked = true;
-            order.want_route();
-        }
-        Poll::Ready(())
-    }
-}
-
-/// Whether an agent has moved, since its search began, to where the goal may be in reach after all.
-fn may_have_left(grid: &Grid, request: Request, position: Vec2) -> bool {
-    let [start, now, goal] =
-        [request.start(), position, request.goal()].map(|point| grid.topology().tile_at(point));
-    start != now && grid.can_reach(now, goal) != Reach::No
 }

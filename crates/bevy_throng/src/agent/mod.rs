@@ -1,34 +1,44 @@
 //! Agents: what they are, what they are told, and how they walk.
 
+mod answers;
+mod events;
 mod intake;
 mod journey;
-mod order;
 mod orders;
 mod steer;
+mod track;
+mod walker;
 mod wobble;
 
 use bevy::prelude::*;
-use throng::{PathError, Request};
+use throng::{PathError, Profile, Request};
 
-pub(crate) use self::intake::take_orders;
+pub(crate) use self::answers::Recipient;
+pub use self::events::{Arrived, Crossing, OrderFailed, ReachedLink, ReachedStop, ReachedWall};
+pub(crate) use self::intake::{Surroundings, take_orders};
 pub use self::journey::Journey;
-pub use self::order::{Arrived, Destination, OrderFailed};
-pub(crate) use self::orders::{Orders, report_endings};
+pub(crate) use self::orders::{Orders, report_news};
 pub(crate) use self::steer::{move_agents, steer};
 
-/// Something that walks to its [`Destination`]. The fields can be changed at any time.
+/// Something that walks to its [`Destination`](crate::Destination). The fields can be changed at any time.
 ///
 /// The plugin writes the x and y of its `Transform`, and leaves z alone. The game may move it too:
 /// it then finds its way on from there, out of a wall if need be.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform, AgentState, AgentVelocity, Journey)]
 #[component(on_remove = Orders::note)]
 #[non_exhaustive]
 pub struct Agent {
     /// Tiles a second on ordinary ground. The default is 4.
     pub speed: f32,
-    /// How far it keeps from walls, from 0 to 0.5 tiles. The default is 0.3.
+    /// How far it keeps from walls, from 0 to 4 tiles. The default is 0.3. It passes every gap as
+    /// wide as itself, and no narrower one.
     pub radius: f32,
+    /// How it sees terrain and walls.
+    pub profile: Profile,
+    /// How many tiles from a breakable wall its centre stops, up to 128. With the default of 0, it
+    /// walks up to the tile beside the wall.
+    pub reach: f32,
     /// Which of its own axes to turn the way it walks. The default, `None`, leaves rotation alone.
     pub facing: Option<Dir2>,
 }
@@ -44,24 +54,54 @@ impl Agent {
         Self { radius, ..self }
     }
 
+    /// Sets how it sees terrain and walls.
+    pub fn with_profile(self, profile: Profile) -> Self {
+        Self { profile, ..self }
+    }
+
+    /// Sets how far from a breakable wall it stops, in tiles.
+    pub fn with_reach(self, reach: f32) -> Self {
+        Self { reach, ..self }
+    }
+
     /// Turns the agent so that `forward` points the way it walks: [`Dir2::X`] for a sprite drawn
     /// facing right.
     pub fn with_facing(self, forward: Dir2) -> Self {
         Self { facing: Some(forward), ..self }
     }
 
-    fn validate_speed(&self) -> Result<(), PathError> {
-        if (0.0..f32::INFINITY).contains(&self.speed) {
-            Ok(())
-        } else {
-            Err(PathError::InvalidSpeed)
+    pub(crate) fn applied_to(&self, request: Request) -> Request {
+        request.with_radius(self.radius).with_profile(self.profile.clone())
+    }
+
+    fn can_use(&self, request: &Request) -> bool {
+        self.radius == request.radius() && self.profile == *request.profile()
+    }
+
+    fn validate(&self) -> Result<(), PathError> {
+        self.validate_walk().and(self.applied_to(Request::default()).validate())
+    }
+
+    fn validate_walk(&self) -> Result<(), PathError> {
+        match () {
+            () if !(0.0..f32::INFINITY).contains(&self.speed) => Err(PathError::InvalidSpeed),
+            () if !(0.0..=throng::Target::MAX_RANGE).contains(&self.reach) => {
+                Err(PathError::InvalidRange)
+            }
+            () => Ok(()),
         }
     }
 }
 
 impl Default for Agent {
     fn default() -> Self {
-        Self { speed: 4.0, radius: Request::DEFAULT_RADIUS, facing: None }
+        Self {
+            speed: 4.0,
+            radius: Request::DEFAULT_RADIUS,
+            profile: default(),
+            reach: 0.0,
+            facing: None,
+        }
     }
 }
 
@@ -80,10 +120,16 @@ pub enum AgentState {
     AwaitingMap,
     /// It stands while its request is in the queue.
     AwaitingRoute,
+    /// There is no way, and its order says to keep trying.
+    AwaitingOpening,
     /// It is on its way.
     Walking,
     /// It walks an old route while a new one is sought.
     Rerouting,
+    /// It waits for the game to remove a wall or open a door: see [`Journey::wall`].
+    AtWall,
+    /// The game is playing its [`Crossing`] of a link.
+    Crossing,
     /// It has an order, and [`AgentPaused`].
     Paused,
     /// Its last order was carried out.

@@ -1,4 +1,4 @@
-//! Which orders have changed, are being walked, or have ended, and the reporting of those ends.
+//! Which orders need attention, and the reporting of what has become of them.
 //!
 //! Lists here keep the order in which the game acted, so nothing depends on the order of entities.
 
@@ -8,12 +8,13 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use throng::PathError;
 
-use super::{AgentState, Arrived, Destination, OrderFailed};
+use super::{AgentState, Arrived, Crossing, OrderFailed, ReachedLink, ReachedStop, ReachedWall};
+use crate::{Destination, Target, Wall};
 
 /// How an order ends.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Ending {
-    Arrived { is_partial: bool },
+    Arrived { target: Target, is_partial: bool },
     Failed(PathError),
 }
 
@@ -26,45 +27,78 @@ impl Ending {
     }
 }
 
+/// Something to tell the game of an agent.
+#[derive(Clone, Debug)]
+pub(super) enum News {
+    Stop(usize, Target),
+    Wall(Wall),
+    Link { crossing: Crossing, is_played_by_game: bool },
+    Ended(Destination, Ending),
+}
+
+/// Something that an order in hand needs from the queue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Errand {
+    /// The agent has moved on to its next stop, so its requests are out of date.
+    Forget,
+    Reroute,
+    Improve,
+    PlanAhead,
+}
+
 #[derive(Resource, Default)]
 pub(crate) struct Orders {
-    /// Entities whose order has come, gone or changed, or still waits for its map.
+    /// Entities whose order has come, gone or changed, or still waits to be taken.
     pub(super) changed: EntityIndexSet,
-    /// Agents that need a new route for the same order.
-    pub(super) rerouted: Vec<Entity>,
-    /// Every agent with an order in hand.
-    pub(super) live: EntityIndexSet,
-    pub(super) ended: Vec<(Entity, Destination, Ending)>,
+    pub(super) errands: Vec<(Entity, Errand)>,
+    pub(super) news: Vec<(Entity, News)>,
     pub(super) taken: u64,
 }
 
 impl Orders {
-    pub(super) fn note(mut world: DeferredWorld, hook: HookContext) {
+    pub(crate) fn note(mut world: DeferredWorld, hook: HookContext) {
         if let Some(mut orders) = world.get_resource_mut::<Self>() {
             orders.changed.insert(hook.entity);
         }
     }
+}
 
-    pub fn live(&self) -> &EntityIndexSet {
-        &self.live
+pub(crate) fn report_news(mut orders: ResMut<Orders>, mut commands: Commands) {
+    for (entity, news) in orders.news.drain(..) {
+        commands.queue(move |world: &mut World| report(world, entity, news));
     }
 }
 
-pub(crate) fn report_endings(mut orders: ResMut<Orders>, mut commands: Commands) {
-    for (entity, destination, ending) in orders.ended.drain(..) {
-        commands.queue(move |world: &mut World| report(world, entity, destination, ending));
-    }
-}
-
-fn report(world: &mut World, entity: Entity, destination: Destination, ending: Ending) {
+fn report(world: &mut World, entity: Entity, news: News) {
     let was_touched = world.resource::<Orders>().changed.contains(&entity);
     let Ok(mut agent) = world.get_entity_mut(entity) else { return };
-    // The game may have given a different order since this one ended. That one stands.
-    if !was_touched || agent.get::<Destination>() == Some(&destination) {
-        agent.remove::<Destination>();
+    match news {
+        News::Stop(stop, target) => world.trigger(ReachedStop { entity, stop, target }),
+        News::Wall(wall) => world.trigger(ReachedWall { entity, wall }),
+        News::Link { crossing, is_played_by_game } => {
+            if is_played_by_game {
+                agent.insert(crossing);
+            }
+            world.trigger(ReachedLink { entity, crossing });
+        }
+        News::Ended(destination, ending) => {
+            // The game may have given a different order since this one ended. That one stands.
+            let now = agent.get::<Destination>();
+            if !was_touched || now == Some(&destination) {
+                agent.remove::<Destination>();
+            } else if let Some(added) = now.and_then(|now| now.added_to(&destination)) {
+                agent.insert(added);
+            }
+            report_ending(world, entity, ending);
+        }
     }
+}
+
+fn report_ending(world: &mut World, entity: Entity, ending: Ending) {
     match ending {
-        Ending::Arrived { is_partial } => world.trigger(Arrived { entity, is_partial }),
+        Ending::Arrived { target, is_partial } => {
+            world.trigger(Arrived { entity, target, is_partial })
+        }
         Ending::Failed(reason) => {
             warn_of_mistake(entity, reason);
             world.trigger(OrderFailed { entity, reason });
@@ -80,7 +114,8 @@ fn warn_of_mistake(entity: Entity, reason: PathError) {
         AmbiguousMap => {
             warn_once!("there are several NavMaps: name the one for {entity} with `OnMap`")
         }
-        InvalidPoint | InvalidRadius | InvalidSpeed | InvalidWeight => {
+        InvalidPoint | InvalidRadius | InvalidSpeed | InvalidWeight | InvalidRange
+        | InvalidProfile | TooManyTargets | TooManyZones | TooManyViews => {
             warn_once!("the order of {entity} is refused: {reason}");
         }
         _ => {}

@@ -54,6 +54,6 @@ impl Wobble {
     }
 
     pub fn is_same_goal(self, grid: &Grid, a: Vec2, b: Vec2) -> bool {
-        self.is_active() && a.distance(b) <= MOST_TILES && grid.line_of_sight(a, b, 0.0)
+        self.is_active() && a.distance(b) <= MOST_TILES && grid.line_of_sight(a, b)
     }
 }

@@ -1,6 +1,8 @@
 //! Overlays of whole maps. They seldom change, so they are kept, and drawn again only after an edit.
 
-use bevy::color::palettes::tailwind::{ORANGE_400, RED_500, SKY_400};
+use bevy::color::palettes::tailwind::{
+    EMERALD_300, FUCHSIA_400, ORANGE_400, RED_500, SKY_400, YELLOW_300,
+};
 use bevy::prelude::*;
 use throng::{Layout, Revision};
 
@@ -11,8 +13,8 @@ use crate::map::Placed;
 #[derive(Default)]
 pub(super) struct Drawing {
     entity: Option<Entity>,
-    /// Each map as it was drawn, and whether its regions were behind.
-    of: Vec<(Revision, Layout, bool)>,
+    /// Each map as it was drawn, whether its regions were behind, and how many views it had.
+    of: Vec<(Revision, Layout, bool, usize)>,
 }
 
 pub(super) fn keep_drawn(
@@ -25,7 +27,14 @@ pub(super) fn keep_drawn(
             maps.iter().filter(|_| overlays.is_shown(overlay)).filter_map(|map| map.placed().ok())
         };
         let now = shown()
-            .map(|map| (map.grid.revision(), *map.layout, map.grid.needs_upkeep()))
+            .map(|map| {
+                (
+                    map.grid.revision(),
+                    *map.layout,
+                    map.grid.needs_upkeep(),
+                    map.grid.outlooks().count(),
+                )
+            })
             .collect();
         if drawing.of == now {
             return;
@@ -70,9 +79,17 @@ fn edge(side: IVec2) -> [Vec2; 2] {
 }
 
 pub(super) fn draw_terrain(gizmo: &mut GizmoAsset, map: Placed) {
+    let Some(outlook) = map.grid.outlooks().next() else { return };
+    let tile_size = map.layout.vector_to_world(Vec2::X).length();
     for tile in tiles(map) {
-        let cost = map.grid.get(tile).and_then(throng::Terrain::crossing_cost);
+        let terrain = outlook.terrain_at(map.grid.topology().centre(tile));
+        let cost = terrain.crossing_cost();
         match cost {
+            None if let Some(toll) = terrain.toll() => {
+                let label = format!("{toll:.0}");
+                let size = tile_size / (label.len() as f32).max(2.0);
+                gizmo.text_2d(map.centre(tile), &label, size, Vec2::ZERO, YELLOW_300);
+            }
             None => line(gizmo, map, tile, [Vec2::splat(-0.5), Vec2::splat(0.5)], RED_500),
             Some(1.0) => {}
             // A diamond that grows as the cost gets further from 1.
@@ -94,6 +111,38 @@ pub(super) fn draw_terrain(gizmo: &mut GizmoAsset, map: Placed) {
             SIDES.into_iter().filter(|&side| cost.is_some() && !map.grid.is_open(tile + side))
         {
             line(gizmo, map, tile, edge(side), RED_500);
+        }
+    }
+}
+
+pub(super) fn draw_fixtures(gizmo: &mut GizmoAsset, map: Placed) {
+    for (_, footprint) in map.grid.footprints() {
+        let (min, size) = (footprint.min().as_vec2(), footprint.size().as_vec2());
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y, Vec2::ZERO];
+        // A little inside, so that neighbours can be told apart.
+        let inset = |corner: Vec2| map.layout.to_world(min + 0.06 + corner * (size - 0.12));
+        gizmo.linestrip_2d(corners.map(inset), Color::WHITE);
+    }
+    let tile_size = map.layout.vector_to_world(Vec2::X).length();
+    for [from, to] in map.grid.links().flat_map(|(_, link)| link.ways()) {
+        gizmo
+            .arrow_2d(map.centre(from), map.centre(to), FUCHSIA_400)
+            .with_tip_length(0.6 * tile_size);
+    }
+}
+
+pub(super) fn draw_clearance(gizmo: &mut GizmoAsset, map: Placed) {
+    for outlook in map.grid.outlooks().filter(|outlook| outlook.width() > 1) {
+        let color = Color::from(EMERALD_300).rotate_hue(70.0 * (outlook.width() - 2) as f32);
+        // An agent of even width stands on the corners of tiles.
+        let shift = Vec2::splat(if outlook.width() % 2 == 0 { 0.5 } else { 0.0 });
+        let fits = |tile| {
+            outlook.terrain_at(map.grid.topology().centre(tile) + shift).crossing_cost().is_some()
+        };
+        for tile in tiles(map).filter(|&tile| fits(tile)) {
+            for side in SIDES.into_iter().filter(|&side| !fits(tile + side)) {
+                line(gizmo, map, tile, edge(side).map(|end| end + shift), color);
+            }
         }
     }
 }

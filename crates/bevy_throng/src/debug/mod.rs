@@ -11,7 +11,7 @@ use bevy::prelude::*;
 
 pub use self::overlays::{Overlay, Overlays};
 
-/// Draws the [`Overlay`]s. They start off, and F1 to F7 toggle them: see [`Overlays`].
+/// Draws the [`Overlay`]s. They start off, and F1 to F9 toggle them: see [`Overlays`].
 ///
 /// An overlay that is off runs no system. In an app without gizmos, nothing is drawn.
 ///
@@ -75,6 +75,10 @@ impl Plugin for PathfindingDebugPlugin {
                     .run_if(shown_or_toggled(Overlay::Terrain)),
                 maps::keep_drawn(Overlay::Regions, maps::draw_regions)
                     .run_if(shown_or_toggled(Overlay::Regions)),
+                maps::keep_drawn(Overlay::Fixtures, maps::draw_fixtures)
+                    .run_if(shown_or_toggled(Overlay::Fixtures)),
+                maps::keep_drawn(Overlay::Clearance, maps::draw_clearance)
+                    .run_if(shown_or_toggled(Overlay::Clearance)),
                 search::draw.run_if(shown(Overlay::Search)),
                 agents::draw_raw_routes.run_if(shown(Overlay::RawRoutes)),
                 agents::draw_smoothed_routes.run_if(shown(Overlay::SmoothedRoutes)),

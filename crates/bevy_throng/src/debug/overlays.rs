@@ -6,7 +6,7 @@ use bevy::prelude::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Overlay {
-    /// Walls in red, dear ground in orange and cheap ground in blue. F1.
+    /// Walls in red, tolls in yellow, dear ground in orange and cheap ground in blue. F1.
     Terrain,
     /// A colour for each area whose tiles are joined. F2.
     Regions,
@@ -20,6 +20,10 @@ pub enum Overlay {
     Agents,
     /// The queue's depth, its longest wait, and planning time against the budget. F7.
     Panel,
+    /// The outline of each footprint in white, and each link as an arrow. F8.
+    Fixtures,
+    /// For each width of agent over one tile that has had a route, where its centre can go. F9.
+    Clearance,
 }
 
 impl Overlay {
@@ -32,6 +36,8 @@ impl Overlay {
         Self::Search,
         Self::Agents,
         Self::Panel,
+        Self::Fixtures,
+        Self::Clearance,
     ];
 }
 
@@ -66,8 +72,8 @@ impl Overlays {
 
 impl Default for Overlays {
     fn default() -> Self {
-        use KeyCode::{F1, F2, F3, F4, F5, F6, F7};
-        Self { shown: default(), keys: [F1, F2, F3, F4, F5, F6, F7].map(Some) }
+        use KeyCode::{F1, F2, F3, F4, F5, F6, F7, F8, F9};
+        Self { shown: default(), keys: [F1, F2, F3, F4, F5, F6, F7, F8, F9].map(Some) }
     }
 }
 

@@ -8,7 +8,8 @@ use throng::PathError;
 
 use super::{NavMap, Placed};
 
-/// Names the [`NavMap`] of an agent or a route request. With only one map, it is not needed.
+/// Names the [`NavMap`] of an agent, a route request, a footprint or a link.
+/// With only one map, it is not needed.
 ///
 /// Despawning the map fails the orders on it and removes this, so a later order is for the only map.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]

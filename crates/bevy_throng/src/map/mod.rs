@@ -1,10 +1,15 @@
 //! Maps: a grid, where it lies in the world, and who is on it.
 
 mod choice;
+mod fixtures;
+mod footprint;
+mod link;
 mod questions;
 mod terrain;
 #[cfg(feature = "tilemap")]
 pub(crate) mod tilemap;
+mod wall;
+mod zone;
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
@@ -12,7 +17,15 @@ use throng::{Grid, Layout, PathError};
 
 pub(crate) use self::choice::{MapList, Maps};
 pub use self::choice::{MapUsers, OnMap};
+pub use self::footprint::Footprint;
+pub(crate) use self::footprint::{Footprints, lay_footprints};
+pub use self::link::Link;
+pub(crate) use self::link::{Links, lay_links};
+pub use self::questions::Outlook;
 pub use self::terrain::Terrain;
+pub use self::wall::Wall;
+pub(crate) use self::wall::Walls;
+pub use self::zone::Zone;
 use crate::space::Space;
 
 /// A map that agents can cross. It is ready after the next

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use throng::Reach;
 
-use super::{NavMap, Placed};
+use super::{Footprint, NavMap, Placed, Terrain};
+use crate::Agent;
 
 impl Placed<'_> {
     pub fn tile_at(self, point: Vec2) -> IVec2 {
@@ -15,7 +16,8 @@ impl Placed<'_> {
     }
 }
 
-/// Until the map is ready, these answer `None`, `false` or [`Reach::Unknown`].
+/// Until the map is ready, these answer `None`, `false` or [`Reach::Unknown`]. Where it matters who
+/// asks, they answer for the default agent: see [`outlook`](Self::outlook) for others.
 impl NavMap {
     /// The tile under a point, if that is on the map.
     pub fn world_to_tile(&self, point: Vec2) -> Option<IVec2> {
@@ -49,10 +51,74 @@ impl NavMap {
         map.grid.random_reachable(map.tile_at(from), within, seed).map(|tile| map.centre(tile))
     }
 
-    /// Whether the straight line between two points touches no wall.
+    /// Whether two points can see each other. Walls and doors are in the way, but a
+    /// [`Terrain::GAP`] is not.
     pub fn line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
         self.placed().is_ok_and(|map| {
-            map.grid.line_of_sight(map.layout.to_tiles(from), map.layout.to_tiles(to), 0.0)
+            map.grid.line_of_sight(map.layout.to_tiles(from), map.layout.to_tiles(to))
         })
+    }
+
+    /// Where to put a building so that it lines up with the tiles that it would cover at `centre`.
+    pub fn snap(&self, footprint: Footprint, centre: Vec2) -> Option<Vec2> {
+        let map = self.placed().ok().filter(|_| centre.is_finite())?;
+        let laid = footprint.laid_at(map, centre, Terrain::WALL);
+        Some(map.layout.to_world(throng::Target::building(laid).centre()))
+    }
+
+    /// Whether a solid building at `centre` would leave any of `points` with no route to `goal`.
+    /// See [`Outlook::would_cut`].
+    pub fn would_cut(
+        &self,
+        footprint: Footprint,
+        centre: Vec2,
+        points: impl IntoIterator<Item = Vec2>,
+        goal: Vec2,
+    ) -> bool {
+        self.outlook(&Agent::default())
+            .is_some_and(|map| map.would_cut(footprint, centre, points, goal))
+    }
+
+    /// The map as agents of this one's profile and radius see it, unless those are refused.
+    ///
+    /// The first call for a profile and width reads every tile, unless such an agent has had a route.
+    pub fn outlook(&self, agent: &Agent) -> Option<Outlook<'_>> {
+        let map = self.placed().ok()?;
+        Some(Outlook { map, in_tiles: map.grid.outlook(&agent.profile, agent.radius).ok()? })
+    }
+}
+
+/// A [`NavMap`] as agents of one profile and size see it. Points are in world space.
+#[derive(Clone, Copy)]
+pub struct Outlook<'a> {
+    map: Placed<'a>,
+    in_tiles: throng::Outlook<'a>,
+}
+
+impl Outlook<'_> {
+    /// The hardest terrain under an agent whose centre is at `point`, footprints included.
+    pub fn terrain_at(&self, point: Vec2) -> Terrain {
+        self.in_tiles.terrain_at(self.map.layout.to_tiles(point)).into()
+    }
+
+    /// Whether a route joins two points. See [`NavMap::can_reach`].
+    pub fn can_reach(&self, from: Vec2, to: Vec2) -> Reach {
+        self.in_tiles.can_reach(self.map.layout.to_tiles(from), self.map.layout.to_tiles(to))
+    }
+
+    /// Whether a solid building at `centre` would leave any of `points` with no route to `goal`. A
+    /// point that has none now, or that the building would cover, counts as cut off.
+    ///
+    /// The map is not changed, and the answer is exact. It is quick enough to ask every frame.
+    pub fn would_cut(
+        &self,
+        footprint: Footprint,
+        centre: Vec2,
+        points: impl IntoIterator<Item = Vec2>,
+        goal: Vec2,
+    ) -> bool {
+        let to_tiles = |point| self.map.layout.to_tiles(point);
+        let laid = footprint.laid_at(self.map, centre, Terrain::WALL);
+        self.in_tiles.would_cut(laid, points.into_iter().map(to_tiles), to_tiles(goal))
     }
 }

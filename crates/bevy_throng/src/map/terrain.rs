@@ -1,23 +1,29 @@
 //! The component that says what a tile is made of.
 
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
+use throng::TerrainKind;
 
-/// What a tile is made of. Put it on a tilemap's tile, or pass it to [`Grid::set`](crate::Grid::set).
+/// What a tile is made of. Put it on a tilemap's tile or beside a [`Footprint`](crate::Footprint),
+/// or pass it to [`Grid::set`](crate::Grid::set).
 ///
 /// A tile without one, and a position without a tile, is open. Where two tiles share a position,
-/// the dearer counts. A cost outside 1/16 to 256 is refused with an error in the log, and the tile
-/// stays as it was.
+/// the harder counts. A cost or a toll that is out of range is refused with an error in the log,
+/// and the tile stays as it was.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "tilemap", component(on_remove = super::tilemap::note_removal))]
+#[component(on_remove = note_removal)]
 pub struct Terrain(throng::Terrain);
 
 impl Terrain {
     /// Ordinary ground, with a cost of 1.
     pub const OPEN: Self = Self(throng::Terrain::OPEN);
-    /// Nothing passes.
+    /// Nothing passes, or sees through.
     pub const WALL: Self = Self(throng::Terrain::WALL);
+    /// Nothing passes, but sight does: a river or a chasm.
+    pub const GAP: Self = Self(throng::Terrain::GAP);
 
-    /// Ground that takes `cost` times as long to cross: 3 for mud, 0.5 for a road.
+    /// Ground that takes `cost` times as long to cross, from 1/16 to 256: 3 for mud, 0.5 for a road.
     pub const fn cost(cost: f32) -> Self {
         Self(throng::Terrain::cost(cost))
     }
@@ -27,10 +33,46 @@ impl Terrain {
         Self(throng::Terrain::preference(cost))
     }
 
-    /// The cost of crossing, or `None` for a wall.
+    /// A wall that a route may go through, if the way round is more than `toll` tiles longer. The
+    /// toll is from 0 to 65,535, and can be lowered as the wall takes damage.
+    ///
+    /// An agent stops when the wall is in its [`reach`](crate::Agent::reach), triggers
+    /// [`ReachedWall`](crate::ReachedWall), and goes on when the game has removed it.
+    pub const fn breakable(toll: f32) -> Self {
+        Self(throng::Terrain::breakable(toll))
+    }
+
+    /// A shut door: a [`breakable`](Self::breakable) wall that agents walk right up to, and whose
+    /// toll is the same whatever their profile thinks of walls. Open it with [`OPEN`](Self::OPEN).
+    pub const fn door(toll: f32) -> Self {
+        Self(throng::Terrain::door(toll))
+    }
+
+    /// Labels this terrain, so that a [`Profile`](crate::Profile) can see it as something else.
+    pub const fn with_kind(self, kind: TerrainKind) -> Self {
+        Self(self.0.with_kind(kind))
+    }
+
+    /// Its label, if it has one.
+    pub const fn kind(self) -> Option<TerrainKind> {
+        self.0.kind()
+    }
+
+    /// The cost of crossing, or `None` for any sort of wall.
     pub const fn crossing_cost(self) -> Option<f32> {
         self.0.crossing_cost()
     }
+
+    /// The toll of a breakable wall or a door.
+    pub const fn toll(self) -> Option<f32> {
+        self.0.toll()
+    }
+}
+
+fn note_removal(#[allow(unused_mut)] mut world: DeferredWorld, hook: HookContext) {
+    #[cfg(feature = "tilemap")]
+    super::tilemap::note_removal(world.reborrow(), hook);
+    super::Footprints::note_removal(world, hook);
 }
 
 impl From<Terrain> for throng::Terrain {

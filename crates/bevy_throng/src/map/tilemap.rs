@@ -54,13 +54,14 @@ impl TileIndex {
         Some(spot)
     }
 
-    fn terrain_at(&self, spot: Spot) -> Terrain {
-        let cost = |terrain: &Terrain| terrain.crossing_cost().unwrap_or(f32::INFINITY);
-        let tiles = self.tiles.get(&spot).into_iter().flatten();
+    pub(super) fn hardest_at(&self, spot: Spot) -> Option<(Entity, Terrain)> {
+        let tiles = self.tiles.get(&spot)?.iter().copied();
         tiles
-            .map(|&(_, terrain)| terrain)
-            .max_by(|a, b| cost(a).total_cmp(&cost(b)))
-            .unwrap_or_default()
+            .max_by_key(|&(_, terrain)| (throng::Terrain::from(terrain).hardness(), terrain.kind()))
+    }
+
+    fn terrain_at(&self, spot: Spot) -> Terrain {
+        self.hardest_at(spot).map_or(Terrain::OPEN, |(_, terrain)| terrain)
     }
 }
 

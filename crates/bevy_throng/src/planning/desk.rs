@@ -8,8 +8,8 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use throng::{Answer, Grid, Host, PathError, Work};
 
-use super::Upkeep;
-use crate::agent::Orders;
+use super::Watches;
+use crate::agent::Recipient;
 use crate::map::MapList;
 use crate::queue::Asker;
 use crate::route::RouteRequests;
@@ -21,8 +21,7 @@ pub(crate) struct Scene<'w, 's> {
     pub(super) maps: Query<'w, 's, &'static mut NavMap>,
     pub(super) map_list: Res<'w, MapList>,
     pub(super) journeys: Query<'w, 's, &'static mut Journey, Allow<Disabled>>,
-    pub(super) orders: Res<'w, Orders>,
-    pub(super) upkeep: ResMut<'w, Upkeep>,
+    pub(super) watches: ResMut<'w, Watches>,
     requests: ResMut<'w, RouteRequests>,
     space: Space<'w, 's>,
 }
@@ -37,6 +36,10 @@ impl Host<Asker, Entity> for Desk<'_, '_> {
         self.scene.maps.get(map).ok()?.grid()
     }
 
+    fn grid_mut(&mut self, map: Entity) -> Option<&mut Grid> {
+        self.scene.maps.get_mut(map).ok()?.into_inner().grid_mut()
+    }
+
     fn deliver(&mut self, answer: Answer<Asker, Entity>, work: &mut Work) {
         let scene = &mut self.scene;
         let nav_map = scene.maps.get(answer.map).map_err(|_| PathError::NoMap);
@@ -47,16 +50,20 @@ impl Host<Asker, Entity> for Desk<'_, '_> {
                 scene.requests.ask_again(entity)
             }
             Asker::Request(entity) => {
-                let outcome = map
-                    .and_then(|map| Ok(Route { in_tiles: answer.outcome?, layout: *map.layout }));
+                let outcome = map.and_then(|map| Ok(Route::new(answer.outcome?, map)));
                 scene.requests.answer(entity, outcome, answer.is_superseded);
             }
-            Asker::Agent(entity) => {
+            Asker::Agent(entity) | Asker::NextStop(entity) => {
                 let Ok(mut journey) = scene.journeys.get_mut(entity) else { return };
                 match (map, scene.space.position_of(entity)) {
                     (Ok(map), Some(position)) => {
-                        journey.receive(answer, map, map.layout.to_tiles(position), work);
-                        scene.upkeep.routes_are_stale |= journey.needs_recheck(map.grid);
+                        let (watch, position) =
+                            (scene.watches.of(answer.map), map.layout.to_tiles(position));
+                        journey.receive(
+                            answer,
+                            Recipient { agent: entity, map, watch, position },
+                            work,
+                        );
                     }
                     _ => journey.ask_again(),
                 }
@@ -64,8 +71,8 @@ impl Host<Asker, Entity> for Desk<'_, '_> {
         }
     }
 
-    fn upkeep(&mut self, work: &mut Work) {
-        self.scene.do_upkeep(work);
+    fn upkeep(&mut self, is_spare: bool, work: &mut Work) {
+        self.scene.do_upkeep(is_spare, work);
     }
 
     fn elapsed(&self) -> Duration {

@@ -11,7 +11,7 @@ use throng::Budget;
 
 use self::desk::{Desk, Scene};
 pub use self::diagnostics::PathDiagnostics;
-pub(crate) use self::upkeep::Upkeep;
+pub(crate) use self::upkeep::Watches;
 use crate::PathRequestQueue;
 
 /// How much planning may do. Change it at any time.

@@ -1,32 +1,37 @@
-//! Background work inside the budget: each map's regions, and checking routes against new walls.
+//! Background work inside the budget: each map's derived data, and matching its edits to routes.
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use throng::{Grid, Revision, Work};
+use throng::{Alert, Grid, Watch, Work};
 
 use super::desk::Scene;
-use crate::NavMap;
 
+/// The watch over each map's routes.
 #[derive(Resource, Default)]
-pub(crate) struct Upkeep {
-    /// Whose turn it is: a map's index in the list, or one past the last for the routes.
+pub(crate) struct Watches {
+    watches: EntityHashMap<Watch<Entity>>,
+    alerts: Vec<Alert<Entity>>,
+    /// Whose turn it is. Each map has two chores.
     turn: usize,
-    /// The walls of each map when the routes were last swept.
-    walls_swept: Vec<Revision>,
-    pub(super) routes_are_stale: bool,
-    /// How many live orders the sweep has still to visit. It runs from the last to the first, so
-    /// that a `swap_remove` never hides one from it.
-    unswept: usize,
+}
+
+impl Watches {
+    pub fn of(&mut self, map: Entity) -> &mut Watch<Entity> {
+        self.watches.entry(map).or_default()
+    }
 }
 
 impl Scene<'_, '_> {
-    pub(super) fn do_upkeep(&mut self, work: &mut Work) {
-        let chores = self.map_list.len() + 1;
+    pub(super) fn do_upkeep(&mut self, is_spare: bool, work: &mut Work) {
+        self.watches.watches.retain(|&map, _| self.maps.contains(map));
+        let chores = 2 * self.map_list.len();
         // Each call starts with the next chore, so that a busy one cannot starve the others.
         for _ in 0..chores {
-            self.upkeep.turn = (self.upkeep.turn + 1) % chores;
-            match self.map_list.get(self.upkeep.turn) {
-                Some(&map) => self.tend_map(map, work),
-                None => self.sweep_routes(work),
+            let turn = (self.watches.turn + 1) % chores;
+            self.watches.turn = turn;
+            match turn % 2 {
+                0 => self.tend_map(self.map_list[turn / 2], work),
+                _ => self.watch_routes(self.map_list[turn / 2], is_spare, work),
             }
             if work.is_spent() {
                 return;
@@ -43,30 +48,16 @@ impl Scene<'_, '_> {
         }
     }
 
-    fn sweep_routes(&mut self, work: &mut Work) {
-        let (upkeep, live) = (&mut *self.upkeep, self.orders.live());
-        let grid_of = |map| self.maps.get(map).ok().and_then(NavMap::grid);
-        if upkeep.unswept == 0 {
-            let walls =
-                self.map_list.iter().filter_map(|&map| grid_of(map)).map(Grid::wall_revision);
-            if std::mem::take(&mut upkeep.routes_are_stale)
-                || !walls.clone().eq(upkeep.walls_swept.iter().copied())
-            {
-                upkeep.walls_swept.clear();
-                upkeep.walls_swept.extend(walls);
-                upkeep.unswept = live.len();
-            }
+    fn watch_routes(&mut self, map: Entity, is_spare: bool, work: &mut Work) {
+        let Watches { watches, alerts, .. } = &mut *self.watches;
+        let grid = self.maps.get(map).ok().and_then(|map| map.grid());
+        if let Some((watch, grid)) = watches.get_mut(&map).zip(grid) {
+            watch.upkeep(grid, is_spare, work, alerts);
         }
-        upkeep.unswept = upkeep.unswept.min(live.len());
-        while upkeep.unswept > 0 && !work.is_spent() {
-            if let Ok(mut journey) = self.journeys.get_mut(live[upkeep.unswept - 1])
-                && let Some(grid) = journey.map().and_then(grid_of)
-                && journey.recheck(grid, work).is_pending()
-            {
-                return;
+        for alert in alerts.drain(..) {
+            if let Ok(mut journey) = self.journeys.get_mut(alert.key) {
+                journey.heed(alert);
             }
-            work.charge(2);
-            upkeep.unswept -= 1;
         }
     }
 }

@@ -1,24 +1,33 @@
 //! Routes in world space, and the two ways to get one without an agent.
 
 mod pathfinder;
+mod range;
 mod request;
+
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use throng::Layout;
 
 pub use self::pathfinder::Pathfinder;
+pub use self::range::MoveRange;
 pub use self::request::{RouteFailed, RouteFound, RouteRequest};
 pub(crate) use self::request::{RouteRequests, report_answers, take_requests};
+use crate::map::Placed;
 
 /// A way across a map, both as the tiles that the search chose and as smoothed waypoints.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
-    pub(crate) in_tiles: throng::Route,
+    pub(crate) in_tiles: Arc<throng::Route>,
     pub(crate) layout: Layout,
 }
 
 impl Route {
-    /// Every tile from the start to the end, each one step from the last.
+    pub(crate) fn new(in_tiles: throng::Route, map: Placed) -> Self {
+        Self { in_tiles: Arc::new(in_tiles), layout: *map.layout }
+    }
+
+    /// Every tile from the start to the end, each one step or one link from the last.
     pub fn tiles(&self) -> impl Iterator<Item = IVec2> {
         self.in_tiles.tiles()
     }
@@ -28,7 +37,25 @@ impl Route {
         self.in_tiles.waypoints().iter().map(|&point| self.layout.to_world(point))
     }
 
-    /// The cost of the [`tiles`](Self::tiles), where a straight step on ordinary ground is 1.
+    /// The tiles of the walls that must be broken and the doors that must be opened, in order.
+    pub fn walls(&self) -> impl ExactSizeIterator<Item = IVec2> {
+        self.in_tiles.walls().iter().map(|wall| wall.tile)
+    }
+
+    /// The entry and the exit of each link that it takes, in order. The waypoints jump there.
+    pub fn links(&self) -> impl Iterator<Item = [Vec2; 2]> {
+        self.in_tiles
+            .crossings()
+            .map(|link| [link.from, link.to].map(|end| self.layout.to_world(end)))
+    }
+
+    /// Which of [several targets](crate::Destination::any_of) it leads to, counted from 0.
+    pub fn chosen(&self) -> usize {
+        self.in_tiles.chosen()
+    }
+
+    /// The cost of the [`tiles`](Self::tiles), tolls and links included, where a straight step on
+    /// ordinary ground is 1.
     pub fn cost(&self) -> f64 {
         self.in_tiles.cost()
     }

@@ -4,16 +4,19 @@ use std::ops::Deref;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use throng::{PathError, RouteFinder};
+use throng::{PathError, Request, RouteFinder};
 
-use super::{Route, RouteRequest};
-use crate::NavMap;
-use crate::map::Maps;
+use super::{MoveRange, Route, RouteRequest};
+use crate::map::{Maps, Placed};
+use crate::order::Scenery;
+use crate::{NavMap, Zone};
 
 /// Finds routes at once, and answers the cheap questions of game AI.
 ///
 /// It dereferences to the only [`NavMap`], so that map's questions can be asked directly. With no
 /// map or several, those have no answer: name one with [`map`](Self::map).
+///
+/// It reads every [`Zone`] and `GlobalTransform`, so a system that has it cannot also write those.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -30,6 +33,9 @@ use crate::map::Maps;
 #[derive(SystemParam)]
 pub struct Pathfinder<'w, 's> {
     maps: Maps<'w, 's>,
+    zones: Query<'w, 's, &'static Zone>,
+    /// Not `Transform`, which a game's systems often write.
+    places: Query<'w, 's, &'static GlobalTransform>,
     /// Made on first use, since many systems only ask questions.
     finder: Local<'s, Option<RouteFinder>>,
 }
@@ -45,6 +51,35 @@ impl Pathfinder<'_, '_> {
         self.find_on_either(Some(map), request)
     }
 
+    /// Finds every tile of the only map that costs at most `limit` to reach, now.
+    ///
+    /// The request gives the start, the agent and the rules. Where it leads is not used.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_throng::prelude::*;
+    /// fn show_moves(mut paths: Pathfinder, at: Vec2) -> Result {
+    ///     let request = RouteRequest::new(at, Destination::point(at).tile_by_tile());
+    ///     for (tile, cost) in paths.range(request, 6.0)?.tiles() {
+    ///         info!("{tile} for {cost}");
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    pub fn range(&mut self, request: RouteRequest, limit: f32) -> Result<MoveRange, PathError> {
+        self.range_on_either(None, request, limit)
+    }
+
+    /// Like [`range`](Self::range), on a named map.
+    pub fn range_on(
+        &mut self,
+        map: Entity,
+        request: RouteRequest,
+        limit: f32,
+    ) -> Result<MoveRange, PathError> {
+        self.range_on_either(Some(map), request, limit)
+    }
+
     /// A named map, to ask it questions.
     pub fn map(&self, map: Entity) -> Option<&NavMap> {
         self.maps.choose(Some(map)).ok().map(|(_, map)| map)
@@ -55,10 +90,30 @@ impl Pathfinder<'_, '_> {
         named: Option<Entity>,
         request: RouteRequest,
     ) -> Result<Route, PathError> {
+        let (finder, map, request) = self.prepare(named, request)?;
+        Ok(Route::new(finder.find(map.grid, request)?, map))
+    }
+
+    fn range_on_either(
+        &mut self,
+        named: Option<Entity>,
+        request: RouteRequest,
+        limit: f32,
+    ) -> Result<MoveRange, PathError> {
+        let (finder, map, request) = self.prepare(named, request)?;
+        Ok(MoveRange { in_tiles: finder.range(map.grid, request, limit)?, layout: *map.layout })
+    }
+
+    fn prepare(
+        &mut self,
+        named: Option<Entity>,
+        request: RouteRequest,
+    ) -> Result<(&mut RouteFinder, Placed<'_>, Request), PathError> {
         let (_, map) = self.maps.choose_placed(named)?;
-        let in_tiles =
-            self.finder.get_or_insert_default().find(map.grid, request.in_tiles(map.layout))?;
-        Ok(Route { in_tiles, layout: *map.layout })
+        let locate = |entity| Some(self.places.get(entity).ok()?.translation().xy());
+        let request =
+            request.in_tiles(&Scenery { map, pin: *map.layout, zones: &self.zones, locate })?;
+        Ok((self.finder.get_or_insert_default(), map, request))
     }
 }
 

@@ -5,14 +5,15 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::{Layout, Method, PathError, Request};
+use throng::{PathError, Request};
 
 use super::Route;
-use crate::map::Maps;
+use crate::agent::Surroundings;
+use crate::order::Scenery;
 use crate::queue::Asker;
-use crate::{OnMap, PathRequestQueue};
+use crate::{Agent, Destination, OnMap, PathRequestQueue};
 
-/// Asks for a route between two world points, for a cursor's preview or an AI's estimate.
+/// Asks for a route from a point of the world, for a cursor's preview or an AI's estimate.
 ///
 /// Insert it on any entity to join the queue. The answer triggers [`RouteFound`] or [`RouteFailed`]
 /// there, and removes it. Removing it cancels it. If it is replaced during its search, that
@@ -29,38 +30,37 @@ use crate::{OnMap, PathRequestQueue};
 ///         .observe(|found: On<RouteFound>| info!("{} tiles away", found.route.cost()));
 /// }
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Debug, PartialEq)]
 #[component(immutable, on_insert = RouteRequests::note, on_remove = RouteRequests::note)]
-pub struct RouteRequest(Request);
+pub struct RouteRequest {
+    from: Vec2,
+    to: Destination,
+    agent: Agent,
+}
 
 impl RouteRequest {
-    /// A request for the best route.
-    pub fn new(from: Vec2, to: Vec2) -> Self {
-        Self(Request::new(from, to))
+    /// A request for the best route to a point, an entity, or a [`Destination`] with all its
+    /// settings. Of a list of stops, only the first is used.
+    pub fn new(from: Vec2, to: impl Into<Destination>) -> Self {
+        Self { from, to: to.into(), agent: Agent::default() }
     }
 
-    /// Keeps the waypoints this many tiles from walls, from 0 to 0.5. The default is 0.3.
-    pub fn with_radius(self, radius: f32) -> Self {
-        Self(self.0.with_radius(radius))
+    /// Plans for this agent's radius and profile, instead of the default agent's.
+    pub fn for_agent(self, agent: &Agent) -> Self {
+        Self { agent: agent.clone(), ..self }
     }
 
-    /// Chooses the search.
-    pub fn with_method(self, method: Method) -> Self {
-        Self(self.0.with_method(method))
+    fn validate(&self) -> Result<(), PathError> {
+        self.to.validate().and(self.agent.applied_to(Request::new(self.from, self.from)).validate())
     }
 
-    /// Goes ahead of lower priorities in the queue. The default is 0.
-    pub fn with_priority(self, priority: i8) -> Self {
-        Self(self.0.with_priority(priority))
-    }
-
-    /// Accepts a route to the nearest reachable tile if the goal cannot be reached.
-    pub fn or_nearest(self) -> Self {
-        Self(self.0.or_nearest())
-    }
-
-    pub(super) fn in_tiles(self, layout: &Layout) -> Request {
-        self.0.with_ends(layout.to_tiles(self.0.start()), layout.to_tiles(self.0.goal()))
+    pub(super) fn in_tiles(
+        &self,
+        scenery: &Scenery<impl Fn(Entity) -> Option<Vec2>>,
+    ) -> Result<Request, PathError> {
+        self.validate()?;
+        let request = self.to.stops[0].request(scenery).with_start(scenery.pin.to_tiles(self.from));
+        Ok(self.agent.applied_to(request))
     }
 }
 
@@ -125,7 +125,7 @@ pub(crate) fn take_requests(
     mut requests: ResMut<RouteRequests>,
     mut queue: ResMut<PathRequestQueue>,
     askers: Query<(&RouteRequest, Option<&OnMap>), Allow<Disabled>>,
-    maps: Maps,
+    around: Surroundings,
 ) {
     for entity in std::mem::take(&mut requests.changed) {
         let key = Asker::Request(entity);
@@ -133,9 +133,13 @@ pub(crate) fn take_requests(
             queue.planner.cancel(key);
             continue;
         };
-        let submitted = request.0.validate().and_then(|()| {
-            let (map, placed) = maps.choose_placed(on_map.map(|on_map| on_map.0))?;
-            queue.planner.submit(key, map, request.in_tiles(placed.layout))
+        let submitted = request.validate().and_then(|()| {
+            let (map, placed) = around.maps.choose_placed(on_map.map(|on_map| on_map.0))?;
+            queue.planner.submit(
+                key,
+                map,
+                request.in_tiles(&around.scenery(placed, *placed.layout))?,
+            )
         });
         if let Err(reason) = submitted {
             queue.planner.cancel(key);

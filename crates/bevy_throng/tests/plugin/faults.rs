@@ -12,18 +12,18 @@ const MAP: &str = "S.#...G/..#.#../....#..";
 fn each_bad_order_fails_at_once_with_its_reason() {
     use PathError::*;
     let mut game = Game::new(MAP);
-    let (agent, start, goal) = (Agent::default(), game.start, game.goal);
+    let (agent, start, goal) = (Agent::default, game.start, game.goal);
     let bystander = game.send();
     let cases = [
-        (agent, start, Vec2::NAN, InvalidPoint),
-        (agent, Vec2::INFINITY, goal, InvalidPoint),
-        (agent, start, vec2(2.5, 0.5), GoalBlocked),
-        (agent, start, vec2(1e30, 0.5), GoalOutside),
-        (agent, vec2(-100.0, 0.0), goal, StartOutside),
-        (agent.with_speed(-1.0), start, goal, InvalidSpeed),
-        (agent.with_speed(f32::INFINITY), start, goal, InvalidSpeed),
-        (agent.with_radius(f32::NAN), start, goal, InvalidRadius),
-        (agent.with_radius(0.6), start, goal, InvalidRadius),
+        (agent(), start, Vec2::NAN, InvalidPoint),
+        (agent(), Vec2::INFINITY, goal, InvalidPoint),
+        (agent(), start, vec2(2.5, 0.5), GoalBlocked),
+        (agent(), start, vec2(1e30, 0.5), GoalOutside),
+        (agent(), vec2(-100.0, 0.0), goal, StartOutside),
+        (agent().with_speed(-1.0), start, goal, InvalidSpeed),
+        (agent().with_speed(f32::INFINITY), start, goal, InvalidSpeed),
+        (agent().with_radius(f32::NAN), start, goal, InvalidRadius),
+        (agent().with_radius(4.1), start, goal, InvalidRadius),
     ]
     .map(|(agent, from, to, reason)| {
         (

@@ -1,5 +1,6 @@
 //! A small game to drive: a drawn map with tiles one unit across, and a log of events.
 
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -16,12 +17,14 @@ pub enum Ended {
 #[derive(Resource, Default)]
 struct Log(Vec<(Entity, Ended)>);
 
-/// Rows are parted by `/`. `#` is solid, a digit is that cost, and `p` is a preference of 5.
+/// Rows are parted by `/`. `#` is solid, a digit is that cost, `p` is a preference of 5, and `W`
+/// has a toll of 20.
 pub fn tiles(drawing: &str) -> impl Iterator<Item = (IVec2, char, Terrain)> {
     (0..).zip(drawing.split('/')).flat_map(|(y, row)| {
         (0..).zip(row.chars()).map(move |(x, letter)| {
             let terrain = match letter {
                 '#' => Terrain::WALL,
+                'W' => Terrain::breakable(20.0),
                 'p' => Terrain::preference(5.0),
                 _ => Terrain::cost(letter.to_digit(10).unwrap_or(1) as f32),
             };
@@ -39,6 +42,14 @@ pub fn nav_map(drawing: &str) -> NavMap {
     let mut grid = Grid::new(size.x, size.y, Topology::EIGHT_WAY).unwrap();
     tiles(drawing).for_each(|(tile, _, terrain)| grid.set(tile, terrain).unwrap());
     NavMap::from_grid(grid, Vec2::ONE)
+}
+
+pub fn field(width: usize, height: usize) -> String {
+    vec![".".repeat(width); height].join("/")
+}
+
+pub fn at(point: Vec2) -> Transform {
+    Transform::from_translation(point.extend(0.0))
 }
 
 pub fn length(trail: &[Vec2]) -> f32 {
@@ -109,6 +120,29 @@ impl Game {
 
     pub fn agent_at(&mut self, point: Vec2) -> Entity {
         self.spawn((Agent::default(), Transform::from_translation(point.extend(0.0))))
+    }
+
+    /// An agent at `S`, with this order.
+    pub fn dispatch(&mut self, agent: Agent, order: impl Into<Destination>) -> Entity {
+        self.spawn((agent, at(self.start), order.into()))
+    }
+
+    /// Starts to record an event, and returns a way to read those so far.
+    pub fn record<E: EntityEvent + Clone>(&mut self) -> impl Fn() -> Vec<E> + use<E> {
+        let events = Arc::new(Mutex::new(vec![]));
+        let record = events.clone();
+        self.add_observer(move |event: On<E>| record.lock().unwrap().push(event.event().clone()));
+        move || events.lock().unwrap().clone()
+    }
+
+    /// Runs until the agent is in this state.
+    #[track_caller]
+    pub fn run_until(&mut self, agent: Entity, state: AgentState) {
+        let is_reached = (0..5000).any(|_| {
+            self.update();
+            self.state(agent) == state
+        });
+        assert!(is_reached, "still {:?} at {}", self.state(agent), self.position(agent));
     }
 
     /// An agent at `S`, sent to `G`.

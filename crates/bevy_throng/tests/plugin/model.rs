@@ -16,7 +16,7 @@ struct Shuffled;
 fn play(seed: u64, shuffles_entities: bool) -> (Vec<Vec2>, Vec<(usize, Ended)>) {
     let mut rng = StdRng::seed_from_u64(seed);
     let any_tile = |rng: &mut StdRng| ivec2(rng.random_range(0..SIDE), rng.random_range(0..SIDE));
-    let mut game = Game::new(&vec![".".repeat(SIDE as usize); SIDE as usize].join("/"));
+    let mut game = Game::new(&field(SIDE as usize, SIDE as usize));
     game.set_budget(Budget::work([30, 300, 3000][seed as usize % 3]));
     game.set_frame_time(0.05);
     let edit = |game: &mut Game, rng: &mut StdRng| {

@@ -44,7 +44,7 @@ fn a_removed_request_is_never_answered() {
     let mut game = listening("S...G");
     game.set_budget(Budget::work(1));
     let request = RouteRequest::new(game.start, game.goal);
-    let [removed, despawned] = [(); 2].map(|()| game.spawn(request));
+    let [removed, despawned] = [(); 2].map(|()| game.spawn(request.clone()));
     game.run_frames(2);
     game.entity(removed).remove::<RouteRequest>();
     game.entity(despawned).despawn();

@@ -1,13 +1,11 @@
 //! Moves one agent along its waypoints, the same way at any frame rate.
 
-use std::task::{Poll, ready};
-
-use glam::{DVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2};
 
 use super::join;
-use crate::grid::{Revision, View};
-use crate::route::{Check, Sight};
-use crate::{Grid, Route, Work};
+use crate::grid::{Lens, Line, Sight, Span};
+use crate::route::Gate;
+use crate::{Crossing, Grid, Place, Route, Wall, Work, Zone};
 
 /// A position this near the follower's own is the same one, rounded on its way through the world.
 const ROUNDING: f64 = 0.002;
@@ -15,8 +13,11 @@ const ROUNDING: f64 = 0.002;
 /// An agent that has been moved further than this needs a new route.
 const TELEPORT: f64 = 1.0;
 
+/// How far an agent is from a wall when it stands on the next tile.
+const BESIDE: f64 = 0.5 + 1e-4;
+
 /// How a follower stands after a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Progress {
     /// There is further to go.
@@ -25,6 +26,10 @@ pub enum Progress {
     Finished,
     /// A wall is in the way, or it was moved far off the route. It needs a new one.
     Stopped,
+    /// The route's next wall is in reach. It waits there until the wall is gone.
+    AtWall(Wall),
+    /// It is at the entry of a link, and waits there until [`Follower::cross`] is called.
+    AtLink(Crossing),
 }
 
 /// An agent's place on a [`Route`]. Pass the same route to every call.
@@ -32,15 +37,41 @@ pub enum Progress {
 /// It checks each move against the grid, so it never enters a wall, however old the route.
 #[derive(Clone, Debug)]
 pub struct Follower {
-    /// Finer than the caller's copy, so that rounding does not add up over a long leg.
+    /// In view space, and finer than the caller's copy, so that rounding does not add up.
     position: DVec2,
+    shift: Vec2,
     next: usize,
     /// Where it will meet a route that it took up late. This stands in for the next waypoint.
     meeting: Option<Vec2>,
     /// Whether the way to the next waypoint leads out of a wall, and so cannot be clear.
     is_escaping: bool,
-    checked: Revision,
-    check: Option<Box<(Check, Revision)>>,
+    reach: f32,
+    /// What is left of the latest move's distance.
+    allowance: f64,
+}
+
+/// The nearest wall of the route that still stands, and how far from it to stop.
+#[derive(Clone, Copy)]
+struct Obstacle {
+    cell: IVec2,
+    distance: f64,
+}
+
+impl Obstacle {
+    fn is_in_reach_of(self, point: DVec2) -> bool {
+        let low = self.cell.as_dvec2();
+        point.clamp(low, low + 1.0).distance_squared(point) <= self.distance * self.distance
+    }
+
+    /// The fraction of a line at which it comes in reach, if it is by the end of this span.
+    fn met_in(self, line: &Line, span: Span) -> Option<f64> {
+        let halve = |(out, within): (f64, f64), _| match out.midpoint(within) {
+            middle if self.is_in_reach_of(line.point(middle)) => (out, middle),
+            middle => (middle, within),
+        };
+        self.is_in_reach_of(line.point(span.leave))
+            .then(|| (0..24).fold((span.enter, span.leave), halve).1)
+    }
 }
 
 impl Follower {
@@ -49,37 +80,58 @@ impl Follower {
     /// An agent that has walked on since it asked heads for the route ahead of it, never back to
     /// its start.
     pub fn join(grid: &Grid, route: &Route, position: Vec2, work: &mut Work) -> Option<Self> {
-        let position = position.is_finite().then_some(position.as_dvec2())?;
-        let first = route.waypoints.first()?.as_dvec2();
+        let lens = Lens { grid, view: grid.ready_view(&route.mover)?, zones: &route.request.zones };
+        let has_moved = position.distance(route.request.start) > ROUNDING as f32;
+        let shift = route.mover.shift();
+        let position = position.is_finite().then_some(DVec2::from(position - shift))?;
+        let first = route.point(0)?;
         let mut follower = Self {
             position,
+            shift,
             next: 0,
             meeting: None,
             is_escaping: true,
-            checked: route.checked,
-            check: None,
+            reach: 0.0,
+            allowance: 0.0,
         };
-        if position.distance(route.start.into()) > ROUNDING {
-            let (next, meeting) =
-                join::find(grid.view(), route, 0..join::LEGS_CONSIDERED, position, work)?;
-            follower = Self { next, meeting: Some(meeting), is_escaping: false, ..follower };
-        } else if position.distance(first) <= ROUNDING {
+        if position.distance(first) <= ROUNDING {
             follower = Self { position: first, next: 1, is_escaping: false, ..follower };
+        } else if has_moved {
+            let (next, meeting) =
+                join::find(lens, route, 0..join::LEGS_CONSIDERED, position, work)?;
+            follower = Self { next, meeting: Some(meeting), is_escaping: false, ..follower };
         }
         Some(follower)
     }
 
+    /// Stops this many tiles from a wall that it must break, measured from its centre. With the
+    /// default of 0, and at any door, it walks up to the next tile.
+    pub fn set_reach(&mut self, reach: f32) {
+        self.reach = reach;
+    }
+
     /// Where the last move ended.
     pub fn position(&self) -> Vec2 {
-        self.position.as_vec2()
+        self.position.as_vec2() + self.shift
+    }
+
+    /// How much of the last move's distance it did not need.
+    pub fn distance_left_over(&self) -> f32 {
+        self.allowance as f32
     }
 
     /// The waypoints still to reach.
     pub fn remaining<'a>(&self, route: &'a Route) -> impl Iterator<Item = Vec2> + use<'a> {
         let after_meeting = self.next + usize::from(self.meeting.is_some());
-        self.meeting
-            .into_iter()
-            .chain(route.waypoints.get(after_meeting..).unwrap_or_default().iter().copied())
+        let rest = route.waypoints.get(after_meeting..).unwrap_or_default().iter().copied();
+        self.meeting.map(|meeting| meeting + self.shift).into_iter().chain(rest)
+    }
+
+    /// Whether a place that a [`Watch`](crate::Watch) has named is well behind it.
+    pub fn has_passed(&self, route: &Route, place: Place) -> bool {
+        let heading = route.point(place.before).map_or(DVec2::ZERO, |end| end - self.position);
+        let ahead = (DVec2::from(place.point) - self.position).dot(heading.normalize_or_zero());
+        place.before < self.next || place.before == self.next && ahead < -1.5
     }
 
     /// Walks on from `position` for as long as `distance` tiles of ordinary ground would take.
@@ -90,31 +142,43 @@ impl Follower {
         position: Vec2,
         distance: f32,
     ) -> Progress {
-        let position = position.as_dvec2();
+        self.advance_within(&route.request.zones, grid, route, position, distance)
+    }
+
+    /// The same, keeping out of these zones in place of those that the route was planned for.
+    pub fn advance_within(
+        &mut self,
+        zones: &[Zone],
+        grid: &Grid,
+        route: &Route,
+        position: Vec2,
+        distance: f32,
+    ) -> Progress {
+        let position = DVec2::from(position - self.shift);
         let moved = position.distance(self.position);
-        if moved.is_nan() || moved > TELEPORT {
+        self.allowance = distance.max(0.0).into();
+        let Some(view) = grid.ready_view(&route.mover).filter(|_| moved <= TELEPORT) else {
             return Progress::Stopped;
-        }
+        };
+        let lens = Lens { grid, view, zones };
         if moved > ROUNDING {
             self.position = position;
-            self.skip_passed_corner(grid.view(), route);
+            self.skip_passed_corner(lens, route);
         }
         if self.is_escaping {
-            let here =
-                Sight::new(grid.view(), self.position, self.position, route.clearance.walked());
-            self.is_escaping = here.finish(grid.view(), &mut Work::unlimited()).is_none();
+            let here = Sight::new(view, self.position, self.position, route.clearance.walked());
+            self.is_escaping = here.finish(lens.without_zones(), &mut Work::unlimited()).is_none();
         }
-        let mut allowance = f64::from(distance.max(0.0));
-        while let Some(waypoint) = self.remaining(route).next() {
-            let progress = if self.is_escaping {
-                self.escape(grid, waypoint, &mut allowance)
-            } else {
-                self.walk(grid.view(), waypoint.into(), route.clearance.walked(), &mut allowance)
+        while let Some(waypoint) = self.meeting.map(DVec2::from).or(route.point(self.next)) {
+            let progress = match self.link_ahead(route) {
+                Some(gate) => return self.wait_at_link(lens, route, gate),
+                None if self.is_escaping => self.escape(lens, waypoint),
+                None => self.walk(lens, route, waypoint),
             };
             if progress != Progress::Finished {
                 return progress;
             }
-            self.position = waypoint.into();
+            self.position = waypoint;
             self.next += 1;
             self.meeting = None;
             self.is_escaping = false;
@@ -122,80 +186,112 @@ impl Follower {
         Progress::Finished
     }
 
-    /// Whether any wall has been built since the route was last checked.
-    pub fn needs_recheck(&self, grid: &Grid) -> bool {
-        self.checked != grid.wall_revision()
+    /// Puts a follower that is [at a link](Progress::AtLink) at the link's far end.
+    pub fn cross(&mut self, route: &Route) {
+        if let Some(exit) = self.link_ahead(route).and(route.point(self.next)) {
+            self.position = exit;
+            self.next += 1;
+        }
     }
 
-    /// Whether the rest of the route is clear of those walls. If there are none, this costs nothing.
-    pub fn recheck(&mut self, grid: &Grid, route: &Route, work: &mut Work) -> Poll<bool> {
-        if !self.needs_recheck(grid) {
-            return Poll::Ready(true);
+    fn link_ahead<'a>(&self, route: &'a Route) -> Option<&'a Gate> {
+        route.link_from(self.next.checked_sub(1)?)
+    }
+
+    fn wait_at_link(&self, lens: Lens, route: &Route, gate: &Gate) -> Progress {
+        let hop = gate.link.and_then(|(exit, _)| lens.view.usable_hop(gate.cell, exit));
+        let hop = hop.filter(|hop| !lens.forbids(hop.to.tile()) || lens.forbids(hop.from.tile()));
+        match hop.zip(route.crossing(gate)) {
+            Some((hop, crossing)) => Progress::AtLink(Crossing { link: hop.key, ..crossing }),
+            None => Progress::Stopped,
         }
-        let to = self.remaining(route).next().map_or(self.position, DVec2::from);
-        let (check, revision) = &mut **self.check.get_or_insert_with(|| {
-            let from = if self.is_escaping { to } else { self.position };
-            Box::new((
-                Check::new(from, to, self.next + 1, route.clearance.walked()),
-                grid.wall_revision(),
-            ))
-        });
-        let waypoint = |i| route.waypoints.get(i).map(|point: &Vec2| point.as_dvec2());
-        let holds = ready!(check.resume(grid.view(), waypoint, work));
-        self.checked = *revision;
-        self.check = None;
-        Poll::Ready(holds)
+    }
+
+    fn obstacle(&self, lens: Lens, route: &Route) -> Option<Obstacle> {
+        let walls = route.gates_from(self.next).iter().take_while(|gate| gate.link.is_none());
+        let grounds =
+            walls.map(|gate| (gate.cell.tile(), lens.view.cells.get(gate.cell.tile()).ground()));
+        let (cell, ground) = grounds.into_iter().find(|(_, ground)| !ground.is_open())?;
+        let reach = if ground.is_door() { 0.0 } else { self.reach - route.mover.bulk() };
+        ground.is_breakable().then_some(Obstacle { cell, distance: BESIDE.max(reach.into()) })
     }
 
     /// A push can carry an agent past its next waypoint, and it should not go back for that.
-    fn skip_passed_corner(&mut self, view: &View, route: &Route) {
-        let mut ahead = self.remaining(route).map(DVec2::from);
-        let (Some(corner), Some(after)) = (ahead.next(), ahead.next()) else { return };
-        let past = self.position - corner;
+    fn skip_passed_corner(&mut self, lens: Lens, route: &Route) {
+        let corner = self.meeting.map(DVec2::from).or(route.point(self.next));
+        let Some((corner, after)) = corner.zip(route.point(self.next + 1)) else { return };
+        let (past, legs) = (self.position - corner, self.next..self.next + 1);
         if past.length() <= TELEPORT
             && past.dot(after - corner) > 0.0
-            && let Some((next, meeting)) = join::find(
-                view,
-                route,
-                self.next..self.next + 1,
-                self.position,
-                &mut Work::unlimited(),
-            )
+            && let Some((next, meeting)) =
+                join::find(lens, route, legs, self.position, &mut Work::unlimited())
         {
             (self.next, self.meeting) = (next, Some(meeting));
         }
     }
 
-    fn escape(&mut self, grid: &Grid, to: Vec2, allowance: &mut f64) -> Progress {
-        if !grid.is_open(grid.topology().tile_at(to)) {
+    fn escape(&mut self, lens: Lens, to: DVec2) -> Progress {
+        let distance = self.position.distance(to);
+        let next = self.position.move_towards(to, self.allowance);
+        let is_open = |span: Span| lens.is_open_underfoot(span.tile.as_vec2());
+        let [from, onto] = [self.position, next].map(|point| point + DVec2::from(self.shift));
+        // Once it is out of the wall, it goes into no other.
+        let mut underfoot =
+            lens.view.topology.line(from, onto).map(is_open).skip_while(|open| !open);
+        if !lens.view.is_open(lens.view.topology.tile_at(to.as_vec2()))
+            || !underfoot.all(|open| open)
+        {
             return Progress::Stopped;
         }
-        let distance = self.position.distance(to.into());
-        if distance > *allowance {
-            self.position = self.position.lerp(to.into(), *allowance / distance);
+        if distance > self.allowance {
+            (self.position, self.allowance) = (next, 0.0);
             return Progress::Walking;
         }
-        *allowance -= distance;
+        self.allowance -= distance;
         Progress::Finished
     }
 
-    fn walk(&mut self, view: &View, to: DVec2, radius: f64, allowance: &mut f64) -> Progress {
-        let mut line = view.topology.line(self.position, to);
+    fn walk(&mut self, lens: Lens, route: &Route, to: DVec2) -> Progress {
+        let obstacle = self.obstacle(lens, route);
+        let at = |wall: Obstacle| {
+            lens.walls_under(wall.cell).next().map_or(Progress::Stopped, Progress::AtWall)
+        };
+        if let Some(wall) = obstacle.filter(|wall| wall.is_in_reach_of(self.position)) {
+            return at(wall);
+        }
+        let mut line = lens.view.topology.line(self.position, to);
         let length = line.length();
-        while let Some(span) = line.next() {
-            let cell = view.cells.get(span.tile);
+        let mut is_inside_zones = false;
+        while let Some(mut span) = line.next() {
+            let halt = obstacle.and_then(|wall| Some((wall, wall.met_in(&line, span)?)));
+            span.leave = halt.map_or(span.leave, |(_, fraction)| fraction);
+            let cell = route.footing(lens.view, &line, span);
+            // A diagonal step brushes a side tile, which for a cut corner may be forbidden.
+            let is_forbidden = lens.forbids(span.tile);
+            let is_inside = (span.leave - span.enter) * length > 2.0 * ROUNDING;
             // The whole span is tested, so that where an agent stops does not depend on frame rate.
-            if !cell.admits(&line, span, radius) {
-                self.position = line.point(span.enter);
+            if !cell.admits(&line, span, route.clearance.walked())
+                || is_inside && is_forbidden && is_inside_zones
+            {
+                // On the very border, it would count as being in the tile that it must keep out of.
+                let is_on_border = span.enter > 0.0 && (is_forbidden || !cell.is_open());
+                self.position = line
+                    .point(span.enter - if is_on_border { 5.0 * ROUNDING / length } else { 0.0 });
                 return Progress::Stopped;
             }
+            is_inside_zones |= (is_inside || span.enter == 0.0) && !is_forbidden;
             let whole_line = length * cell.ground().slowness();
             let needed = (span.leave - span.enter) * whole_line;
-            if needed > *allowance {
-                self.position = line.point(span.enter + *allowance / whole_line);
+            if needed > self.allowance {
+                self.position = line.point(span.enter + self.allowance / whole_line);
+                self.allowance = 0.0;
                 return Progress::Walking;
             }
-            *allowance -= needed;
+            self.allowance -= needed;
+            if let Some((wall, fraction)) = halt {
+                self.position = line.point(fraction);
+                return at(wall);
+            }
         }
         Progress::Finished
     }

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec2, Vec2};
 
-use crate::grid::{View, nearest_on_segment};
-use crate::route::Sight;
+use crate::grid::{Lens, Sight, nearest_on_segment};
 use crate::{Route, Work};
 
 /// These keep a join to one short step of work. An agent beyond them asks again, standing still.
@@ -17,20 +16,23 @@ const FURTHEST: f64 = 16.0;
 const LEADS: [f64; 3] = [16.0, 4.0, 1.0];
 
 /// A point in sight of `position` on one of these legs, and the waypoint that it stands in for.
+/// Both are in view space.
 pub(super) fn find(
-    view: &View,
+    lens: Lens,
     route: &Route,
     among: Range<usize>,
     position: DVec2,
     work: &mut Work,
 ) -> Option<(usize, Vec2)> {
-    let points = route.waypoints();
-    let leg_end = |leg: usize| points[(leg + 1).min(points.len() - 1)].as_dvec2();
+    let count = route.waypoints.len();
+    let point = |waypoint: usize| route.point(waypoint.min(count - 1)).unwrap_or_default();
+    // A link can be joined only at its entry.
+    let leg_end = |leg: usize| point(leg + usize::from(route.link_from(leg).is_none()));
     // A route of one point counts as one leg.
-    let among = among.start..among.end.min(points.len().max(2) - 1);
+    let among = among.start..among.end.min(count.max(2) - 1);
     let (mut legs, count) = ([(f64::INFINITY, 0, DVec2::ZERO); LEGS_CONSIDERED], among.len());
     for (leg, entry) in among.zip(&mut legs) {
-        let foot = nearest_on_segment(position, points[leg].into(), leg_end(leg));
+        let foot = nearest_on_segment(position, point(leg), leg_end(leg));
         *entry = (foot.distance(position), leg, foot);
     }
     // Of two legs as near, the later: the agent is past their corner.
@@ -39,7 +41,7 @@ pub(super) fn find(
 
     let radius = route.clearance.walked();
     let mut cost = |from, to, limit| {
-        Sight::new(view, from, to, radius).no_dearer_than(limit).finish(view, work)
+        Sight::new(lens.view, from, to, radius).no_dearer_than(limit).finish(lens, work)
     };
     let near = legs.into_iter().take(LEGS_TRIED).take_while(|&(distance, ..)| distance <= FURTHEST);
     near.into_iter().find_map(|(_, leg, foot)| {
@@ -52,7 +54,9 @@ pub(super) fn find(
                     .map_or(f64::INFINITY, |(a, b)| a + b);
                 cost(position, aim, by_foot).is_some()
             });
-        let point = aim.or(to_foot.map(|_| foot))?.as_vec2();
-        Some((leg + usize::from(points.get(leg + 1) == Some(&point)), point))
+        let meeting = aim.or(to_foot.map(|_| foot))?.as_vec2();
+        let is_at_end =
+            route.link_from(leg).is_none() && route.point(leg + 1) == Some(meeting.into());
+        Some((leg + usize::from(is_at_end), meeting))
     })
 }

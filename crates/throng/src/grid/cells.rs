@@ -4,15 +4,21 @@ use glam::{DVec2, IVec2, Vec2, ivec2};
 
 use super::{Ground, Line, Rate, Span, Step, Steps, TileId, nearest_on_segment};
 
-/// A tile's ground and which of its neighbours are solid, so that one read settles every step.
+/// A tile's ground and which of its neighbours are walls, so that one read settles every step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cell(u32);
 
 impl Cell {
     const OUTSIDE: Self = Self::new(Ground::SOLID, Steps::ALL);
 
-    const fn new(ground: Ground, walls: Steps) -> Self {
+    pub const fn new(ground: Ground, walls: Steps) -> Self {
         Self(ground.0 << 8 | walls.0 as u32)
+    }
+
+    /// The cell that a tile would have, given the ground on it and round it.
+    pub fn among(tile: IVec2, ground_of: impl Fn(IVec2) -> Ground) -> Self {
+        let walls = Steps::matching(|step| !ground_of(tile + step.offset()).is_open());
+        Self::new(ground_of(tile), walls)
     }
 
     #[inline]
@@ -49,6 +55,35 @@ impl Cell {
         near == Steps::NONE || is_clear_of(near, a, b, radius)
     }
 
+    /// Moves a point within this cell, which is at `tile`, as little as will let a disc there touch no wall.
+    pub fn fit(self, tile: IVec2, point: Vec2, radius: f64) -> Vec2 {
+        let origin = tile.as_dvec2();
+        let near = |point, radius| self.walls_near(point, point, radius);
+        let off_sides = |point: DVec2, step: Step| {
+            let clear = point.clamp(DVec2::splat(radius), DVec2::splat(1.0 - radius));
+            DVec2::select(step.offset().cmpne(IVec2::ZERO), clear, point)
+        };
+        let off_corner = |point: DVec2, step: Step| {
+            let away = point - corner(step);
+            if away.length() < radius {
+                corner(step) + away.normalize_or_zero() * radius
+            } else {
+                point
+            }
+        };
+        let point = (point.as_dvec2() - origin).clamp(DVec2::ZERO, DVec2::ONE);
+        let point = (near(point, radius) & Steps::STRAIGHT).fold(point, off_sides);
+        let corners = near(point, radius) & !Steps::STRAIGHT;
+        let mut fitted = corners.fold(point, off_corner);
+        // Going straight away from one wall can end against another. Going inward cannot.
+        let slightly_less = radius - 1e-9;
+        if !is_clear_of(near(fitted, slightly_less), fitted, fitted, slightly_less) {
+            fitted = corners.fold(point, off_sides);
+        }
+        // Keep off the far borders, which belong to the next tiles.
+        (origin + fitted.min(DVec2::splat(0.9997))).as_vec2()
+    }
+
     /// The walls that come within `radius`, on both axes, of a box inside this tile.
     #[inline]
     fn walls_near(self, low: DVec2, high: DVec2, radius: f64) -> Steps {
@@ -76,19 +111,38 @@ fn corner(step: Step) -> DVec2 {
 #[derive(Clone, Debug)]
 pub(crate) struct Cells {
     size: IVec2,
-    cells: Vec<Cell>,
+    /// The bits of each [`Cell`]. Plain words can start as zeroes without being touched.
+    cells: Vec<u32>,
 }
 
 impl Cells {
     pub(super) fn open(size: IVec2) -> Self {
         let inland = Cell::new(Ground::OPEN, Steps::NONE);
-        let mut cells = Self { size, cells: vec![inland; size.element_product() as usize] };
+        let mut cells = Self { size, cells: vec![inland.0; size.element_product() as usize] };
         let rows = (0..size.x).flat_map(|x| [ivec2(x, -1), ivec2(x, size.y)]);
         let columns = (-1..=size.y).flat_map(|y| [ivec2(-1, y), ivec2(size.x, y)]);
         for outside in rows.chain(columns) {
             cells.tell_neighbours(outside, true);
         }
         cells
+    }
+
+    pub(super) fn unfilled(size: IVec2) -> Self {
+        Self { size, cells: vec![0; size.element_product() as usize] }
+    }
+
+    /// Gives a cell of an [`unfilled`](Self::unfilled) array its first ground.
+    #[inline]
+    pub(super) fn fill(&mut self, tile: IVec2, ground: Ground) {
+        let Some(index) = self.index(tile) else { return };
+        let mut walls = Cell(self.cells[index]).walls();
+        if tile.min_element() == 0 || (self.size - tile).min_element() == 1 {
+            walls = walls | Steps::matching(|step| self.index(tile + step.offset()).is_none());
+        }
+        self.cells[index] = Cell::new(ground, walls).0;
+        if !ground.is_open() {
+            self.tell_neighbours(tile, true);
+        }
     }
 
     #[inline]
@@ -105,54 +159,38 @@ impl Cells {
     /// Any tile's cell: outside the map is solid.
     #[inline]
     pub fn get(&self, tile: IVec2) -> Cell {
-        self.index(tile).map_or(Cell::OUTSIDE, |index| self.cells[index])
+        self.index(tile).map_or(Cell::OUTSIDE, |index| Cell(self.cells[index]))
+    }
+
+    /// A tile's cell, as it would be if the walls that pass a test were ordinary ground.
+    #[inline]
+    pub fn without_walls(&self, tile: IVec2, is_gone: impl Fn(IVec2, Ground) -> bool) -> Cell {
+        let cell = self.get(tile);
+        if cell.is_open() && cell.walls() == Steps::NONE {
+            return cell;
+        }
+        Cell::among(tile, |tile| match self.get(tile).ground() {
+            ground if !ground.is_open() && is_gone(tile, ground) => Ground::OPEN,
+            ground => ground,
+        })
     }
 
     #[inline]
     pub fn at(&self, id: TileId) -> Cell {
-        self.cells[id.y() * self.size.x as usize + id.x()]
+        Cell(self.cells[id.y() * self.size.x as usize + id.x()])
     }
 
-    /// The rate of a tile on the map. One just past its far edges gives nonsense, but no panic.
+    /// The rate of an open tile. A wall, or one just off the map, gives nonsense, but no panic.
     #[inline]
     pub fn rate(&self, id: TileId) -> Rate {
         self.cells
             .get(id.y() * self.size.x as usize + id.x())
-            .map_or(0, |cell| cell.ground().rate())
-    }
-
-    /// Moves a point within its open tile, as little as will let a disc there touch no wall.
-    pub fn fit(&self, tile: IVec2, point: Vec2, radius: f64) -> Vec2 {
-        let (cell, origin) = (self.get(tile), tile.as_dvec2());
-        let near = |point, radius| cell.walls_near(point, point, radius);
-        let off_sides = |point: DVec2, step: Step| {
-            let clear = point.clamp(DVec2::splat(radius), DVec2::splat(1.0 - radius));
-            DVec2::select(step.offset().cmpne(IVec2::ZERO), clear, point)
-        };
-        let off_corner = |point: DVec2, step: Step| {
-            let away = point - corner(step);
-            if away.length() < radius {
-                corner(step) + away.normalize_or_zero() * radius
-            } else {
-                point
-            }
-        };
-        let point = (point.as_dvec2() - origin).clamp(DVec2::ZERO, DVec2::ONE);
-        let point = (near(point, radius) & Steps::STRAIGHT).fold(point, off_sides);
-        let corners = near(point, radius) & !Steps::STRAIGHT;
-        let mut fitted = corners.fold(point, off_corner);
-        // Going straight away from one wall can end against another. Going inward cannot.
-        let slightly_less = radius - 1e-9;
-        if !is_clear_of(near(fitted, slightly_less), fitted, fitted, slightly_less) {
-            fitted = corners.fold(point, off_sides);
-        }
-        // Keep off the far borders, which belong to the next tiles.
-        (origin + fitted.min(DVec2::splat(0.9997))).as_vec2()
+            .map_or(0, |&cell| Cell(cell).ground().open_rate())
     }
 
     pub(super) fn set(&mut self, tile: IVec2, ground: Ground) {
         if let Some(index) = self.index(tile) {
-            self.cells[index] = Cell::new(ground, self.cells[index].walls());
+            self.cells[index] = Cell::new(ground, Cell(self.cells[index]).walls()).0;
             self.tell_neighbours(tile, !ground.is_open());
         }
     }
@@ -160,9 +198,9 @@ impl Cells {
     fn tell_neighbours(&mut self, tile: IVec2, solid: bool) {
         for step in Steps::ALL {
             if let Some(index) = self.index(tile + step.offset()) {
-                let (cell, back) = (self.cells[index], Steps::only(step.reversed()));
+                let (cell, back) = (Cell(self.cells[index]), Steps::only(step.reversed()));
                 let walls = if solid { cell.walls() | back } else { cell.walls() & !back };
-                self.cells[index] = Cell::new(cell.ground(), walls);
+                self.cells[index] = Cell::new(cell.ground(), walls).0;
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::IVec2;
 
-/// A search that falls further behind than this starts again.
+/// A reader that falls further behind than this must assume that everything has changed.
 const EDITS_KEPT: usize = 4096;
 
 /// A mark in a grid's history. Two are equal only if they come from the same grid, and nothing
@@ -17,13 +17,35 @@ pub struct Revision {
 }
 
 impl Revision {
-    pub(crate) fn is_of_same_grid(self, other: Self) -> bool {
+    /// Whether two marks come from one grid. A clone of a grid is another grid.
+    pub fn is_of_same_grid(self, other: Self) -> bool {
         self.grid == other.grid
     }
 
     pub(crate) fn next(self) -> Self {
-        Self { count: self.count + 1, ..self }
+        self.with_count(self.count + 1)
     }
+
+    pub(super) fn with_count(self, count: u64) -> Self {
+        Self { count, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    /// A wall has gone up or turned solid, or a link from here has gone.
+    Closed,
+    Dearer,
+    /// This includes opening.
+    Cheaper,
+    /// A link that beats walking leads from here, so any route might gain.
+    Shortcut,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edit {
+    pub cell: IVec2,
+    pub change: Change,
 }
 
 #[derive(Debug)]
@@ -31,38 +53,41 @@ pub(crate) struct Journal {
     grid: u64,
     edits: u64,
     closings: u64,
-    edited: VecDeque<IVec2>,
+    latest: VecDeque<Edit>,
 }
 
 impl Journal {
     pub(super) fn new() -> Self {
         static NEXT_GRID: AtomicU64 = AtomicU64::new(1);
         let grid = NEXT_GRID.fetch_add(1, Ordering::Relaxed);
-        Self { grid, edits: 0, closings: 0, edited: VecDeque::new() }
+        Self { grid, edits: 0, closings: 0, latest: VecDeque::new() }
     }
 
-    pub(super) fn record(&mut self, tile: IVec2, has_closed: bool) {
-        if self.edited.len() == EDITS_KEPT {
-            self.edited.pop_front();
+    pub(super) fn record(&mut self, cell: IVec2, change: Change) {
+        if self.latest.len() == EDITS_KEPT {
+            self.latest.pop_front();
         }
-        self.edited.push_back(tile);
+        self.latest.push_back(Edit { cell, change });
         self.edits += 1;
-        self.closings += u64::from(has_closed);
+        self.closings += u64::from(change == Change::Closed);
     }
 
+    #[inline]
     pub fn edits(&self) -> Revision {
         Revision { grid: self.grid, count: self.edits }
     }
 
+    #[inline]
     pub fn closings(&self) -> Revision {
         Revision { grid: self.grid, count: self.closings }
     }
 
-    /// The tiles edited since a revision from [`edits`](Self::edits), oldest first, unless they
-    /// are forgotten.
-    pub fn edited_since(&self, seen: Revision) -> Option<impl ExactSizeIterator<Item = IVec2>> {
-        let first = (self.edited.len() as u64).checked_sub(self.edits - seen.count)?;
-        Some(self.edited.range(first as usize..).copied())
+    /// The edits since a revision from [`edits`](Self::edits), oldest first, unless they are
+    /// forgotten.
+    pub fn since(&self, seen: Revision) -> Option<impl ExactSizeIterator<Item = Edit>> {
+        let count = self.edits.checked_sub(seen.count).filter(|_| seen.grid == self.grid)?;
+        let first = (self.latest.len() as u64).checked_sub(count)?;
+        Some(self.latest.range(first as usize..).copied())
     }
 }
 

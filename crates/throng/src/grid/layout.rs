@@ -30,6 +30,12 @@ impl Layout {
         self.to_tiles.transform_vector2(point - self.to_world.translation)
     }
 
+    /// A direction of the world, in tile space.
+    #[inline]
+    pub fn vector_to_tiles(&self, vector: Vec2) -> Vec2 {
+        self.to_tiles.transform_vector2(vector)
+    }
+
     /// A direction or a velocity of tile space, in the world.
     #[inline]
     pub fn vector_to_world(&self, vector: Vec2) -> Vec2 {

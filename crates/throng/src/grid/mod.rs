@@ -1,103 +1,189 @@
 //! The map: its tiles, how they join, and the data derived from them.
 
+mod area;
+mod bits;
 mod cells;
+mod cut;
+mod ground;
 mod journal;
 mod layout;
+mod lens;
 mod line;
+mod link;
+mod mover;
+mod outlook;
+mod profile;
 mod queries;
 mod regions;
 mod rings;
+mod sight;
 mod step;
 mod terrain;
+mod tiles;
 mod topology;
 mod view;
+mod views;
+mod zone;
+
+use std::collections::BTreeMap;
 
 use glam::{IVec2, UVec2};
 
+pub(crate) use self::area::Area;
+pub(crate) use self::bits::Bits;
 pub(crate) use self::cells::{Cell, Cells};
-pub(crate) use self::journal::Journal;
+pub(crate) use self::ground::{Ground, PLAIN, Rate, cost_of};
 pub use self::journal::Revision;
+pub(crate) use self::journal::{Change, Edit, Journal};
 pub use self::layout::Layout;
+pub(crate) use self::lens::Lens;
 pub(crate) use self::line::{Line, Span, nearest_on_segment};
+pub use self::link::Link;
+pub(crate) use self::link::{Hop, Hops};
+pub(crate) use self::mover::{MAX_RADIUS, Mover};
+pub use self::outlook::{Outlook, Wall};
+pub use self::profile::Profile;
 pub use self::regions::Reach;
 pub(crate) use self::regions::Regions;
 pub(crate) use self::rings::Rings;
+pub(crate) use self::sight::{Clearance, Sight};
 pub(crate) use self::step::{Step, Steps, TileId};
-pub use self::terrain::Terrain;
-pub(crate) use self::terrain::{Ground, PLAIN, Rate};
+pub use self::terrain::{Terrain, TerrainKind};
+pub use self::tiles::Footprint;
+use self::tiles::Tiles;
 pub use self::topology::Topology;
-pub(crate) use self::topology::{Cost, in_tiles};
+pub(crate) use self::topology::{Cost, Distance, PLAIN_STEP, in_tiles};
 pub(crate) use self::view::View;
+use self::views::Views;
+pub use self::zone::Zone;
 use crate::{GridError, Work};
 
-/// A map of open, costly and solid tiles. Everything outside it is solid.
+/// A map of tiles, with footprints laid over them and links between them. Outside it is solid.
 ///
-/// It can be edited at any time, even while a search of it is paused.
+/// It can be edited at any time, even while a search of it is paused. An edit takes time in
+/// proportion to the tiles that it changes. Questions are answered for the default agent, unless
+/// they are put to an [`outlook`](Self::outlook).
 #[derive(Clone, Debug)]
 pub struct Grid {
-    /// What the game put on each tile. Only views read it.
-    tiles: Vec<Ground>,
-    view: View,
+    tiles: Tiles,
+    links: BTreeMap<u64, Link>,
+    views: Views,
+    edits: u64,
 }
 
 impl Grid {
     /// The most tiles along either side.
     pub const MAX_SIDE: u32 = 4096;
+    /// The most links.
+    pub const MAX_LINKS: usize = 4096;
+    /// The most pairs of a [`Profile`] and a width in use at once.
+    pub const MAX_VIEWS: usize = 32;
 
     /// A map of open tiles.
     pub fn new(width: u32, height: u32, topology: Topology) -> Result<Self, GridError> {
         if ![width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
             return Err(GridError::InvalidSize(width, height));
         }
+        let size = UVec2::new(width, height).as_ivec2();
         Ok(Self {
-            tiles: vec![Ground::OPEN; (width * height) as usize],
-            view: View::open(UVec2::new(width, height).as_ivec2(), topology),
+            tiles: Tiles::open(size),
+            links: BTreeMap::new(),
+            views: Views::new(View::open(size, topology)),
+            edits: 0,
         })
     }
 
     /// The width and height in tiles.
     pub fn size(&self) -> UVec2 {
-        self.view.cells.size().as_uvec2()
+        self.view().cells.size().as_uvec2()
     }
 
     /// How the tiles join.
     pub fn topology(&self) -> Topology {
-        self.view.topology
+        self.view().topology
     }
 
-    /// A tile's terrain, or `None` outside the map.
+    /// A tile's own terrain, whatever lies over it, or `None` outside the map.
     pub fn get(&self, tile: IVec2) -> Option<Terrain> {
-        self.view.cells.index(tile).map(|index| self.tiles[index].into())
+        self.tiles.get(tile)
     }
 
-    /// Whether a tile is on the map and not solid.
+    /// Whether a tile is on the map, and has no wall of any sort.
     pub fn is_open(&self, tile: IVec2) -> bool {
-        self.view.is_open(tile)
+        self.view().is_open(tile)
     }
 
     /// Changes a tile's terrain. On an error, nothing changes.
     pub fn set(&mut self, tile: IVec2, terrain: impl Into<Terrain>) -> Result<(), GridError> {
-        let ground = Ground::try_from(terrain.into())?;
-        let index = self.view.cells.index(tile).ok_or(GridError::Outside(tile))?;
-        if std::mem::replace(&mut self.tiles[index], ground) != ground {
-            self.view.set(tile, ground);
+        if self.tiles.set(tile, terrain.into())? {
+            self.refresh(Area::of(tile));
         }
         Ok(())
     }
 
-    /// A mark that changes with every edit.
-    pub fn revision(&self) -> Revision {
-        self.view.journal.edits()
+    /// The footprint that has this key.
+    pub fn footprint(&self, key: u64) -> Option<Footprint> {
+        self.tiles.footprint(key)
     }
 
-    /// A mark that changes whenever a tile becomes solid, which is what can block a route.
-    pub fn wall_revision(&self) -> Revision {
-        self.view.journal.closings()
+    /// Every footprint, with its key.
+    pub fn footprints(&self) -> impl Iterator<Item = (u64, Footprint)> {
+        self.tiles.footprints()
+    }
+
+    /// Lays a footprint, in place of any with the same key. On an error, nothing changes.
+    pub fn set_footprint(&mut self, key: u64, footprint: Footprint) -> Result<(), GridError> {
+        let terrain = footprint.packed()?;
+        if self.footprint(key) != Some(footprint) {
+            let old = self.tiles.lift(key);
+            self.tiles.lay(key, footprint, terrain);
+            old.into_iter().chain([footprint]).for_each(|changed| self.refresh(changed.area()));
+        }
+        Ok(())
+    }
+
+    /// Lifts a footprint, if there is one with this key.
+    pub fn remove_footprint(&mut self, key: u64) {
+        if let Some(old) = self.tiles.lift(key) {
+            self.refresh(old.area());
+        }
+    }
+
+    /// Every link, with its key.
+    pub fn links(&self) -> impl Iterator<Item = (u64, Link)> {
+        self.links.iter().map(|(&key, &link)| (key, link))
+    }
+
+    /// Adds a link, in place of any with the same key. On an error, nothing changes.
+    pub fn set_link(&mut self, key: u64, link: Link) -> Result<(), GridError> {
+        link.validate(self.tiles.bounds)?;
+        match self.links.get(&key) {
+            Some(old) if *old == link => return Ok(()),
+            None if self.links.len() == Self::MAX_LINKS => return Err(GridError::TooManyLinks),
+            _ => self.remove_link(key),
+        }
+        self.links.insert(key, link);
+        self.views.ready_mut().for_each(|view| view.add_link(key, &link));
+        self.edits += 1;
+        Ok(())
+    }
+
+    /// Removes a link, if there is one with this key.
+    pub fn remove_link(&mut self, key: u64) {
+        if let Some(link) = self.links.remove(&key) {
+            self.views.ready_mut().for_each(|view| view.remove_link(key, &link));
+            self.edits += 1;
+        }
+    }
+
+    /// A mark that changes with every edit.
+    pub fn revision(&self) -> Revision {
+        self.view().journal.edits().with_count(self.edits)
     }
 
     /// Whether the regions are behind the tiles.
     pub fn needs_upkeep(&self) -> bool {
-        !self.view.regions.is_exact()
+        self.views.ready().any(|view| !view.regions.is_exact())
     }
 
     /// Brings the regions up to date, as far as `work` allows.
@@ -105,10 +191,16 @@ impl Grid {
     /// Routes are right without it. With it, hopeless requests fail at once and
     /// [`can_reach`](Self::can_reach) knows the answer.
     pub fn upkeep(&mut self, work: &mut Work) {
-        self.view.upkeep(work);
+        // The view that has had the least goes first, so that a busy one cannot starve the others.
+        while !work.is_spent() {
+            let behind = self.views.ready_mut().filter(|view| !view.regions.is_exact());
+            let Some(view) = behind.min_by_key(|view| view.regions.turns) else { return };
+            view.upkeep(work);
+        }
     }
 
-    pub(crate) fn view(&self) -> &View {
-        &self.view
+    fn refresh(&mut self, changed: Area) {
+        self.edits += 1;
+        self.views.edit(|view| view.refresh(&self.tiles, changed));
     }
 }

@@ -6,15 +6,16 @@ use super::{Grid, Reach, Rings, Step, View};
 use crate::Work;
 
 impl Grid {
-    /// Whether a route joins two tiles, in constant time. A wall reaches nothing.
+    /// Whether a route joins two tiles, in constant time. It may go through breakable walls and
+    /// over links, but a wall itself reaches nothing.
     ///
     /// The answer is never wrong, but can be [`Reach::Unknown`] until [`upkeep`](Self::upkeep)
-    /// has caught up.
+    /// has caught up, or where links join more than 32 pairs of regions.
     pub fn can_reach(&self, from: IVec2, to: IVec2) -> Reach {
-        self.view().reach(from, to)
+        self.view().reach_between_open(from, to)
     }
 
-    /// A number shared by all open tiles that are joined, or `None` for a wall and before the first
+    /// A number shared by all open tiles that are joined on foot, or `None` for a wall and before the first
     /// [`upkeep`](Self::upkeep) is done. Edits renumber regions.
     pub fn region(&self, tile: IVec2) -> Option<u32> {
         self.view().is_open(tile).then(|| self.view().regions.of(tile))?
@@ -46,7 +47,7 @@ impl Grid {
         let mut dice = Dice(seed);
         for _ in 0..THROWS {
             let tile = low + ivec2(dice.below(high.x - low.x + 1), dice.below(high.y - low.y + 1));
-            match view.reach(from, tile) {
+            match view.reach_between_open(from, tile) {
                 Reach::Yes => return Some(tile),
                 Reach::No => {}
                 Reach::Unknown => break,
@@ -62,6 +63,10 @@ impl Grid {
 }
 
 impl View {
+    pub fn reach_between_open(&self, from: IVec2, to: IVec2) -> Reach {
+        if self.is_open(from) && self.is_open(to) { self.reach(from, to) } else { Reach::No }
+    }
+
     /// The nearest tile that passes a test, at most `within` tiles away on each axis.
     pub fn nearest(
         &self,

@@ -92,6 +92,12 @@ impl Steps {
         Self(bits)
     }
 
+    /// The straight steps of this set, and each diagonal that lies beside one of them.
+    pub fn with_flanks(self) -> Self {
+        let sides = self.0 & 0x0f;
+        Self(sides | (sides | sides >> 1 | sides << 3) << 4)
+    }
+
     /// The straight steps of this set, and each diagonal that lies between two of them.
     #[inline]
     pub fn with_corners(self) -> Self {
@@ -141,7 +147,7 @@ impl Not for Steps {
 }
 
 /// A tile that is on the map, in 24 bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TileId(u32);
 
 impl TileId {

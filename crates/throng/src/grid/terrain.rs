@@ -1,41 +1,110 @@
-//! What a tile is made of, as a game says it and as the grid stores it.
+//! What a tile is made of, as a game says it.
 
+use super::Ground;
 use crate::GridError;
+
+/// A label for terrain that [`Profile`](crate::Profile)s see differently: water, forest, a fence.
+///
+/// The game chooses the numbers, from 0 to [`MAX`](Self::MAX).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TerrainKind(pub u8);
+
+impl TerrainKind {
+    /// The highest number.
+    pub const MAX: u8 = 126;
+
+    pub(super) fn validate(self) -> Result<(), GridError> {
+        if self.0 <= Self::MAX { Ok(()) } else { Err(GridError::InvalidKind(self.0)) }
+    }
+}
 
 /// What a tile is made of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Terrain {
-    /// `None` is solid.
-    cost: Option<f32>,
-    slows: bool,
+    surface: Surface,
+    pub(super) kind: Option<TerrainKind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Surface {
+    Open { cost: f32, slows: bool },
+    Breakable { toll: f32, is_door: bool },
+    Gap,
+    Wall,
 }
 
 impl Terrain {
     /// Ordinary ground, with a cost of 1.
     pub const OPEN: Self = Self::cost(1.0);
-    /// Nothing passes.
-    pub const WALL: Self = Self { cost: None, slows: true };
+    /// Nothing passes, or sees through.
+    pub const WALL: Self = Self::of(Surface::Wall);
+    /// Nothing passes, but sight does: a river or a chasm.
+    pub const GAP: Self = Self::of(Surface::Gap);
 
     /// Ground that takes `cost` times as long to cross: 3 for mud, 0.5 for a road.
     ///
     /// A grid accepts 1/16 to 256, and keeps four decimal places.
     pub const fn cost(cost: f32) -> Self {
-        Self { cost: Some(cost), slows: true }
+        Self::of(Surface::Open { cost, slows: true })
     }
 
     /// Ground that routes price at `cost`, but that agents cross at their usual speed: danger, say.
     pub const fn preference(cost: f32) -> Self {
-        Self { cost: Some(cost), slows: false }
+        Self::of(Surface::Open { cost, slows: false })
     }
 
-    /// The cost of crossing, or `None` for a wall.
+    /// A wall that a route may go through, if the way round is more than `toll` tiles longer.
+    ///
+    /// A grid accepts 0 to 65,535, and keeps it to the nearest 0.025.
+    pub const fn breakable(toll: f32) -> Self {
+        Self::of(Surface::Breakable { toll, is_door: false })
+    }
+
+    /// A shut door: a [`breakable`](Self::breakable) wall that agents walk right up to, and whose
+    /// toll is the same whatever their profile thinks of walls.
+    pub const fn door(toll: f32) -> Self {
+        Self::of(Surface::Breakable { toll, is_door: true })
+    }
+
+    /// Labels this terrain, so that a profile can see it as something else.
+    pub const fn with_kind(self, kind: TerrainKind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    /// Its label, if it has one.
+    pub const fn kind(self) -> Option<TerrainKind> {
+        self.kind
+    }
+
+    /// The cost of crossing, or `None` for any sort of wall.
     pub const fn crossing_cost(self) -> Option<f32> {
-        self.cost
+        match self.surface {
+            Surface::Open { cost, .. } => Some(cost),
+            _ => None,
+        }
+    }
+
+    /// The toll of a breakable wall or a door.
+    pub const fn toll(self) -> Option<f32> {
+        match self.surface {
+            Surface::Breakable { toll, .. } => Some(toll),
+            _ => None,
+        }
+    }
+
+    /// A rank for deciding which of two terrains counts: walls are the hardest, then tolls, then
+    /// costs. It is `None` for terrain that a grid would refuse.
+    pub fn hardness(self) -> Option<impl Ord + Copy> {
+        Ground::try_from(self).ok()
     }
 
     /// Whether a grid would accept this terrain.
     pub fn validate(self) -> Result<(), GridError> {
         Ground::try_from(self).map(drop)
+    }
+
+    const fn of(surface: Surface) -> Self {
+        Self { surface, kind: None }
     }
 }
 
@@ -45,64 +114,38 @@ impl Default for Terrain {
     }
 }
 
-/// A tile's cost in ten-thousandths, which holds 1/16 and everyday decimals exactly.
-pub(crate) type Rate = u32;
-
-/// The rate of ordinary ground.
-pub(crate) const PLAIN: Rate = 10_000;
-
-/// Valid terrain in the low 24 bits of a word: its rate (0 is solid), and whether it slows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Ground(pub(super) u32);
-
-impl Ground {
-    pub const SOLID: Self = Self(0);
-    pub const OPEN: Self = Self(PLAIN);
-    const PREFERENCE: u32 = 1 << 23;
-
-    #[inline]
-    pub fn is_open(self) -> bool {
-        self != Self::SOLID
-    }
-
-    #[inline]
-    pub fn rate(self) -> Rate {
-        self.0 & !Self::PREFERENCE
-    }
-
-    /// What crossing costs, in tiles of ordinary ground.
-    #[inline]
-    pub fn cost(self) -> f64 {
-        f64::from(self.rate()) * const { 1.0 / PLAIN as f64 }
-    }
-
-    /// How many times longer crossing takes than on ordinary ground.
-    #[inline]
-    pub fn slowness(self) -> f64 {
-        if self.0 & Self::PREFERENCE == 0 { self.cost() } else { 1.0 }
-    }
-}
-
 impl TryFrom<Terrain> for Ground {
     type Error = GridError;
 
     fn try_from(terrain: Terrain) -> Result<Self, GridError> {
-        let Some(cost) = terrain.cost else {
-            return Ok(Self::SOLID);
-        };
-        if !(1.0 / 16.0..=256.0).contains(&cost) {
-            return Err(GridError::InvalidCost(cost));
+        terrain.kind.map_or(Ok(()), TerrainKind::validate)?;
+        match terrain.surface {
+            Surface::Open { cost, slows } if Self::COSTS.contains(&cost) => {
+                Ok(Self::open(cost.into(), slows))
+            }
+            Surface::Breakable { toll, is_door } if Self::TOLLS.contains(&toll) => {
+                Ok(Self::breakable(toll.into(), is_door))
+            }
+            Surface::Open { cost, .. } => Err(GridError::InvalidCost(cost)),
+            Surface::Breakable { toll, .. } => Err(GridError::InvalidToll(toll)),
+            Surface::Gap => Ok(Self::GAP),
+            Surface::Wall => Ok(Self::SOLID),
         }
-        let rate = (f64::from(cost) * f64::from(PLAIN)).round() as Rate;
-        Ok(Self(if terrain.slows { rate } else { rate | Self::PREFERENCE }))
     }
 }
 
 impl From<Ground> for Terrain {
     fn from(ground: Ground) -> Self {
-        Self {
-            cost: ground.is_open().then(|| ground.cost() as f32),
-            slows: ground.0 & Ground::PREFERENCE == 0,
-        }
+        Self::of(match ground {
+            Ground::SOLID => Surface::Wall,
+            Ground::GAP => Surface::Gap,
+            _ if ground.is_open() => {
+                Surface::Open { cost: ground.cost() as f32, slows: ground.slows() }
+            }
+            _ => Surface::Breakable {
+                toll: ground.toll_in_tiles() as f32,
+                is_door: ground.is_door(),
+            },
+        })
     }
 }

@@ -6,7 +6,7 @@ use super::{Line, PLAIN, Rate, Step, Steps};
 
 /// A route's cost: step lengths times the summed rates of each step's two tiles.
 ///
-/// The dearest route on the largest map is under 2⁵⁷, so sums cannot overflow.
+/// Steps alone stay under 2⁵⁷ on the largest map. Tolls and links are added with a ceiling.
 pub(crate) type Cost = u64;
 
 /// The length of a straight step. 1393/985 is √2 to three parts in ten million, and 1379/985 is 1.4.
@@ -20,7 +20,23 @@ pub(crate) fn in_tiles(cost: Cost) -> f64 {
     cost as f64 / PLAIN_STEP as f64
 }
 
-/// How tiles join. No topology cuts corners: a diagonal step needs both side tiles open.
+/// So much for each tile along the longer axis, and so much along the shorter. This covers octile,
+/// Manhattan and none.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Distance {
+    pub longer: Cost,
+    pub shorter: Cost,
+}
+
+impl Distance {
+    #[inline]
+    pub fn across(self, gap: IVec2) -> Cost {
+        let gap = gap.abs().as_uvec2();
+        Cost::from(gap.max_element()) * self.longer + Cost::from(gap.min_element()) * self.shorter
+    }
+}
+
+/// How tiles join. A diagonal step needs both side tiles open, unless a request cuts corners.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Topology {
     steps: Steps,
@@ -68,6 +84,14 @@ impl Topology {
     /// The costs of a straight and of a diagonal step on ground of one rate.
     pub(crate) fn step_costs(self, rate: Rate) -> [Cost; 2] {
         [STRAIGHT, self.diagonal].map(|length| Cost::from(length) * Cost::from(2 * rate))
+    }
+
+    /// The cost of the best route across empty ground of one rate.
+    #[inline]
+    pub(crate) fn distance(self, rate: Rate) -> Distance {
+        let [straight, diagonal] = self.step_costs(rate);
+        let shorter = if self.has_diagonals() { diagonal - straight } else { straight };
+        Distance { longer: straight, shorter }
     }
 
     /// The tiles that a straight line passes through.

@@ -29,11 +29,15 @@ pub trait Host<K, M> {
     /// A map, or `None` if it is gone. Its requests then fail with [`PathError::NoMap`].
     fn grid(&self, map: M) -> Option<&Grid>;
 
+    /// The same map, to make its view for a new profile or width of agent.
+    fn grid_mut(&mut self, map: M) -> Option<&mut Grid>;
+
     /// Takes an answer, and charges `work` for anything slow that it does with it.
     fn deliver(&mut self, answer: Answer<K, M>, work: &mut Work);
 
     /// Does background work, such as [`Grid::upkeep`], until none is left or `work` is spent.
-    fn upkeep(&mut self, work: &mut Work);
+    /// `is_spare` says that no request is waiting for the time.
+    fn upkeep(&mut self, is_spare: bool, work: &mut Work);
 
     /// The time since this call to the planner began. It is read only under a time limit.
     fn elapsed(&self) -> Duration;

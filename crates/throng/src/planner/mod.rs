@@ -10,7 +10,7 @@ use std::time::Duration;
 
 pub use self::budget::Budget;
 pub use self::host::{Answer, Host};
-use self::queue::{Place, Queue, Ticket};
+use self::queue::{Place, Queue, Ticket, URGENT};
 use self::slot::{Running, Slot};
 use crate::{PathError, Request, RouteFinder};
 
@@ -19,6 +19,9 @@ const SLOTS: usize = 4;
 
 /// The last slot takes only short searches, so that long ones hold nobody up.
 const SHORT_SLOT: usize = SLOTS - 1;
+
+/// The one slot that a request for spare time can have, until another needs it.
+const SPARE_SLOT: usize = 0;
 
 /// How many requests a planner has taken, and how they ended. Those that have not ended are its
 /// [`depth`](Planner::depth).
@@ -70,9 +73,13 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
     /// Queues a request, or refuses an invalid one and changes nothing.
     ///
     /// It replaces a waiting request of the same key, and keeps that one's place. If the key's
-    /// search is already running, that one finishes first and is answered too.
+    /// search is already running, that one finishes first and is answered too, unless it was only
+    /// for spare time.
     pub fn submit(&mut self, key: K, map: M, request: Request) -> Result<(), PathError> {
         request.validate()?;
+        if self.ticket(key).is_some_and(|ticket| ticket.request.is_spare) {
+            self.cancel(key);
+        }
         self.totals.submitted += 1;
         let new_place = Place {
             sequence: self.totals.submitted,
@@ -80,17 +87,17 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
             time: self.now,
             is_long: false,
         };
-        let ticket = |replaced: Option<Ticket<K, M>>| Ticket {
+        let ticket = |replaced: Option<&Ticket<K, M>>| Ticket {
             key,
             map,
             request,
             place: replaced.map_or(new_place, |ticket| ticket.place),
         };
         let replaced = match self.slot_of(key).and_then(|slot| self.slots[slot].running.as_mut()) {
-            Some(running) => running.successor.replace(ticket(running.successor)),
+            Some(running) => running.successor.replace(ticket(running.successor.as_ref())),
             None => {
                 let replaced = self.queue.remove(key);
-                self.queue.insert(ticket(replaced));
+                self.queue.insert(ticket(replaced.as_ref()));
                 replaced
             }
         };
@@ -122,18 +129,16 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
                 .sum::<usize>()
     }
 
-    /// How long a key has been waiting for an answer, if it is.
+    /// How long a key has been waiting for an answer, if it is. Spare time does not count.
     pub fn waited(&self, key: K) -> Option<Duration> {
-        let running =
-            self.running().map(|running| &running.ticket).find(|ticket| ticket.key == key);
-        running
-            .or_else(|| self.queue.get(key))
-            .map(|ticket| self.now.saturating_sub(ticket.place.time))
+        let ticket = self.ticket(key).filter(|ticket| !ticket.request.is_spare)?;
+        Some(self.now.saturating_sub(ticket.place.time))
     }
 
     /// How long the oldest unanswered request has been waiting.
     pub fn longest_wait(&self) -> Duration {
-        let tickets = self.queue.heads().chain(self.running().map(|running| &running.ticket));
+        let tickets = self.queue.heads(URGENT).chain(self.running().map(|running| &running.ticket));
+        let tickets = tickets.filter(|ticket| !ticket.request.is_spare);
         tickets.map(|ticket| self.now.saturating_sub(ticket.place.time)).max().unwrap_or_default()
     }
 
@@ -153,6 +158,11 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
 
     fn running(&self) -> impl Iterator<Item = &Running<K, M>> {
         self.slots.iter().filter_map(|slot| slot.running.as_ref())
+    }
+
+    fn ticket(&self, key: K) -> Option<&Ticket<K, M>> {
+        let mut running = self.running().map(|running| &running.ticket);
+        running.find(|ticket| ticket.key == key).or_else(|| self.queue.get(key))
     }
 
     fn slot_of(&self, key: K) -> Option<usize> {

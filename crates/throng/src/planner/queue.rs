@@ -21,7 +21,7 @@ pub(super) struct Place {
     pub is_long: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Ticket<K, M> {
     pub key: K,
     pub map: M,
@@ -32,9 +32,19 @@ pub(super) struct Ticket<K, M> {
 /// Tickets in one lane age alike, so only the first of each lane can be next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Lane {
+    class: Class,
     priority: i8,
-    is_short: bool,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Class {
+    Short,
+    Long,
+    Spare,
+}
+
+/// The requests that someone is waiting for.
+pub(super) const URGENT: &[Class] = &[Class::Short, Class::Long];
 
 /// B-trees throughout: unlike a hash map or a `Vec`, they never grow in one long step.
 #[derive(Debug)]
@@ -57,15 +67,16 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
         self.lanes.get(lane)?.get(sequence)
     }
 
-    /// The longest-waiting ticket of each lane.
-    pub fn heads(&self) -> impl Iterator<Item = &Ticket<K, M>> {
-        self.lanes.values().filter_map(|lane| lane.values().next())
+    /// The longest-waiting ticket of each lane in these classes.
+    pub fn heads(&self, classes: &[Class]) -> impl Iterator<Item = &Ticket<K, M>> {
+        let lanes = self.lanes.iter().filter(|(lane, _)| classes.contains(&lane.class));
+        lanes.filter_map(|(_, tickets)| tickets.values().next())
     }
 
     /// Adds the ticket of a key that has none here.
     pub fn insert(&mut self, ticket: Ticket<K, M>) {
-        let Ticket { key, request, place, .. } = ticket;
-        let lane = Lane { priority: request.priority, is_short: ticket.is_short() };
+        let Ticket { key, place, .. } = ticket;
+        let lane = Lane { class: ticket.class(), priority: ticket.request.priority };
         self.index.insert(key, (lane, place.sequence));
         self.lanes.entry(lane).or_default().insert(place.sequence, ticket);
     }
@@ -81,19 +92,26 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
     }
 
     /// Takes the ticket with the highest priority, waiting included, and the earliest among equals.
-    pub fn pop(&mut self, short_only: bool) -> Option<Ticket<K, M>> {
-        let next = self.heads().filter(|ticket| !short_only || ticket.is_short()).min_by_key(
-            |ticket| {
-                let head_start = i64::from(ticket.request.priority) * TICKS_PER_PRIORITY;
-                (ticket.place.tick as i64 - head_start, ticket.place.sequence)
-            },
-        )?;
+    pub fn pop(&mut self, classes: &[Class]) -> Option<Ticket<K, M>> {
+        let next = self.heads(classes).min_by_key(|ticket| {
+            let head_start = i64::from(ticket.request.priority) * TICKS_PER_PRIORITY;
+            (ticket.place.tick as i64 - head_start, ticket.place.sequence)
+        })?;
         self.remove(next.key)
     }
 }
 
 impl<K, M> Ticket<K, M> {
-    fn is_short(&self) -> bool {
-        !self.place.is_long && self.request.start.distance(self.request.goal) <= SHORT_DISTANCE
+    fn class(&self) -> Class {
+        let Request { start, ref goal, is_spare, .. } = self.request;
+        match () {
+            () if is_spare => Class::Spare,
+            () if self.place.is_long
+                || start.distance(goal.nearest_to(start).1) > SHORT_DISTANCE =>
+            {
+                Class::Long
+            }
+            () => Class::Short,
+        }
     }
 }

@@ -4,7 +4,8 @@
 //! then delivers what has finished, in slot order.
 
 use super::budget::Meter;
-use super::{Answer, Budget, Host, Planner, SHORT_SLOT, SLOTS};
+use super::queue::{Class, Place, Ticket, URGENT};
+use super::{Answer, Budget, Host, Planner, SHORT_SLOT, SLOTS, SPARE_SLOT};
 use crate::Work;
 
 /// A search that has expanded this many tiles is not short, and gives the short slot up.
@@ -23,15 +24,20 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
     pub fn run(&mut self, host: &mut impl Host<K, M>, budget: Budget) -> u64 {
         self.tick += 1;
         let mut meter = Meter::new(budget);
-        let mut needs_upkeep = true;
+        let (mut needs_upkeep, mut needs_spare_time) = (true, true);
         while let Some(units) = meter.next_round(|| host.elapsed()) {
             let can_search = meter.requests_left > 0 && !self.is_idle();
-            if needs_upkeep && (self.upkeep_credit > 0 || !can_search) {
+            let is_upkeep_due = match can_search {
+                true => needs_upkeep && self.upkeep_credit > 0,
+                false => needs_spare_time,
+            };
+            if is_upkeep_due {
                 let earned = self.upkeep_credit.unsigned_abs().div_ceil(SEARCH_PER_UPKEEP);
                 let mut work = Work::units(if can_search { units.min(earned) } else { units });
-                host.upkeep(&mut work);
+                host.upkeep(!can_search, &mut work);
                 meter.charge(work.spent());
                 needs_upkeep = work.is_spent();
+                needs_spare_time = needs_upkeep || can_search;
                 self.upkeep_credit = match needs_upkeep && can_search {
                     true => self.upkeep_credit - (work.spent() * SEARCH_PER_UPKEEP) as i64,
                     false => 0,
@@ -50,16 +56,20 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
     fn round(&mut self, host: &mut impl Host<K, M>, units: u64, requests_left: &mut u32) -> u64 {
         self.fill_slots(host);
         // No more slots run than may finish, so an outcome never waits for a later tick.
-        let busy = self.running().count() as u64;
+        let urgent = self.running().filter(|running| !running.ticket.request.is_spare).count();
+        let busy = if urgent > 0 { urgent } else { self.running().count() } as u64;
         let sharers = busy.min(units).min((*requests_left).into());
         let mut spent = 0;
         for _ in 0..sharers {
             // Turns go round, so that a budget too small to share still reaches every slot.
             self.turn = (1..=SLOTS)
                 .map(|ahead| (self.turn + ahead) % SLOTS)
-                .find(|&slot| self.slots[slot].running.is_some())
+                .find(|&slot| {
+                    self.slots[slot].running.is_some()
+                        && self.slots[slot].is_spare() == (urgent == 0)
+                })
                 .unwrap_or(self.turn);
-            spent += self.slots[self.turn].run(|&map| host.grid(map), units / sharers);
+            spent += self.slots[self.turn].run(host, units / sharers);
         }
         let mut work = Work::unlimited();
         for slot in 0..SLOTS {
@@ -74,13 +84,27 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
     }
 
     fn fill_slots(&mut self, host: &impl Host<K, M>) {
-        for (index, slot) in self.slots.iter_mut().enumerate() {
-            if slot.running.is_none()
-                && let Some(mut ticket) = self.queue.pop(index == SHORT_SLOT)
-            {
-                ticket.request.start = host.position(ticket.key).unwrap_or(ticket.request.start);
-                slot.start(ticket);
-            }
+        for slot in 0..SLOTS {
+            self.fill(slot, if slot == SHORT_SLOT { &[Class::Short] } else { URGENT }, host);
+        }
+        if self.slots[SPARE_SLOT].is_spare()
+            && self.queue.heads(URGENT).next().is_some()
+            && let Some(running) = self.slots[SPARE_SLOT].running.take()
+        {
+            self.queue.insert(running.ticket);
+            self.fill(SPARE_SLOT, URGENT, host);
+        }
+        if self.running().next().is_none() {
+            self.fill(SPARE_SLOT, &[Class::Spare], host);
+        }
+    }
+
+    fn fill(&mut self, slot: usize, classes: &[Class], host: &impl Host<K, M>) {
+        if self.slots[slot].running.is_none()
+            && let Some(mut ticket) = self.queue.pop(classes)
+        {
+            ticket.request.start = host.position(ticket.key).unwrap_or(ticket.request.start);
+            self.slots[slot].start(ticket);
         }
     }
 
@@ -91,10 +115,10 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
             Ok(_) => self.totals.routed += 1,
             Err(_) => self.totals.failed += 1,
         }
+        let is_superseded = running.successor.is_some();
         if let Some(successor) = running.successor {
             self.queue.insert(successor);
         }
-        let is_superseded = running.successor.is_some();
         Some(Answer {
             key: ticket.key,
             map: ticket.map,
@@ -111,15 +135,13 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
             return;
         }
         if let Some(free) = self.slots[..SHORT_SLOT].iter().position(|slot| slot.running.is_none())
-            && self.queue.len() == 0
+            && self.queue.heads(URGENT).next().is_none()
         {
             self.slots.swap(free, SHORT_SLOT);
         } else if let Some(running) = self.slots[SHORT_SLOT].running.take() {
-            let mut ticket = running.successor.unwrap_or(running.ticket);
             self.totals.cancelled += u64::from(running.successor.is_some());
-            ticket.place = running.ticket.place;
-            ticket.place.is_long = true;
-            self.queue.insert(ticket);
+            let place = Place { is_long: true, ..running.ticket.place };
+            self.queue.insert(Ticket { place, ..running.successor.unwrap_or(running.ticket) });
         }
     }
 }

@@ -1,43 +1,117 @@
-//! Whether a line of points is still clear of walls.
+//! Whether the legs of a route are still clear.
 
 use std::task::{Poll, ready};
 
 use glam::DVec2;
 
-use super::Sight;
+use super::Route;
 use crate::Work;
-use crate::grid::View;
+use crate::grid::{Cell, Ground, Line, Sight, Span, Steps, TileId, View};
+use crate::search::{Gait, Way};
 
-#[derive(Clone, Debug)]
-pub(crate) struct Check {
-    from: DVec2,
-    to: DVec2,
-    next: usize,
-    radius: f64,
+/// A diagonal step is in a side tile for no further than this, and only through rounding.
+const GRAZE: f64 = 0.02;
+
+/// A part of a route, in view space.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Leg {
+    Walk([DVec2; 2]),
+    Link([TileId; 2]),
+}
+
+impl Route {
+    /// The leg that starts at a waypoint. A route of one waypoint has one leg, of no length.
+    pub(super) fn leg(&self, from: usize) -> Option<Leg> {
+        if let Some(gate) = self.link_from(from) {
+            return Some(Leg::Link([gate.cell, gate.link?.0]));
+        }
+        let start = self.point(from)?;
+        Some(Leg::Walk([start, self.point(from + 1).or((from == 0).then_some(start))?]))
+    }
+
+    /// The same, for the line through the centres of the tiles.
+    fn run(&self, view: &View, from: usize) -> Option<Leg> {
+        let ends = self.turns.get(from..)?.first_chunk::<2>()?;
+        Some(match ends[1].way {
+            Way::Link => Leg::Link(ends.map(|end| end.cell)),
+            _ => Leg::Walk(ends.map(|end| view.topology.centre(end.cell.tile()).into())),
+        })
+    }
+
+    /// The cell that an agent on this route meets along a span of a line.
+    #[inline]
+    pub(crate) fn footing(&self, view: &View, line: &Line, span: Span) -> Cell {
+        let cell = view.cells.get(span.tile);
+        if self.request.gait != Gait::CuttingCorners {
+            return cell;
+        }
+        let corner = line.point(span.enter).round();
+        let is_graze =
+            [span.enter, span.leave].iter().all(|&at| line.point(at).distance(corner) < GRAZE);
+        let other_side = 2 * corner.as_ivec2() - 1 - span.tile;
+        let is_cut = !cell.is_open() && is_graze && view.is_open(other_side);
+        Cell::new(if is_cut { Ground::OPEN } else { cell.ground() }, Steps::NONE)
+    }
+
+    /// The same, once the walls that the route means to break have fallen.
+    #[inline]
+    fn footing_when_breached(&self, view: &View, line: &Line, span: Span) -> Cell {
+        if self.breaches.is_empty() {
+            return self.footing(view, line, span);
+        }
+        let is_breach = |tile, ground: Ground| {
+            ground.is_passable() && self.breaches.contains(&TileId::new(tile))
+        };
+        match view.cells.without_walls(span.tile, is_breach) {
+            cell if self.request.gait != Gait::CuttingCorners => cell,
+            cell if cell.is_open() => Cell::new(cell.ground(), Steps::NONE),
+            _ => self.footing(view, line, span),
+        }
+    }
+
+    /// Whether a leg is clear. `sight` keeps the place in a long one.
+    pub(super) fn holds(
+        &self,
+        view: &View,
+        leg: Leg,
+        sight: &mut Option<Sight>,
+        work: &mut Work,
+    ) -> Poll<bool> {
+        let holds = match leg {
+            Leg::Link([from, to]) => view.usable_hop(from, to).is_some(),
+            Leg::Walk([from, to]) => {
+                let radius = self.clearance.walked();
+                let sight = sight.get_or_insert_with(|| Sight::new(view, from, to, radius));
+                let footing = |line: &Line, span| self.footing_when_breached(view, line, span);
+                ready!(sight.resume_over(footing, work)).is_some()
+            }
+        };
+        *sight = None;
+        work.charge_crumbs(4);
+        Poll::Ready(holds)
+    }
+}
+
+/// Checks a whole route: first its tiles, then its waypoints.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Check {
+    done: usize,
     sight: Option<Sight>,
 }
 
 impl Check {
-    /// Checks the leg from `from` to `to`, then on through the points from number `next`.
-    pub fn new(from: DVec2, to: DVec2, next: usize, radius: f64) -> Self {
-        Self { from, to, next, radius, sight: None }
-    }
-
-    pub fn resume(
-        &mut self,
-        view: &View,
-        point: impl Fn(usize) -> Option<DVec2>,
-        work: &mut Work,
-    ) -> Poll<bool> {
-        loop {
-            let sight =
-                self.sight.get_or_insert_with(|| Sight::new(view, self.from, self.to, self.radius));
-            if ready!(sight.resume(view, work)).is_none() {
+    pub fn resume(&mut self, view: &View, route: &Route, work: &mut Work) -> Poll<bool> {
+        while !work.is_spent() {
+            let leg = match self.done.checked_sub(route.turns.len() - 1) {
+                Some(waypoint) => route.leg(waypoint),
+                None => route.run(view, self.done),
+            };
+            let Some(leg) = leg else { return Poll::Ready(true) };
+            if !ready!(route.holds(view, leg, &mut self.sight, work)) {
                 return Poll::Ready(false);
             }
-            work.charge_crumbs(4);
-            let Some(to) = point(self.next) else { return Poll::Ready(true) };
-            *self = Self::new(self.to, to, self.next + 1, self.radius);
+            self.done += 1;
         }
+        Poll::Pending
     }
 }

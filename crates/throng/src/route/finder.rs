@@ -1,35 +1,37 @@
-//! One request from start to finish: search, smooth, copy out, check.
+//! One request from start to finish: search, assemble, check.
 
 use std::task::{Poll, ready};
 
-use super::smooth::{Ends, Smoother};
-use super::{Check, Clearance, Route};
-use crate::grid::{TileId, View};
+use super::assemble::Assembly;
+use super::check::Check;
+use super::{Origin, Route};
+use crate::grid::Lens;
 use crate::search::{Found, TileSearch};
 use crate::{Grid, PathError, Request, Visit, Work};
 
 #[derive(Clone, Debug)]
 enum Stage {
     Search,
-    Smooth,
-    CopyOut,
-    CheckTiles(Check),
-    CheckWaypoints(Check),
-    Found,
-    Failed(PathError),
+    Searched(Found),
+    Assemble,
+    Check(Check),
+    Done(Result<(), PathError>),
 }
 
 #[derive(Clone, Debug)]
 struct Job {
     request: Request,
     stage: Stage,
-    route: Route,
+    origin: Option<Origin>,
+    route: Option<Route>,
     is_second_try: bool,
 }
 
 /// Finds one route at a time, at once or in slices. Keep it: a warm one allocates only its result.
 ///
-/// On an unchanged grid, how the work is sliced never changes the route.
+/// On an unchanged grid, how the work is sliced never changes the route. The first request for a
+/// profile and width makes the grid's view for them in one step, where a
+/// [`Planner`](crate::Planner) would make it in slices.
 ///
 /// ```
 /// use std::task::Poll;
@@ -50,8 +52,8 @@ struct Job {
 #[derive(Clone, Debug, Default)]
 pub struct RouteFinder {
     job: Option<Job>,
-    search: TileSearch,
-    smoother: Smoother,
+    pub(super) search: TileSearch,
+    assembly: Assembly,
 }
 
 impl RouteFinder {
@@ -70,7 +72,8 @@ impl RouteFinder {
         self.job = Some(Job {
             request,
             stage: Stage::Search,
-            route: Route::default(),
+            origin: None,
+            route: None,
             is_second_try: false,
         });
         self.search.reset();
@@ -82,22 +85,14 @@ impl RouteFinder {
     pub fn resume(&mut self, grid: &Grid, work: &mut Work) -> Poll<Result<Route, PathError>> {
         loop {
             let Some(job) = &mut self.job else { return Poll::Pending };
-            match job.stage {
-                Stage::Found => {
-                    return Poll::Ready(Ok(self
-                        .job
-                        .take()
-                        .map(|job| job.route)
-                        .unwrap_or_default()));
-                }
-                Stage::Failed(error) => {
-                    self.job = None;
-                    return Poll::Ready(Err(error));
-                }
-                _ => {
-                    job.stage =
-                        ready!(job.advance(grid.view(), &mut self.search, &mut self.smoother, work))
-                }
+            if let Stage::Done(outcome) = job.stage {
+                let route = self.job.take().and_then(|job| job.route);
+                return Poll::Ready(outcome.and(route.ok_or(PathError::Unreachable)));
+            }
+            if let Err(error) =
+                ready!(job.advance(grid, &mut self.search, &mut self.assembly, work))
+            {
+                job.stage = Stage::Done(Err(error));
             }
         }
     }
@@ -106,8 +101,9 @@ impl RouteFinder {
     /// the tiles is over, one way or the other.
     pub fn resume_search(&mut self, grid: &Grid, work: &mut Work) -> bool {
         if let Some(job @ Job { stage: Stage::Search, .. }) = &mut self.job {
-            match job.advance(grid.view(), &mut self.search, &mut self.smoother, work) {
-                Poll::Ready(stage) => job.stage = stage,
+            match job.advance(grid, &mut self.search, &mut self.assembly, work) {
+                Poll::Ready(Ok(())) => {}
+                Poll::Ready(Err(error)) => job.stage = Stage::Done(Err(error)),
                 Poll::Pending => return false,
             }
         }
@@ -142,110 +138,61 @@ impl RouteFinder {
 }
 
 impl Job {
-    /// Works on the current stage, and returns the next when it is done.
+    /// Works on the current stage, and moves to the next when it is done.
     fn advance(
         &mut self,
-        view: &View,
+        grid: &Grid,
         search: &mut TileSearch,
-        smoother: &mut Smoother,
+        assembly: &mut Assembly,
         work: &mut Work,
-    ) -> Poll<Stage> {
-        let route = &mut self.route;
-        let radius = route.clearance.walked();
-        let check_from = |first| Check::new(first, first, 1, radius);
-        let centre = |turn: &TileId| view.topology.centre(turn.tile()).as_dvec2();
+    ) -> Poll<Result<(), PathError>> {
+        let view = match &self.origin {
+            Some(origin) => grid.view_now(&origin.mover)?,
+            None => grid.view_now(&self.request.validate().and_then(|()| self.request.mover())?)?,
+        };
+        let lens = Lens { grid, view, zones: &self.request.zones };
+        let is_same_grid = |origin: &Origin| origin.edits.is_of_same_grid(view.journal.edits());
+        if self.origin.as_ref().is_some_and(|origin| !is_same_grid(origin)) {
+            search.reset();
+            self.stage = Stage::Search;
+        }
+        if matches!(self.stage, Stage::Search) && !search.has_started() {
+            self.origin = Some(Origin::now(view));
+        }
         let holds = match &mut self.stage {
             Stage::Search => {
-                if !search.has_started() {
-                    route.checked = view.journal.closings();
+                self.stage = Stage::Searched(ready!(search.resume(lens, &self.request, work))?);
+                return Poll::Ready(Ok(()));
+            }
+            &mut Stage::Searched(found) => {
+                let origin = self.origin.clone().unwrap_or_else(|| Origin::now(view));
+                let route = self.route.insert(Route::empty(self.request.clone(), origin));
+                assembly.start(lens, found, &search.turns, route);
+                self.stage = Stage::Assemble;
+                return Poll::Ready(Ok(()));
+            }
+            Stage::Assemble if let Some(route) = &mut self.route => {
+                ready!(assembly.resume(lens, &search.turns, route, work));
+                let closings = view.journal.closings();
+                if std::mem::replace(&mut route.checked, closings) != closings {
+                    self.stage = Stage::Check(Check::default());
+                    return Poll::Ready(Ok(()));
                 }
-                return Poll::Ready(match ready!(search.resume(view, &self.request, work)) {
-                    Ok(found) => self.begin_smoothing(view, found, search, smoother),
-                    Err(error) => Stage::Failed(error),
-                });
+                true
             }
-            Stage::Smooth => {
-                ready!(smoother.resume(view, &search.turns, work));
-                route.turns.reserve_exact(search.turns.len());
-                route.waypoints.reserve_exact(smoother.corners.len());
-                return Poll::Ready(Stage::CopyOut);
+            Stage::Check(check) if let Some(route) = &self.route => {
+                ready!(check.resume(view, route, work))
             }
-            Stage::CopyOut => {
-                ready!(copy_out(route, search, smoother, work));
-                if std::mem::replace(&mut route.checked, view.journal.closings())
-                    == view.journal.closings()
-                {
-                    return Poll::Ready(Stage::Found);
-                }
-                return Poll::Ready(Stage::CheckTiles(check_from(centre(&route.turns[0]))));
-            }
-            Stage::CheckTiles(check) => {
-                if ready!(check.resume(view, |i| route.turns.get(i).map(centre), work)) {
-                    return Poll::Ready(Stage::CheckWaypoints(check_from(
-                        route.waypoints[0].into(),
-                    )));
-                }
-                false
-            }
-            Stage::CheckWaypoints(check) => {
-                ready!(check.resume(
-                    view,
-                    |i| route.waypoints.get(i).map(|point| point.as_dvec2()),
-                    work
-                ))
-            }
-            Stage::Found | Stage::Failed(_) => return Poll::Ready(self.stage.clone()),
+            _ => true,
         };
         // One more try and no further, or constant building could starve the request.
         if !holds && !self.request.for_agent && !std::mem::replace(&mut self.is_second_try, true) {
-            *route = Route::default();
             search.reset();
-            return Poll::Ready(Stage::Search);
-        }
-        route.is_blocked = !holds;
-        Poll::Ready(Stage::Found)
-    }
-
-    fn begin_smoothing(
-        &mut self,
-        view: &View,
-        found: Found,
-        search: &TileSearch,
-        smoother: &mut Smoother,
-    ) -> Stage {
-        let (request, route) = (&self.request, &mut self.route);
-        route.cost = found.cost;
-        route.is_partial = !found.reaches_goal;
-        route.start = request.start;
-        route.clearance = Clearance::new(request.radius);
-
-        let fit = |tile, point| view.cells.fit(tile, point, route.clearance.fitted());
-        let (last, first) = (search.turns[0].tile(), search.turns[search.turns.len() - 1].tile());
-        let goal = if found.reaches_goal { request.goal } else { view.topology.centre(last) };
-        smoother.start(Ends {
-            start: fit(first, request.start),
-            goal: fit(last, goal),
-            radius: route.clearance.planned(),
-        });
-        Stage::Smooth
-    }
-}
-
-fn copy_out(
-    route: &mut Route,
-    search: &mut TileSearch,
-    smoother: &Smoother,
-    work: &mut Work,
-) -> Poll<()> {
-    while !work.is_spent() {
-        work.charge_crumbs(1);
-        if let Some(turn) = search.turns.pop() {
-            route.turns.push(turn);
-        } else if route.waypoints.len() < smoother.corners.len() {
-            route.waypoints.push(smoother.corners[route.waypoints.len()]);
+            self.stage = Stage::Search;
         } else {
-            return Poll::Ready(());
+            self.route.iter_mut().for_each(|route| route.is_blocked = !holds);
+            self.stage = Stage::Done(Ok(()));
         }
+        Poll::Ready(Ok(()))
     }
-    Poll::Pending
 }

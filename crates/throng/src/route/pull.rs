@@ -4,9 +4,8 @@ use std::task::{Poll, ready};
 
 use glam::Vec2;
 
-use super::Sight;
 use crate::Work;
-use crate::grid::{Span, View};
+use crate::grid::{Lens, Sight, Span};
 use crate::pages::Pages;
 
 /// A point on a line, with the line's cost up to it.
@@ -18,15 +17,13 @@ pub(super) struct Mark {
 
 impl Mark {
     /// The mark at a point nearby, priced by the ground on the way.
-    fn on_to(self, view: &View, point: Vec2) -> Self {
+    fn on_to(self, lens: Lens, point: Vec2) -> Self {
         let (from, to) = (self.point.as_dvec2(), point.as_dvec2());
-        let mean = match view.uniform_cost() {
+        let mean = match lens.uniform_cost() {
             Some(cost) => cost,
             None => {
-                let price = |span: Span| {
-                    (span.leave - span.enter) * view.cells.get(span.tile).ground().cost()
-                };
-                view.topology.line(from, to).map(price).sum()
+                let price = |span: Span| (span.leave - span.enter) * lens.ground(span.tile).cost();
+                lens.view.topology.line(from, to).map(price).sum()
             }
         };
         Self { point, cost: self.cost + mean * from.distance(to) }
@@ -58,7 +55,7 @@ impl Pull {
     /// The next corner, or `None` after the line's end.
     pub fn next_corner(
         &mut self,
-        view: &View,
+        lens: Lens,
         marks: &Pages<Mark>,
         radius: f64,
         work: &mut Work,
@@ -67,23 +64,23 @@ impl Pull {
         if self.seen > end {
             return Poll::Ready(None);
         }
-        let anchor = mark_at(view, marks, self.anchor);
+        let anchor = mark_at(lens, marks, self.anchor);
         while !work.is_spent() {
             let trial = match self.hidden {
                 None => (2 * self.seen - self.anchor).next_multiple_of(PARTS).min(end),
                 Some(hidden) => self.seen.midpoint(hidden),
             };
-            let mark = mark_at(view, marks, trial);
+            let mark = mark_at(lens, marks, trial);
             if trial == self.seen {
                 work.charge(1);
                 *self = Self::from_place(trial);
                 return Poll::Ready(Some(mark.point));
             }
             let sight = self.sight.get_or_insert_with(|| {
-                Sight::new(view, anchor.point.into(), mark.point.into(), radius)
+                Sight::new(lens.view, anchor.point.into(), mark.point.into(), radius)
                     .no_dearer_than(mark.cost - anchor.cost)
             });
-            match ready!(sight.resume(view, work)) {
+            match ready!(sight.resume(lens, work)) {
                 Some(_) => self.seen = trial,
                 None => self.hidden = Some(trial),
             }
@@ -94,23 +91,23 @@ impl Pull {
     }
 }
 
-fn mark_at(view: &View, marks: &Pages<Mark>, place: usize) -> Mark {
+fn mark_at(lens: Lens, marks: &Pages<Mark>, place: usize) -> Mark {
     let before = marks[place / PARTS];
     match place % PARTS {
         0 => before,
         part => before.on_to(
-            view,
+            lens,
             before.point.lerp(marks[place / PARTS + 1].point, part as f32 / PARTS as f32),
         ),
     }
 }
 
 /// Adds a mark, unless it is where the last one is.
-pub(super) fn add_mark(view: &View, marks: &mut Pages<Mark>, point: Vec2, work: &mut Work) {
+pub(super) fn add_mark(lens: Lens, marks: &mut Pages<Mark>, point: Vec2, work: &mut Work) {
     work.charge_crumbs(3);
     match marks.last() {
         Some(last) if last.point == point => {}
-        Some(last) => marks.push(last.on_to(view, point)),
+        Some(last) => marks.push(last.on_to(lens, point)),
         None => marks.push(Mark { point, cost: 0.0 }),
     }
 }

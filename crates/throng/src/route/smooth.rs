@@ -9,7 +9,7 @@ use glam::{IVec2, Vec2};
 
 use super::pull::{Mark, Pull, add_mark};
 use crate::Work;
-use crate::grid::{TileId, View, nearest_on_segment};
+use crate::grid::{Lens, TileId, View, nearest_on_segment};
 use crate::pages::Pages;
 
 #[derive(Clone, Debug)]
@@ -62,30 +62,36 @@ impl Smoother {
         self.corners.clear();
     }
 
-    /// `turns` runs from the goal to the start.
-    pub fn resume(&mut self, view: &View, turns: &Pages<TileId>, work: &mut Work) -> Poll<()> {
-        let Self { stage, ends, marks, corners } = self;
+    /// `turn_at` gives the turning points from the goal to the start, of which there are `count`.
+    pub fn resume(
+        &mut self,
+        lens: Lens,
+        turn_at: impl Fn(usize) -> IVec2,
+        count: usize,
+        work: &mut Work,
+    ) -> Poll<()> {
+        let (Self { stage, ends, marks, corners }, view) = (self, lens.view);
         while !work.is_spent() {
             match stage {
-                Stage::MarkTiles { turn, at } if *turn < turns.len() => {
-                    let target = turns[*turn].tile();
+                Stage::MarkTiles { turn, at } if *turn < count => {
+                    let target = turn_at(*turn);
                     let tile = at.map_or(target, |at| at.tile() + (target - at.tile()).signum());
-                    let point = match (*at, *turn + 1 == turns.len() && tile == target) {
-                        (None, false) => abreast(view, ends.goal, tile, turns[1].tile()),
+                    let point = match (*at, *turn + 1 == count && tile == target) {
+                        (None, false) => abreast(view, ends.goal, tile, turn_at(1)),
                         (Some(before), true) => abreast(view, ends.start, tile, before.tile()),
                         _ => view.topology.centre(tile),
                     };
-                    add_mark(view, marks, point, work);
+                    add_mark(lens, marks, point, work);
                     *at = Some(TileId::new(tile));
                     *turn += usize::from(tile == target);
                 }
                 Stage::MarkTiles { .. } => {
-                    add_mark(view, marks, ends.start, work);
+                    add_mark(lens, marks, ends.start, work);
                     corners.push(ends.goal);
                     *stage = Stage::PullFromGoal(Pull::from_place(0));
                 }
                 Stage::PullFromGoal(pull) => {
-                    match ready!(pull.next_corner(view, marks, ends.radius, work)) {
+                    match ready!(pull.next_corner(lens, marks, ends.radius, work)) {
                         Some(corner) => corners.push(corner),
                         None => {
                             marks.clear();
@@ -102,15 +108,15 @@ impl Smoother {
                     let steps = from.distance(to).ceil();
                     *done += 1.0;
                     if *done < steps {
-                        add_mark(view, marks, from.lerp(to, *done / steps), work);
+                        add_mark(lens, marks, from.lerp(to, *done / steps), work);
                     } else {
-                        add_mark(view, marks, to, work);
+                        add_mark(lens, marks, to, work);
                         corners.pop();
                         (*from, *done) = (to, 0.0);
                     }
                 }
                 Stage::PullFromStart(pull) => {
-                    match ready!(pull.next_corner(view, marks, ends.radius, work)) {
+                    match ready!(pull.next_corner(lens, marks, ends.radius, work)) {
                         Some(corner) => corners.push(corner),
                         None => return Poll::Ready(()),
                     }
@@ -123,7 +129,7 @@ impl Smoother {
 
 /// The mark for an end tile: level with the end itself, on the step towards `other`. The tile's
 /// centre could lie behind the end, and send an agent a step backwards.
-fn abreast(view: &View, end: Vec2, tile: IVec2, other: IVec2) -> Vec2 {
+pub(super) fn abreast(view: &View, end: Vec2, tile: IVec2, other: IVec2) -> Vec2 {
     let [a, b] =
         [tile, tile + (other - tile).signum()].map(|tile| view.topology.centre(tile).into());
     nearest_on_segment(end.into(), a, b).as_vec2()

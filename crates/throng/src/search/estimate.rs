@@ -2,27 +2,28 @@
 
 use glam::IVec2;
 
+use super::goal::MOST_BOXES;
 use super::{Heuristic, Method};
-use crate::grid::{Cost, TileId, View};
+use crate::Work;
+use crate::grid::{Area, Cost, Distance, Hop, TileId, View};
 
-pub(super) trait Estimate: Copy {
+/// With more shortcuts than this, one box stands in for all their entries.
+const SHORTCUTS_LISTED: usize = 8;
+
+pub(super) trait Estimate {
     fn at(&self, tile: TileId) -> Cost;
 }
 
-/// So much for each tile along the longer axis, and so much along the shorter. This covers octile,
-/// Manhattan and none.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ByAxes {
     goal: IVec2,
-    longer: Cost,
-    shorter: Cost,
+    distance: Distance,
 }
 
 impl Estimate for ByAxes {
     #[inline]
     fn at(&self, tile: TileId) -> Cost {
-        let gap = (tile.tile() - self.goal).abs().as_uvec2();
-        Cost::from(gap.max_element()) * self.longer + Cost::from(gap.min_element()) * self.shorter
+        self.distance.across(tile.tile() - self.goal)
     }
 }
 
@@ -39,41 +40,135 @@ impl Estimate for AsTheCrowFlies {
     }
 }
 
-/// Whichever estimate the request chose. The loop is compiled once for each.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum AnyEstimate {
-    ByAxes(ByAxes),
-    AsTheCrowFlies(AsTheCrowFlies),
+/// The least over some boxes of the distance to one, and the least cost onward from there. The
+/// boxes hold the goal's targets, and the entries of links that beat walking.
+#[derive(Clone, Debug)]
+pub(super) struct Beacons {
+    distance: Distance,
+    boxes: [(Area, Cost); MOST_BOXES + SHORTCUTS_LISTED],
+    count: usize,
 }
 
-impl AnyEstimate {
-    pub fn new(view: &View, method: Method, goal: IVec2) -> Self {
-        let [straight, diagonal] = view.topology.step_costs(view.cheapest());
-        let weight = f64::from(method.weight);
-        let weigh = |cost: Cost| (cost as f64 * weight) as Cost;
-        let by_axes = |longer, shorter| {
-            Self::ByAxes(ByAxes { goal, longer: weigh(longer), shorter: weigh(shorter) })
-        };
-        match method.heuristic {
-            Heuristic::Tightest if !view.topology.has_diagonals() => by_axes(straight, straight),
-            Heuristic::Tightest | Heuristic::Octile => by_axes(straight, diagonal - straight),
-            Heuristic::Manhattan => by_axes(straight, straight),
-            Heuristic::None => by_axes(0, 0),
-            Heuristic::Euclidean => {
-                // Our diagonal is a little under √2. Measuring by it, less a hair for rounding,
-                // keeps this from ever overestimating.
-                let per_tile = diagonal as f64 / std::f64::consts::SQRT_2 * (1.0 - 1e-10) * weight;
-                Self::AsTheCrowFlies(AsTheCrowFlies { goal, per_tile })
+impl Beacons {
+    fn add(&mut self, area: Area, onward: Cost) {
+        self.boxes[self.count] = (area, onward);
+        self.count += 1;
+    }
+
+    /// Returns whether there were any.
+    fn add_shortcuts(&mut self, view: &View, work: &mut Work) -> bool {
+        work.charge_crumbs(3 * view.hops.all().len() as u32);
+        let walking = view.topology.distance(view.cheapest());
+        let mut listed = [Hop::default(); SHORTCUTS_LISTED];
+        let (mut count, mut entries, mut least) = (0, Area::EMPTY, Cost::MAX);
+        for hop in view.hops.all() {
+            if hop.cost < walking.across(hop.to.tile() - hop.from.tile()) {
+                listed[count % SHORTCUTS_LISTED] = hop;
+                count += 1;
+                entries = entries.joined(Area::of(hop.from.tile()));
+                least = least.min(hop.cost + self.at(hop.to));
             }
         }
+        let Some(listed) = listed.get(..count) else {
+            self.add(entries, least);
+            return true;
+        };
+        let first = self.count;
+        listed
+            .iter()
+            .for_each(|hop| self.add(Area::of(hop.from.tile()), hop.cost + self.at(hop.to)));
+        // One shortcut can lead to another.
+        let mut has_fallen = true;
+        while std::mem::take(&mut has_fallen) {
+            work.charge(count as u32);
+            for (index, hop) in (first..).zip(listed) {
+                let onward = hop.cost + self.at(hop.to);
+                has_fallen |= std::mem::replace(&mut self.boxes[index].1, onward) > onward;
+            }
+        }
+        count > 0
     }
 }
 
+impl Estimate for Beacons {
+    #[inline]
+    fn at(&self, tile: TileId) -> Cost {
+        let via =
+            |(area, onward): &(Area, Cost)| self.distance.across(area.gap_to(tile.tile())) + onward;
+        self.boxes[..self.count].iter().map(via).min().unwrap_or(0)
+    }
+}
+
+/// Whichever estimate the request needs. The loop is compiled once for each.
+#[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a search keeps one, and must not allocate")]
+pub(super) enum AnyEstimate {
+    ByAxes(ByAxes),
+    AsTheCrowFlies(AsTheCrowFlies),
+    Beacons(Beacons),
+}
+
+impl AnyEstimate {
+    pub const NONE: Self =
+        Self::ByAxes(ByAxes { goal: IVec2::ZERO, distance: Distance { longer: 0, shorter: 0 } });
+
+    pub fn to_tile(view: &View, method: Method, goal: IVec2, work: &mut Work) -> Self {
+        if !view.hops.is_empty() {
+            let mut beacons = beacons(view, method, [Area::of(goal)]);
+            if beacons.add_shortcuts(view, work) {
+                return Self::Beacons(beacons);
+            }
+        }
+        if method.heuristic != Heuristic::Euclidean {
+            return Self::ByAxes(ByAxes { goal, distance: distance(view, method) });
+        }
+        // Our diagonal is a little under √2. Measuring by it, less a hair for rounding, keeps this
+        // from ever overestimating.
+        let [_, diagonal] = view.topology.step_costs(view.cheapest());
+        let per_tile = diagonal as f64 / std::f64::consts::SQRT_2 * (1.0 - 1e-10);
+        Self::AsTheCrowFlies(AsTheCrowFlies { goal, per_tile: per_tile * f64::from(method.weight) })
+    }
+
+    pub fn to_boxes(
+        view: &View,
+        method: Method,
+        boxes: impl IntoIterator<Item = Area>,
+        work: &mut Work,
+    ) -> Self {
+        let mut beacons = beacons(view, method, boxes);
+        beacons.add_shortcuts(view, work);
+        Self::Beacons(beacons)
+    }
+}
+
+fn beacons(view: &View, method: Method, boxes: impl IntoIterator<Item = Area>) -> Beacons {
+    let mut beacons =
+        Beacons { distance: distance(view, method), boxes: Default::default(), count: 0 };
+    boxes.into_iter().for_each(|area| beacons.add(area, 0));
+    beacons
+}
+
+fn distance(view: &View, method: Method) -> Distance {
+    let [straight, diagonal] = view.topology.step_costs(view.cheapest());
+    let Distance { longer, shorter } = match method.heuristic {
+        Heuristic::Tightest => view.topology.distance(view.cheapest()),
+        Heuristic::Octile | Heuristic::Euclidean => {
+            Distance { longer: straight, shorter: diagonal - straight }
+        }
+        Heuristic::Manhattan => Distance { longer: straight, shorter: straight },
+        Heuristic::None => Distance::default(),
+    };
+    let weigh = |cost: Cost| (cost as f64 * f64::from(method.weight)) as Cost;
+    Distance { longer: weigh(longer), shorter: weigh(shorter) }
+}
+
 impl Estimate for AnyEstimate {
+    #[inline]
     fn at(&self, tile: TileId) -> Cost {
         match self {
             Self::ByAxes(estimate) => estimate.at(tile),
             Self::AsTheCrowFlies(estimate) => estimate.at(tile),
+            Self::Beacons(estimate) => estimate.at(tile),
         }
     }
 }

@@ -3,9 +3,11 @@
 use glam::IVec2;
 
 use super::estimate::Estimate;
-use super::nodes::{Address, Node, Nodes};
+use super::nodes::{Address, Arrival, Node, Nodes, Way};
 use super::open::OpenList;
-use crate::grid::{Cell, Rate, Step, Steps, TileId, View};
+use super::rules::Rules;
+use crate::Work;
+use crate::grid::{Cell, Cost, Rate, Step, Steps, TileId, View};
 use crate::pages::Pages;
 
 /// The tiles that a search has reached, and those that it may go on from.
@@ -15,6 +17,8 @@ pub(super) struct Frontier {
     pub open: OpenList,
     /// Closed tiles with neighbours left unopened, to be taken up if the open list runs dry.
     pub unfinished: Pages<TileId>,
+    /// What slow expansions have cost, beyond their one unit.
+    pub crumbs_owed: u32,
 }
 
 /// A closed tile.
@@ -27,6 +31,19 @@ pub(super) struct Closed {
 }
 
 impl Frontier {
+    /// Empties it, for a search whose steps raise F by up to `window`.
+    pub fn begin(&mut self, view: &View, window: Cost, work: &mut Work) {
+        self.open.begin(window);
+        self.nodes.begin(view.cells.size(), work);
+        self.unfinished.clear();
+    }
+
+    #[inline]
+    pub fn pay(&mut self, work: &mut Work) {
+        self.nodes.pay(work);
+        work.charge_crumbs(std::mem::take(&mut self.crumbs_owed));
+    }
+
     /// Opens those of `steps` that the tile has an exit for. `rate_of` gives a tile's rate.
     #[inline(always)]
     pub fn open_few(
@@ -40,7 +57,7 @@ impl Frontier {
         for step in steps & from.cell.exits() {
             let to = from.tile.after(step);
             let g = from.node.g + view.topology.step_cost(step, rate_of(from.tile), rate_of(to));
-            if self.nodes.improve(to, g, from.tile, step) {
+            if self.nodes.improve(to, g, from.tile, Arrival::new(step, Way::Step)) {
                 self.open.push(g + estimate.at(to), to);
             }
         }
@@ -48,7 +65,7 @@ impl Frontier {
 
     /// The same, but quicker for many steps: it tests all eight neighbours with no branch.
     #[inline(always)]
-    fn open_many(
+    pub fn open_many(
         &mut self,
         view: &View,
         from: Closed,
@@ -109,7 +126,7 @@ impl Expander for DiagonalsFirst {
 
     #[inline(always)]
     fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
-        let (arrival, walls) = (from.node.arrival(), from.cell.walls());
+        let (arrival, walls) = (from.node.arrival().step(), from.cell.walls());
         let ahead = Steps::only(arrival.side(0));
         let steps = if from.node.parent() == from.tile {
             Steps::ALL
@@ -130,11 +147,12 @@ impl Expander for DiagonalsFirst {
 }
 
 /// Opens only the neighbour nearest the goal, unless that one is a wall or beside one.
-pub(super) struct WallHug {
+pub(super) struct WallHug<'a> {
     pub goal: IVec2,
+    pub rules: Rules<'a>,
 }
 
-impl Expander for WallHug {
+impl Expander for WallHug<'_> {
     fn steps(&self, _: &View) -> Steps {
         Steps::STRAIGHT
     }
@@ -148,12 +166,13 @@ impl Expander for WallHug {
             false => 2 * u32::from(gap.y < 0) + 1,
         });
         let mut steps = Steps::STRAIGHT;
-        if from.cell.exits().contains(nearest)
+        if gap != IVec2::ZERO
+            && from.cell.exits().contains(nearest)
             && view.cells.at(from.tile.after(nearest)).walls() == Steps::NONE
         {
             steps = Steps::only(nearest);
             frontier.unfinished.push(from.tile);
         }
-        frontier.open_few(view, from, steps, |tile| view.cells.rate(tile), estimate);
+        self.rules.open(from, steps, estimate, frontier);
     }
 }

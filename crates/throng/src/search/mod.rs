@@ -3,25 +3,37 @@
 mod best_first;
 mod estimate;
 mod expand;
+mod goal;
 mod heap;
 mod method;
 mod nearest;
 mod nodes;
 mod open;
+mod prospects;
 mod request;
+mod rules;
 mod starts;
+mod target;
+mod trace;
 
 use std::task::{Poll, ready};
 
 use glam::IVec2;
 
-use self::best_first::{BestFirst, End};
+pub(crate) use self::best_first::Finish;
+use self::best_first::{Attempt, BestFirst, End, Task};
 use self::estimate::Estimate;
 use self::expand::Frontier;
+pub(crate) use self::goal::Aim;
+pub use self::goal::Goal;
 pub use self::method::{Heuristic, Method};
+pub(crate) use self::nodes::{Node, Way};
+pub(crate) use self::request::Gait;
 pub use self::request::Request;
 use self::starts::Starts;
-use crate::grid::{Cost, Step, TileId, View, in_tiles};
+pub use self::target::Target;
+pub(crate) use self::trace::{Trace, Turn};
+use crate::grid::{Cost, Lens, TileId, in_tiles};
 use crate::pages::Pages;
 use crate::{PathError, Work};
 
@@ -54,14 +66,7 @@ impl Visit {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Found {
     pub cost: Cost,
-    pub reaches_goal: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Trace {
-    at: TileId,
-    heading: Option<Step>,
-    found: Found,
+    pub finish: Finish,
 }
 
 /// One search at a time, in memory that is kept for the next.
@@ -69,10 +74,10 @@ struct Trace {
 pub(crate) struct TileSearch {
     frontier: Frontier,
     search: Option<BestFirst>,
-    trace: Option<Trace>,
-    is_restart: bool,
-    /// The ends of the route and the tiles where it turns, from the goal back to the start.
-    pub turns: Pages<TileId>,
+    trace: Option<(Trace, Found)>,
+    attempt: Attempt,
+    /// From the goal back to the start.
+    pub turns: Pages<Turn>,
 }
 
 impl TileSearch {
@@ -80,45 +85,41 @@ impl TileSearch {
     pub fn reset(&mut self) {
         self.search = None;
         self.trace = None;
-        self.is_restart = false;
+        self.attempt = Attempt::default();
         self.turns.clear();
     }
 
     pub fn resume(
         &mut self,
-        view: &View,
+        lens: Lens,
         request: &Request,
         work: &mut Work,
     ) -> Poll<Result<Found, PathError>> {
+        let task = Task { lens, request };
         loop {
-            if let Some(trace) = self.trace {
-                return self.trace_back(trace, work).map(Ok);
+            if let Some((trace, found)) = &mut self.trace {
+                let node_at = |tile| self.frontier.nodes.get(tile);
+                return trace.resume(node_at, &mut self.turns, work).map(|()| Ok(*found));
             }
             if work.is_spent() {
                 return Poll::Pending;
             }
             let Some(search) = &mut self.search else {
                 work.charge(START_UNITS);
-                self.search = Some(BestFirst::start(
-                    view,
-                    request,
-                    self.is_restart,
-                    &mut self.frontier,
-                    work,
-                )?);
-                self.frontier.nodes.pay(work);
+                self.search = Some(BestFirst::start(task, self.attempt, &mut self.frontier, work)?);
+                self.frontier.pay(work);
                 continue;
             };
-            match ready!(search.resume(view, &mut self.frontier, work)) {
+            let can_settle = request.or_nearest && matches!(request.goal.0, Aim::Targets(_));
+            match ready!(search.resume(task, &mut self.frontier, work)) {
+                End::Failed(_) if can_settle && !self.attempt.is_settling => {
+                    (self.search, self.attempt.is_settling) = (None, true);
+                }
                 End::Failed(error) => return Poll::Ready(Err(error)),
-                End::OutOfDate => (self.search, self.is_restart) = (None, true),
-                End::At(end) => {
-                    let cost = self.frontier.nodes.get(end).map_or(0, |node| node.g);
-                    let found = Found {
-                        cost,
-                        reaches_goal: end.tile() == view.topology.tile_at(request.goal),
-                    };
-                    self.trace = Some(Trace { at: end, heading: None, found });
+                End::OutOfDate => (self.search, self.attempt.is_restart) = (None, true),
+                End::At(finish) => {
+                    let cost = self.frontier.nodes.get(finish.cell).map_or(0, |node| node.g);
+                    self.trace = Some((Trace::from_end(finish.cell), Found { cost, finish }));
                 }
             }
         }
@@ -133,12 +134,16 @@ impl TileSearch {
     }
 
     pub fn expanded(&self) -> u32 {
-        self.search.as_ref().map_or(0, |search| search.expanded)
+        self.search.as_ref().map_or(0, |search| search.state.expanded)
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = (TileId, Node)> {
+        self.frontier.nodes.iter()
     }
 
     pub fn visits(&self) -> impl Iterator<Item = Visit> {
         self.search.iter().flat_map(|search| {
-            self.frontier.nodes.iter().map(|(tile, node)| Visit {
+            self.nodes().map(|(tile, node)| Visit {
                 tile: tile.tile(),
                 parent: (node.parent() != tile).then(|| node.parent().tile()),
                 g: in_tiles(node.g),
@@ -146,23 +151,5 @@ impl TileSearch {
                 is_closed: node.is_closed(),
             })
         })
-    }
-
-    fn trace_back(&mut self, mut trace: Trace, work: &mut Work) -> Poll<Found> {
-        while !work.is_spent() {
-            work.charge_crumbs(2);
-            let Some(node) =
-                self.frontier.nodes.get(trace.at).filter(|node| node.parent() != trace.at)
-            else {
-                self.turns.push(trace.at);
-                return Poll::Ready(trace.found);
-            };
-            if trace.heading.replace(node.arrival()) != Some(node.arrival()) {
-                self.turns.push(trace.at);
-            }
-            trace.at = node.parent();
-        }
-        self.trace = Some(trace);
-        Poll::Pending
     }
 }

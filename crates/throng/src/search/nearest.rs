@@ -7,9 +7,9 @@
 use glam::IVec2;
 
 use super::Starts;
-use super::estimate::{AnyEstimate, Estimate};
+use super::estimate::Estimate;
 use crate::Work;
-use crate::grid::{Cost, Rings, TileId, View};
+use crate::grid::{Cost, Lens, Rings, TileId, View};
 
 const SCANNED_PER_EXPANSION: u32 = 8;
 
@@ -17,7 +17,6 @@ const SCANNED_PER_EXPANSION: u32 = 8;
 pub(super) struct Nearest {
     goal: IVec2,
     starts: Starts,
-    estimate: AnyEstimate,
     /// The best closed tile, with its squared distance from the goal and its G.
     best: Option<(i64, Cost, TileId)>,
     scan: Option<Rings>,
@@ -26,9 +25,9 @@ pub(super) struct Nearest {
 }
 
 impl Nearest {
-    pub fn new(view: &View, goal: IVec2, starts: Starts, estimate: AnyEstimate) -> Self {
+    pub fn new(view: &View, goal: IVec2, starts: Starts) -> Self {
         let scan = Some(Rings::new(goal, view.cells.size()));
-        Self { goal, starts, estimate, best: None, scan, bound: (i64::MAX, 0) }
+        Self { goal, starts, best: None, scan, bound: (i64::MAX, 0) }
     }
 
     pub fn best(&self) -> Option<TileId> {
@@ -38,23 +37,26 @@ impl Nearest {
     /// Takes in a closed tile, and says whether any tile still to come could be better.
     pub fn is_settled_by(
         &mut self,
-        view: &View,
+        lens: Lens,
         tile: TileId,
-        g: Cost,
-        f: Cost,
+        [g, f]: [Cost; 2],
+        estimate: &impl Estimate,
         work: &mut Work,
     ) -> bool {
+        if !lens.is_open(tile.tile()) {
+            return false;
+        }
         let distance = self.distance_squared(tile.tile());
         let (best_distance, best_g, _) = *match &mut self.best {
             Some(best) if (best.0, best.1) <= (distance, g) => best,
             best => best.insert((distance, g, tile)),
         };
-        self.scan_on(view, work);
+        self.scan_on(lens, estimate, work);
         let (bound, highest_h) = self.bound;
         distance == 0 || (self.scan.is_none() && best_distance <= bound && f >= best_g + highest_h)
     }
 
-    fn scan_on(&mut self, view: &View, work: &mut Work) {
+    fn scan_on(&mut self, lens: Lens, estimate: &impl Estimate, work: &mut Work) {
         for _ in 0..SCANNED_PER_EXPANSION {
             let Some(rings) = &mut self.scan else { return };
             work.charge_crumbs(2);
@@ -65,8 +67,11 @@ impl Nearest {
                 return;
             };
             let distance = self.distance_squared(tile);
-            if distance <= self.bound.0 && self.starts.may_reach(view, tile) {
-                let h = self.estimate.at(TileId::new(tile));
+            if distance <= self.bound.0
+                && lens.is_open(tile)
+                && self.starts.may_reach(lens.view, tile)
+            {
+                let h = estimate.at(TileId::new(tile));
                 self.bound =
                     (distance, if distance == self.bound.0 { h.max(self.bound.1) } else { h });
             }

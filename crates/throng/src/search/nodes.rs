@@ -19,10 +19,43 @@ const NEW_PAGE_UNITS: u32 = 100;
 /// whether a new way to a tile is worth recording.
 type Stamp = u32;
 
+/// How a route comes to a tile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Way {
+    #[default]
+    Step,
+    /// By a step into a breakable wall.
+    Wall,
+    Link,
+}
+
+/// A [`Step`], and above it a [`Way`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Arrival(u8);
+
+impl Arrival {
+    pub const BY_LINK: Self = Self::new(Step::from_index(0), Way::Link);
+
+    #[inline(always)]
+    pub const fn new(step: Step, way: Way) -> Self {
+        Self(step.index() as u8 | (way as u8) << 3)
+    }
+
+    #[inline]
+    pub fn step(self) -> Step {
+        Step::from_index(self.0.into())
+    }
+
+    #[inline]
+    pub fn way(self) -> Way {
+        [Way::Step, Way::Wall, Way::Link, Way::Link][usize::from(self.0 >> 3 & 3)]
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub g: Cost,
-    /// The parent's tile, and above it the step that led here. A start is its own parent.
+    /// The parent's tile, and above it the [`Arrival`]. A start is its own parent.
     link: u32,
     stamp: Stamp,
 }
@@ -31,8 +64,8 @@ impl Node {
     const UNSEEN: Self = Self { g: 0, link: 0, stamp: Stamp::MAX };
 
     #[inline(always)]
-    fn new(stamp: Stamp, g: Cost, parent: TileId, step: Step) -> Self {
-        Self { g, link: parent.bits() | (step.index() as u32) << TileId::BITS, stamp }
+    fn new(stamp: Stamp, g: Cost, parent: TileId, arrival: Arrival) -> Self {
+        Self { g, link: parent.bits() | u32::from(arrival.0) << TileId::BITS, stamp }
     }
 
     #[inline]
@@ -41,8 +74,8 @@ impl Node {
     }
 
     #[inline]
-    pub fn arrival(self) -> Step {
-        Step::from_index(self.link >> TileId::BITS)
+    pub(super) fn arrival(self) -> Arrival {
+        Arrival((self.link >> TileId::BITS) as u8)
     }
 
     #[inline]
@@ -125,12 +158,12 @@ impl Nodes {
 
     /// Records a way to `tile`, unless it is closed or has one as cheap.
     #[inline(always)]
-    pub fn improve(&mut self, tile: TileId, g: Cost, parent: TileId, step: Step) -> bool {
+    pub fn improve(&mut self, tile: TileId, g: Cost, parent: TileId, arrival: Arrival) -> bool {
         let Address { page, slot } = self.address(tile);
         let node = &mut self.pages[page][slot];
         let is_better = node.is_improved_by(self.stamp, g);
         if is_better {
-            *node = Node::new(self.stamp, g, parent, step);
+            *node = Node::new(self.stamp, g, parent, arrival);
         }
         is_better
     }
@@ -217,6 +250,7 @@ impl Neighbourhood<'_> {
 
     #[inline(always)]
     pub fn record(&mut self, step: Step, g: Cost, parent: TileId) {
-        self.nodes[Self::SLOTS[step.index()]] = Node::new(self.stamp, g, parent, step);
+        self.nodes[Self::SLOTS[step.index()]] =
+            Node::new(self.stamp, g, parent, Arrival::new(step, Way::Step));
     }
 }

@@ -2,47 +2,67 @@
 
 use glam::{IVec2, Vec2};
 
-use super::Method;
-use crate::{PathError, Topology};
+use super::{Goal, Method};
+use crate::grid::{Clearance, Lens, MAX_RADIUS, Mover};
+use crate::{PathError, Profile, Topology, Zone};
 
-/// A request for a route between two points of tile space.
+/// A request for a route from a point of tile space to a [`Goal`].
 ///
 /// | Case | Outcome |
 /// |---|---|
-/// | The ends share a tile | a route of that one tile, at no cost |
+/// | The ends share a tile, or the start is in range | a route of that one tile, at no cost |
 /// | An end is not finite | [`PathError::InvalidPoint`] |
 /// | An end is off the map | [`PathError::StartOutside`] or [`PathError::GoalOutside`] |
-/// | An end is in a wall | [`PathError::StartBlocked`] or [`PathError::GoalBlocked`] |
-/// | An end is too near a wall for the radius | it moves clear, within its tile |
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// | An end is in a wall, breakable or not | [`PathError::StartBlocked`] or [`PathError::GoalBlocked`] |
+/// | An end is too near a wall for the radius | it moves clear, keeping the agent over its tile |
+/// | No tile in range of any target can be reached | [`PathError::Unreachable`] |
+#[derive(Clone, Debug, PartialEq)]
 pub struct Request {
     pub(crate) start: Vec2,
-    pub(crate) goal: Vec2,
+    pub(crate) goal: Goal,
     pub(crate) radius: f32,
+    pub(crate) profile: Profile,
+    pub(crate) zones: Vec<Zone>,
     pub(crate) method: Method,
+    pub(crate) gait: Gait,
     pub(crate) priority: i8,
     pub(crate) or_nearest: bool,
     pub(crate) for_agent: bool,
+    pub(crate) is_spare: bool,
+}
+
+/// How the tiles of a route become waypoints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Gait {
+    Smooth,
+    TileByTile,
+    CuttingCorners,
 }
 
 impl Request {
     /// The radius of a request that gives none, in tiles.
     pub const DEFAULT_RADIUS: f32 = 0.3;
     /// The largest radius, in tiles.
-    pub const MAX_RADIUS: f32 = 0.5;
+    pub const MAX_RADIUS: f32 = MAX_RADIUS;
+    /// The most zones.
+    pub const MAX_ZONES: usize = 8;
     /// How many tiles an agent in a wall, or off the map, will cross to reach open ground.
     pub const ESCAPE_RANGE: u32 = 16;
 
-    /// A request for the best route between two points.
-    pub fn new(start: Vec2, goal: Vec2) -> Self {
+    /// A request for the best route to a point, a [`Target`](crate::Target) or a [`Goal`].
+    pub fn new(start: Vec2, goal: impl Into<Goal>) -> Self {
         Self {
             start,
-            goal,
+            goal: goal.into(),
             radius: Self::DEFAULT_RADIUS,
+            profile: Profile::default(),
+            zones: Vec::new(),
             method: Method::default(),
+            gait: Gait::Smooth,
             priority: 0,
             or_nearest: false,
             for_agent: false,
+            is_spare: false,
         }
     }
 
@@ -52,14 +72,33 @@ impl Request {
         Self::new(squares.centre(start), squares.centre(goal))
     }
 
-    /// Runs between other points, with the same settings.
-    pub fn with_ends(self, start: Vec2, goal: Vec2) -> Self {
-        Self { start, goal, ..self }
+    /// Starts somewhere else.
+    pub fn with_start(self, start: Vec2) -> Self {
+        Self { start, ..self }
+    }
+
+    /// Ends somewhere else.
+    pub fn with_goal(self, goal: impl Into<Goal>) -> Self {
+        Self { goal: goal.into(), ..self }
     }
 
     /// Keeps the waypoints this far from walls, from 0 to [`MAX_RADIUS`](Self::MAX_RADIUS).
+    ///
+    /// The agent plans as a square of whole tiles that holds its disc, priced by the dearest of them.
+    /// So it passes every gap as wide as itself, and no narrower one.
     pub fn with_radius(self, radius: f32) -> Self {
         Self { radius, ..self }
+    }
+
+    /// Sees the terrain as this profile does.
+    pub fn with_profile(self, profile: Profile) -> Self {
+        Self { profile, ..self }
+    }
+
+    /// Obeys this zone, as well as any given before.
+    pub fn with_zone(mut self, zone: Zone) -> Self {
+        self.zones.push(zone);
+        self
     }
 
     /// Chooses the search.
@@ -72,9 +111,26 @@ impl Request {
         Self { priority, ..self }
     }
 
+    /// Is worked on only while a [`Planner`](crate::Planner) has no other requests.
+    pub fn in_spare_time(self) -> Self {
+        Self { is_spare: true, ..self }
+    }
+
+    /// Puts the waypoints on the centres of the route's tiles, with no smoothing.
+    pub fn tile_by_tile(self) -> Self {
+        Self { gait: self.gait.max(Gait::TileByTile), ..self }
+    }
+
+    /// Goes [`tile_by_tile`](Self::tile_by_tile), and may step diagonally past one wall's corner.
+    /// It never squeezes between two.
+    pub fn cutting_corners(self) -> Self {
+        Self { gait: Gait::CuttingCorners, ..self }
+    }
+
     /// Accepts a partial route if the goal cannot be reached, is in a wall or is off the map.
     ///
-    /// It ends at the reachable tile nearest the goal's tile, the cheapest among equals.
+    /// It ends at the reachable tile nearest the goal's tile, the cheapest among equals. Of several
+    /// targets, it aims at the nearest in a straight line.
     pub fn or_nearest(self) -> Self {
         Self { or_nearest: true, ..self }
     }
@@ -94,8 +150,8 @@ impl Request {
     }
 
     /// Where the route should end.
-    pub fn goal(&self) -> Vec2 {
-        self.goal
+    pub fn goal(&self) -> &Goal {
+        &self.goal
     }
 
     /// How far the waypoints keep from walls.
@@ -103,14 +159,71 @@ impl Request {
         self.radius
     }
 
+    /// How it sees the terrain.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// The zones that it obeys.
+    pub fn zones(&self) -> &[Zone] {
+        &self.zones
+    }
+
+    /// Whether its waypoints are smoothed, rather than [`tile_by_tile`](Self::tile_by_tile).
+    pub fn is_smoothed(&self) -> bool {
+        self.gait == Gait::Smooth
+    }
+
+    /// Whether it was made [`in_spare_time`](Self::in_spare_time).
+    pub fn is_in_spare_time(&self) -> bool {
+        self.is_spare
+    }
+
+    /// Whether two requests ask for the same routes, wherever they start and however urgently.
+    pub fn asks_the_same_as(&self, other: &Self) -> bool {
+        let settings = |of: &Self| (of.radius, of.method, of.gait, of.or_nearest, of.for_agent);
+        settings(self) == settings(other)
+            && (&self.goal, &self.profile, &self.zones)
+                == (&other.goal, &other.profile, &other.zones)
+    }
+
     /// Checks everything that does not depend on the map.
     pub fn validate(&self) -> Result<(), PathError> {
-        if !(self.start.is_finite() && self.goal.is_finite()) {
+        if !self.start.is_finite() {
             return Err(PathError::InvalidPoint);
         }
-        if !(0.0..=Self::MAX_RADIUS).contains(&self.radius) {
-            return Err(PathError::InvalidRadius);
+        if self.zones.len() > Self::MAX_ZONES {
+            return Err(PathError::TooManyZones);
         }
+        self.goal.validate()?;
+        self.mover()?;
         self.method.validate()
+    }
+
+    /// How far from the walls of its view the route keeps.
+    pub(crate) fn clearance(&self, mover: &Mover) -> Clearance {
+        Clearance::new(if self.gait == Gait::CuttingCorners {
+            0.0
+        } else {
+            self.radius - mover.bulk()
+        })
+    }
+
+    /// A point of tile space, moved into a cell and clear of its walls, in view space.
+    pub(crate) fn fitted(&self, lens: Lens, cell: IVec2, point: Vec2) -> Vec2 {
+        let mover = &lens.view.mover;
+        let lens = if lens.forbids(cell) { lens.without_zones() } else { lens };
+        lens.cell(cell).fit(cell, point - mover.shift(), self.clearance(mover).fitted())
+    }
+
+    #[inline]
+    pub(crate) fn mover(&self) -> Result<Mover, PathError> {
+        Mover::new(&self.profile, self.radius)
+    }
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        Self::new(Vec2::ZERO, Vec2::ZERO)
     }
 }

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::Request;
-use crate::grid::{Reach, Steps, View};
+use crate::grid::{Lens, Reach, Steps, View};
 use crate::{PathError, Work};
 
 /// Usually one tile. An agent that a wall was built on may leave by any open side, since only the
@@ -15,19 +15,24 @@ pub(super) struct Starts {
 }
 
 impl Starts {
-    pub fn of(view: &View, request: &Request, work: &mut Work) -> Result<Self, PathError> {
-        let tile = view.topology.tile_at(request.start);
+    #[inline]
+    pub fn of(lens: Lens, request: &Request, work: &mut Work) -> Result<Self, PathError> {
+        let view = lens.view;
+        let tile = view.cell_for(request.start);
         let one = |tile| Self { tile, sides: Steps::NONE };
-        let cell = view.cells.get(tile);
-        if cell.is_open() {
+        if view.is_open(tile) {
             return Ok(one(tile));
         }
-        let error = match view.cells.index(tile) {
+        let is_wedged = lens.is_open_underfoot(request.start);
+        let error = match view.cells.index(view.topology.tile_at(request.start)) {
+            _ if is_wedged => PathError::NoRoom,
             Some(_) => PathError::StartBlocked,
             None => PathError::StartOutside,
         };
-        match cell.exits() & Steps::STRAIGHT {
+        let sides = view.cells.get(tile).exits() & Steps::STRAIGHT;
+        match sides {
             _ if !request.for_agent => Err(error),
+            _ if is_wedged => way_to_room(lens, request, work).map(one).ok_or(error),
             Steps::NONE => way_out(view, request, work).map(one).ok_or(error),
             sides => Ok(Self { tile, sides }),
         }
@@ -39,10 +44,11 @@ impl Starts {
     }
 
     /// False only if `tile` is certainly out of reach.
+    #[inline]
     pub fn may_reach(self, view: &View, tile: IVec2) -> bool {
         // A start that was built on mid-search has no region, but the search has already left it.
         let may_reach = |start| !view.is_open(start) || view.reach(start, tile) != Reach::No;
-        view.is_open(tile) && self.tiles().any(may_reach)
+        self.tiles().any(may_reach)
     }
 }
 
@@ -50,10 +56,24 @@ impl Starts {
 /// goal and one a little further is not.
 fn way_out(view: &View, request: &Request, work: &mut Work) -> Option<IVec2> {
     const DETOUR: u32 = 2;
-    let [start, goal] = [request.start, request.goal].map(|point| view.topology.tile_at(point));
-    let nearest =
-        view.nearest(request.start, Request::ESCAPE_RANGE, |tile| view.is_open(tile), work)?;
-    let within = (nearest.chebyshev_distance(start) + DETOUR).min(Request::ESCAPE_RANGE);
-    view.nearest(request.start, within, |tile| view.reach(tile, goal) != Reach::No, work)
+    let from = request.start - view.mover.shift();
+    let goal = view.cell_for(request.goal.nearest_to(request.start).1);
+    let nearest = view.nearest(from, Request::ESCAPE_RANGE, |tile| view.is_open(tile), work)?;
+    let distance = nearest.chebyshev_distance(view.topology.tile_at(from));
+    let leads_on = |tile| view.reach_between_open(tile, goal) != Reach::No;
+    view.nearest(from, (distance + DETOUR).min(Request::ESCAPE_RANGE), leads_on, work)
         .or(Some(nearest))
+}
+
+/// Where a wide agent that walls have closed in on can squeeze out to, without going through one.
+fn way_to_room(lens: Lens, request: &Request, work: &mut Work) -> Option<IVec2> {
+    let (view, start) = (lens.view, request.start);
+    let from = start - view.mover.shift();
+    let has_room = |cell: IVec2| {
+        let to = request.fitted(lens, cell, start) + view.mover.shift();
+        let mut line = view.topology.line(start.into(), to.into());
+        view.is_open(cell) && line.all(|span| lens.is_open_underfoot(span.tile.as_vec2()))
+    };
+    work.charge(16 * view.mover.width as u32);
+    view.nearest(from, view.mover.width as u32, has_room, work)
 }

@@ -26,13 +26,13 @@ fn each_bad_request_names_its_fault() {
         (Request::new(open, Vec2::MAX), GoalOutside),
         (Request::new(Vec2::NAN, open), InvalidPoint),
         (Request::new(open, Vec2::INFINITY).or_nearest(), InvalidPoint),
-        (good.with_radius(-0.1), InvalidRadius),
-        (good.with_radius(0.51), InvalidRadius),
-        (good.with_radius(f32::NAN), InvalidRadius),
-        (good.with_method(Method::A_STAR.with_weight(0.5)), InvalidWeight),
-        (good.with_method(Method::A_STAR.with_weight(f32::NAN)), InvalidWeight),
+        (good.clone().with_radius(-0.1), InvalidRadius),
+        (good.clone().with_radius(4.01), InvalidRadius),
+        (good.clone().with_radius(f32::NAN), InvalidRadius),
+        (good.clone().with_method(Method::A_STAR.with_weight(0.5)), InvalidWeight),
+        (good.clone().with_method(Method::A_STAR.with_weight(f32::NAN)), InvalidWeight),
     ] {
-        assert_eq!(scene.find(request), Err(error), "{request:?}");
+        assert_eq!(scene.find(request.clone()), Err(error), "{request:?}");
     }
 }
 

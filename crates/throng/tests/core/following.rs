@@ -81,7 +81,7 @@ proptest! {
     fn a_walk_takes_as_long_as_its_line_costs(scene in any_scene(), stride in 0.05..3.0f32, radius in 0.0..=0.5f32) {
         if let Ok(route) = scene.find(scene.request().with_radius(radius)) {
             let (trail, progress) = walk(&scene.grid, &route, scene.request().start(), stride);
-            prop_assert_eq!((progress, trail.last()), (Progress::Finished, Some(&scene.request().goal())));
+            prop_assert_eq!((progress, trail.last().copied()), (Progress::Finished, scene.request().goal().as_point()));
             prop_assert!(trail.iter().all(|&point| clearance_at(&scene.grid, point) >= radius - 0.003));
             let strides = line_cost(&scene.grid, route.waypoints()) / f64::from(stride);
             prop_assert!((strides - 0.01..=strides + 1.01).contains(&((trail.len() - 1) as f64)));

@@ -1,5 +1,6 @@
 //! The core, through its public API.
 
+mod atlas;
 mod edges;
 mod edits;
 mod following;
@@ -11,3 +12,5 @@ mod regions;
 mod scene;
 mod scenes;
 mod stepping;
+mod strategy;
+mod worlds;

@@ -23,11 +23,15 @@ impl Host<u32, ()> for Maps {
         self.grid.as_ref()
     }
 
+    fn grid_mut(&mut self, (): ()) -> Option<&mut Grid> {
+        self.grid.as_mut()
+    }
+
     fn deliver(&mut self, answer: Answer<u32, ()>, _: &mut Work) {
         self.answers.push(answer);
     }
 
-    fn upkeep(&mut self, work: &mut Work) {
+    fn upkeep(&mut self, _: bool, work: &mut Work) {
         self.grid.iter_mut().for_each(|grid| grid.upkeep(work));
         self.upkeep_spent += work.spent();
     }
@@ -59,7 +63,7 @@ impl Game {
     }
 
     fn ask(&mut self, keys: impl IntoIterator<Item = u32>, request: Request) {
-        keys.into_iter().for_each(|key| self.planner.submit(key, (), request).unwrap());
+        keys.into_iter().for_each(|key| self.planner.submit(key, (), request.clone()).unwrap());
     }
 
     fn tick(&mut self, budget: Budget) -> u64 {
@@ -197,8 +201,12 @@ fn a_running_search_finishes_before_its_replacement() {
     game.tick(Budget::work(10));
     game.ask([0], request(SHORT));
     game.drain(Budget::work(100));
-    let answers: Vec<_> =
-        game.maps.answers.iter().map(|answer| (answer.request, answer.is_superseded)).collect();
+    let answers: Vec<_> = game
+        .maps
+        .answers
+        .iter()
+        .map(|answer| (answer.request.clone(), answer.is_superseded))
+        .collect();
     assert_eq!(answers, [(request(LONG), true), (request(SHORT), false)]);
 }
 
@@ -257,4 +265,49 @@ fn every_request_ends_exactly_once_and_a_run_repeats() {
     let answers = play();
     assert!(answers.len() > 1000);
     assert_eq!(answers, play());
+}
+
+#[test]
+fn a_request_for_spare_time_waits_for_all_others_and_gives_way_to_its_own_key() {
+    let mut game = Game::new();
+    game.ask([0], request(LONG).in_spare_time().with_priority(9));
+    game.tick(Budget::work(500));
+    game.ask(1..6, request(LONG));
+    assert_eq!(game.drain(Budget::work(500)).last(), Some(&0));
+
+    game.ask([7], request(LONG).in_spare_time());
+    game.tick(Budget::work(500));
+    assert_eq!(game.planner.waited(7), None);
+    game.ask([7], request(SHORT));
+    assert_eq!(game.drain(Budget::work(500))[6..], [7]);
+}
+
+#[test]
+fn a_new_view_is_made_inside_the_budget_and_misses_no_edit() {
+    let mut game = Game::on(open_grid(200, 200));
+    game.ask([0], request([ivec2(1, 1), ivec2(198, 1)]).with_radius(1.5));
+    for y in 0..197 {
+        assert!(game.tick(Budget::work(100)) < 200);
+        game.maps.grid.as_mut().unwrap().set(ivec2(100, (y * 53) % 197), Terrain::WALL).unwrap();
+    }
+    game.drain(Budget::work(1000));
+    let route = game.maps.answers[0].outcome.as_ref().unwrap();
+    assert!(route.tiles().any(|tile| tile == ivec2(100, 198)));
+}
+
+#[test]
+fn views_that_nobody_holds_make_room_for_new_ones() {
+    let mut game = Game::on(open_grid(9, 9));
+    let outcome = |game: &mut Game, number: u32| {
+        game.ask(
+            [number],
+            request(SHORT).with_profile(Profile::default().with_toll_factor(number as f32)),
+        );
+        game.drain(Budget::UNLIMITED);
+        game.maps.answers.last().unwrap().outcome.as_ref().map(Route::cost).map_err(|error| *error)
+    };
+    assert!((0..31).all(|number| outcome(&mut game, number) == Ok(5.0)));
+    assert_eq!(outcome(&mut game, 31), Err(PathError::TooManyViews));
+    game.maps.answers.clear();
+    assert_eq!(outcome(&mut game, 31), Ok(5.0));
 }

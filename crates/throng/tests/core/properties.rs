@@ -86,7 +86,7 @@ proptest! {
     fn slicing_never_changes_a_route(scene in any_scene(), method in any_method(), slice in 1..40u64) {
         let request = scene.request().with_method(method).or_nearest();
         let mut finder = RouteFinder::default();
-        let whole = finder.find(&scene.grid, request);
+        let whole = finder.find(&scene.grid, request.clone());
         finder.start(request);
         prop_assert_eq!(finish(&mut finder, &scene.grid, slice), whole);
     }

@@ -16,17 +16,14 @@ fn any_point() -> impl Strategy<Value = Vec2> {
 #[test]
 fn sight_does_not_pass_between_walls_that_touch_at_a_corner() {
     let grid = Scene::new(".#/#.").grid;
-    assert!(!grid.line_of_sight(vec2(0.5, 0.5), vec2(1.5, 1.5), 0.0));
+    assert!(!grid.line_of_sight(vec2(0.5, 0.5), vec2(1.5, 1.5)));
 }
 
 #[test]
 fn nonsense_has_no_answer() {
     let grid = open_grid(4, 4);
     for point in [Vec2::NAN, Vec2::INFINITY, Vec2::MAX, Vec2::MIN] {
-        assert!(
-            !grid.line_of_sight(Vec2::ONE, point, 0.0)
-                && !grid.line_of_sight(point, Vec2::ONE, 0.0)
-        );
+        assert!(!grid.line_of_sight(Vec2::ONE, point) && !grid.line_of_sight(point, Vec2::ONE));
         assert_eq!(grid.nearest_open(point, 100), None);
     }
     assert_eq!(grid.random_reachable(ivec2(i32::MIN, i32::MAX), u32::MAX, 0), None);
@@ -50,7 +47,7 @@ proptest! {
         let to = from + (by - 13.0) / 4.0;
         let clearance = clearance_along(&scene.grid, &[from, to]);
         if (clearance - radius).abs() > 0.015 {
-            prop_assert_eq!(scene.grid.line_of_sight(from, to, radius), clearance > radius);
+            prop_assert_eq!(scene.grid.can_walk_straight(from, to, radius), clearance > radius);
         }
     }
 

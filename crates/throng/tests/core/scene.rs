@@ -37,7 +37,8 @@ impl std::fmt::Debug for Scene {
 }
 
 impl Scene {
-    /// Rows are parted by `/`. `#` is solid, a digit is that cost, and `r` costs 0.25.
+    /// Rows are parted by `/`. `#` is solid, a digit is that cost, `r` costs 0.25, and `W` has a
+    /// toll of 20.
     pub fn new(drawing: &str) -> Self {
         Self::with_topology(drawing, Topology::EIGHT_WAY)
     }
@@ -55,6 +56,7 @@ impl Scene {
                     'G' => scene.goal = tile,
                     '#' => scene.set(tile, Terrain::WALL),
                     'r' => scene.set(tile, Terrain::cost(0.25)),
+                    'W' => scene.set(tile, Terrain::breakable(20.0)),
                     '.' => {}
                     digit => scene.set(tile, Terrain::cost(digit.to_digit(10).unwrap() as f32)),
                 }

@@ -45,7 +45,7 @@ fn a_hopeless_request_fails_without_a_search() {
     grid.upkeep(&mut Work::unlimited());
     let (mut finder, request) =
         (RouteFinder::default(), Request::between_tiles(ivec2(0, 0), ivec2(3, 2)));
-    assert_eq!(finder.find(&grid, request), Err(PathError::Unreachable));
+    assert_eq!(finder.find(&grid, request.clone()), Err(PathError::Unreachable));
     assert_eq!(finder.expanded(), 0);
 
     grid.set(ivec2(2, 2), Terrain::OPEN).unwrap();

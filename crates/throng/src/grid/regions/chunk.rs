@@ -3,7 +3,8 @@
 use glam::{IVec2, ivec2};
 
 use crate::Work;
-use crate::grid::Cells;
+use crate::grid::Bits;
+use crate::grid::bits::runs_through;
 
 pub(super) const SIDE: i32 = 32;
 const AREA: usize = (SIDE * SIDE) as usize;
@@ -13,7 +14,7 @@ pub(super) type Piece = [u32; 2];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Chunk {
-    /// Each open tile's piece. Most chunks have one piece, and need no labels.
+    /// Each passable tile's piece. Most chunks have one piece, and need no labels.
     labels: Option<Box<[u16; AREA]>>,
     pub pieces: Vec<Piece>,
     /// Whether the pieces are exactly the chunk's joined areas. An edit can split or join them.
@@ -42,13 +43,12 @@ impl Chunk {
     }
 
     /// Finds the pieces again. Each inherits its members from the old piece of one of its tiles.
-    pub fn relabel(&mut self, cells: &Cells, origin: IVec2, work: &mut Work) {
+    pub fn relabel(&mut self, passable: &Bits, origin: IVec2, work: &mut Work) {
         let old = std::mem::take(self);
-        let mut unlabelled: [u32; SIDE as usize] = std::array::from_fn(|y| {
-            let is_open = |x| cells.get(origin + ivec2(x, y as i32)).is_open();
-            (0..SIDE).fold(0, |row, x| row | u32::from(is_open(x)) << x)
+        let mut unlabelled: [u64; SIDE as usize] = std::array::from_fn(|y| {
+            passable.word(origin + ivec2(0, y as i32)) >> (origin.x & 63) & ((1 << SIDE) - 1)
         });
-        work.charge(48);
+        work.charge(4);
         let mut seeds = Vec::new();
         while let Some(first) = unlabelled.iter().position(|&row| row != 0) {
             let x = unlabelled[first].trailing_zeros();
@@ -75,12 +75,4 @@ impl Chunk {
         }
         self.is_fresh = true;
     }
-}
-
-/// The runs of set bits in `row` that hold a bit of `seeds`.
-fn runs_through(row: u32, seeds: u32) -> u32 {
-    // Adding a seed carries through the rest of its run.
-    let upward = |row: u32, seeds: u32| (row.wrapping_add(seeds) ^ row) & row | seeds;
-    let seeds = seeds & row;
-    upward(row, seeds) | upward(row.reverse_bits(), seeds.reverse_bits()).reverse_bits()
 }

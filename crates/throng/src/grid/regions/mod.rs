@@ -6,20 +6,26 @@
 //! survey finishes however often the map changes. A closing that may split a region asks for a new
 //! survey, and until then sharing a region proves nothing.
 //!
-//! No diagonal cuts a corner, so straight steps alone decide what is joined.
+//! No diagonal cuts a corner, so straight steps alone decide what is joined. Links do not merge
+//! regions, since they may lead one way only: they are kept as *bridges* between them.
 
 mod chunk;
 mod sets;
+
+use std::collections::BTreeSet;
 
 use glam::{IVec2, ivec2};
 
 use self::chunk::{Chunk, SIDE};
 use self::sets::Sets;
-use super::{Cell, Cells, Steps};
+use super::{Bits, Cells, Hop, Hops, Steps};
 use crate::Work;
 
 /// Members that edits may add before a survey clears out the dead ones.
 const SPARE_MEMBERS: u32 = 4096;
+
+/// With more bridges than this, following them would no longer be quick.
+const BRIDGES_FOLLOWED: usize = 32;
 
 /// Whether a route exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +44,7 @@ struct Survey {
     doubts_at_start: u64,
     chunks_done: usize,
     members_flattened: u32,
+    last_hop: Option<Hop>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +52,8 @@ pub(crate) struct Regions {
     chunks: Vec<Chunk>,
     chunks_across: i32,
     sets: [Sets; 2],
+    /// The members at each end of the hops that lead from one region to another.
+    bridges: [BTreeSet<(u32, u32)>; 2],
     /// Which of `sets` holds the last finished survey.
     live: usize,
     survey: Option<Survey>,
@@ -53,6 +62,8 @@ pub(crate) struct Regions {
     /// How many of those the last finished survey answers.
     doubts_settled: Option<u64>,
     members_added: u32,
+    /// How many times upkeep has been run.
+    pub turns: u64,
 }
 
 impl Regions {
@@ -62,11 +73,13 @@ impl Regions {
             chunks: vec![Chunk::default(); chunks.element_product() as usize],
             chunks_across: chunks.x,
             sets: Default::default(),
+            bridges: Default::default(),
             live: 0,
             survey: None,
             doubts: 0,
             doubts_settled: None,
             members_added: 0,
+            turns: 0,
         }
     }
 
@@ -74,36 +87,77 @@ impl Regions {
         self.doubts_settled == Some(self.doubts)
     }
 
-    /// The region of an open tile.
+    /// The region of a passable tile.
     #[inline]
     pub fn of(&self, tile: IVec2) -> Option<u32> {
         self.doubts_settled.map(|_| self.sets[self.live].root(self.member(tile, self.live)))
     }
 
-    /// Whether two open tiles are joined.
+    /// Whether a way leads from one passable tile to another.
+    #[inline]
     pub fn reach(&self, from: IVec2, to: IVec2) -> Reach {
+        let Some((from, to)) = self.of(from).zip(self.of(to)) else { return Reach::Unknown };
         match () {
-            () if self.of(from) != self.of(to) => Reach::No,
+            () if from != to && self.bridges[self.live].len() > BRIDGES_FOLLOWED => Reach::Unknown,
+            () if from != to && !self.is_bridged(from, to) => Reach::No,
             () if self.is_exact() => Reach::Yes,
             () => Reach::Unknown,
         }
     }
 
-    pub(super) fn before_closing(&mut self, cells: &Cells, tile: IVec2) {
-        let index = self.chunk_of(tile);
-        self.chunks[index].is_fresh = false;
-        self.doubts += u64::from(may_split(cells.get(tile)));
+    fn is_bridged(&self, from: u32, to: u32) -> bool {
+        let (sets, bridges) = (&self.sets[self.live], &self.bridges[self.live]);
+        let (mut reached, mut count) = ([from; BRIDGES_FOLLOWED + 1], 1);
+        for index in 0..reached.len() {
+            let Some(&region) = reached[..count].get(index) else { break };
+            for (_, exit) in bridges.iter().filter(|(entry, _)| sets.root(*entry) == region) {
+                if !reached[..count].contains(&sets.root(*exit)) {
+                    reached[count] = sets.root(*exit);
+                    count += 1;
+                }
+            }
+        }
+        reached.contains(&to)
     }
 
-    pub(super) fn before_opening(&mut self, cells: &Cells, tile: IVec2) {
+    /// Asks for a new survey.
+    pub(super) fn doubt(&mut self) {
+        self.doubts += 1;
+    }
+
+    /// Takes in a hop that has become usable.
+    pub(super) fn add_bridge(&mut self, hop: Hop) {
+        for layer in 0..2 {
+            // A survey that has not done its chunks will come to the hops later.
+            if self.covers(layer, self.chunks.len() - 1) {
+                self.bridge(hop, layer);
+            }
+        }
+    }
+
+    fn bridge(&mut self, hop: Hop, layer: usize) {
+        let [from, to] =
+            [hop.from, hop.to].map(|end| self.sets[layer].root(self.member(end.tile(), layer)));
+        if from != to {
+            self.bridges[layer].insert((from, to));
+        }
+    }
+
+    pub(super) fn before_closing(&mut self, passable: &Bits, tile: IVec2) {
+        let index = self.chunk_of(tile);
+        self.chunks[index].is_fresh = false;
+        self.doubts += u64::from(may_split(exits(passable, tile)));
+    }
+
+    pub(super) fn before_opening(&mut self, passable: &Bits, tile: IVec2) {
         let index = self.chunk_of(tile);
         if !(0..2).any(|layer| self.covers(layer, index)) {
             return;
         }
         if self.chunks[index].is_cluttered() {
-            self.chunks[index].relabel(cells, tile / SIDE * SIDE, &mut Work::unlimited());
+            self.chunks[index].relabel(passable, tile / SIDE * SIDE, &mut Work::unlimited());
         }
-        let neighbours = (cells.get(tile).exits() & Steps::STRAIGHT).map(|s| tile + s.offset());
+        let neighbours = (exits(passable, tile) & Steps::STRAIGHT).map(|s| tile + s.offset());
         let label = match neighbours.clone().find(|&other| self.chunk_of(other) == index) {
             Some(other) => self.chunks[index].label(other),
             None => self.add_piece(index),
@@ -119,20 +173,33 @@ impl Regions {
         }
     }
 
-    pub(super) fn upkeep(&mut self, cells: &Cells, work: &mut Work) {
+    pub(super) fn upkeep(&mut self, cells: &Cells, passable: &Bits, hops: &Hops, work: &mut Work) {
+        self.turns += 1;
         while !self.is_exact() && !work.is_spent() {
             let layer = 1 - self.live;
             let mut survey = self.survey.take().unwrap_or_else(|| {
                 self.sets[layer].clear();
-                Survey { doubts_at_start: self.doubts, chunks_done: 0, members_flattened: 0 }
+                self.bridges[layer].clear();
+                Survey {
+                    doubts_at_start: self.doubts,
+                    chunks_done: 0,
+                    members_flattened: 0,
+                    last_hop: None,
+                }
             });
             if survey.chunks_done < self.chunks.len() {
-                self.survey_chunk(cells, survey.chunks_done, layer, work);
+                self.survey_chunk(passable, survey.chunks_done, layer, work);
                 survey.chunks_done += 1;
             } else if survey.members_flattened < self.sets[layer].len() {
                 self.sets[layer].flatten(survey.members_flattened);
                 survey.members_flattened += 1;
                 work.charge_crumbs(2);
+            } else if let Some(hop) = hops.after(survey.last_hop) {
+                if hop.is_usable(cells) {
+                    self.bridge(hop, layer);
+                }
+                survey.last_hop = Some(hop);
+                work.charge(2);
             } else {
                 self.live = layer;
                 self.doubts_settled = Some(survey.doubts_at_start);
@@ -142,23 +209,27 @@ impl Regions {
         }
     }
 
-    fn survey_chunk(&mut self, cells: &Cells, index: usize, layer: usize, work: &mut Work) {
+    fn survey_chunk(&mut self, passable: &Bits, index: usize, layer: usize, work: &mut Work) {
         let origin =
             ivec2(index as i32 % self.chunks_across, index as i32 / self.chunks_across) * SIDE;
         let chunk = &mut self.chunks[index];
         if !chunk.is_fresh {
-            chunk.relabel(cells, origin, work);
+            chunk.relabel(passable, origin, work);
         }
         for piece in &mut chunk.pieces {
             piece[layer] = self.sets[layer].add();
         }
-        work.charge_crumbs(8 * SIDE as u32 / 2 + chunk.pieces.len() as u32);
+        work.charge_crumbs(2 * SIDE as u32 + chunk.pieces.len() as u32);
         // The chunks to the west and south have been surveyed already.
         for (along, outward) in [(IVec2::Y, IVec2::NEG_X), (IVec2::X, IVec2::NEG_Y)] {
+            let mut was_crossable = false;
             for tile in (0..SIDE).map(|i| origin + along * i) {
-                if cells.get(tile).is_open() && cells.get(tile + outward).is_open() {
+                // A run of crossings lies in one piece on each side, so one join serves it.
+                let is_crossable = passable.get(tile) && passable.get(tile + outward);
+                if is_crossable && !was_crossable {
                     self.join(tile, tile + outward, layer);
                 }
+                was_crossable = is_crossable;
             }
         }
     }
@@ -198,10 +269,16 @@ impl Regions {
     }
 }
 
-/// Whether closing this tile parts its neighbours, judged by the eight tiles round it.
-fn may_split(cell: Cell) -> bool {
-    let sides = (cell.exits() & Steps::STRAIGHT).count();
+/// The steps from a tile, if breakable walls were open.
+fn exits(passable: &Bits, tile: IVec2) -> Steps {
+    let around = Steps::matching(|step| passable.get(tile + step.offset()));
+    around & around.with_corners()
+}
+
+/// Whether closing a tile with these exits parts its neighbours, judged by the eight round it.
+fn may_split(exits: Steps) -> bool {
+    let sides = (exits & Steps::STRAIGHT).count();
     // Each diagonal exit joins two sides without this tile.
-    let corners = cell.exits().count() - sides;
+    let corners = exits.count() - sides;
     sides > corners + 1
 }

@@ -1,0 +1,77 @@
+//! What agents report. All are triggered on the agent, at the end of the tick.
+
+use bevy::prelude::*;
+use throng::PathError;
+
+use crate::{Target, Wall};
+
+/// An agent has carried out its order. An observer may give it another.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Arrived {
+    /// The agent.
+    pub entity: Entity,
+    /// What it has arrived at. Of several targets, this is the one that it chose.
+    pub target: Target,
+    /// Whether it stopped short, as [`Destination::or_nearest`](crate::Destination::or_nearest) allows.
+    pub is_partial: bool,
+}
+
+/// An agent cannot carry out its order, and has stopped. An observer may give it another.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct OrderFailed {
+    /// The agent.
+    pub entity: Entity,
+    /// Why not.
+    pub reason: PathError,
+}
+
+/// An agent has passed one stop of a list, and is on its way to the next.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ReachedStop {
+    /// The agent.
+    pub entity: Entity,
+    /// The stop's place in the list, from 0.
+    pub stop: usize,
+    /// Its target.
+    pub target: Target,
+}
+
+/// An agent has stopped with a breakable wall or a door in reach, and waits for the game to remove
+/// it. [`Journey::wall`](crate::Journey::wall) says so for as long as it waits.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ReachedWall {
+    /// The agent.
+    pub entity: Entity,
+    /// The wall.
+    pub wall: Wall,
+}
+
+/// An agent has come to a [`Link`](crate::Link).
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ReachedLink {
+    /// The agent.
+    pub entity: Entity,
+    /// The link, and the way that it is crossed.
+    pub crossing: Crossing,
+}
+
+/// A crossing of a link. The plugin puts it on an agent that has come to one
+/// [`played_by_game`](crate::Link::played_by_game).
+///
+/// While it is there, the agent's `Transform` is the game's, and new orders wait. When the game
+/// removes it, the agent is put at the far end and walks on.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Crossing {
+    /// The link's entity, unless it was added straight to a [`Grid`](crate::Grid).
+    pub link: Option<Entity>,
+    /// Where the agent enters it, in the world.
+    pub from: Vec2,
+    /// Where the agent leaves it, in the world.
+    pub to: Vec2,
+}

@@ -1,0 +1,75 @@
+//! Keeps an order in step with what it names: targets that move or go, and zones that change.
+
+use bevy::prelude::*;
+
+use super::Journey;
+use super::intake::Surroundings;
+use crate::map::Placed;
+
+/// A target is planned for again when it has moved by this share of its distance, or half a tile.
+const DRIFT: f32 = 0.2;
+const LEAST_DRIFT: f32 = 0.5;
+
+const TICKS_BETWEEN_LOOKS: u8 = 32;
+
+/// How the target that an agent is heading for stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Quarry {
+    /// It is where the route was planned to.
+    Still,
+    /// It is not, so the route's end is no arrival.
+    Moved,
+    /// It is an entity, and in range.
+    Caught,
+    Gone,
+}
+
+impl Journey {
+    /// `position` is in tile space.
+    pub(super) fn track(&mut self, around: &Surroundings, map: Placed, position: Vec2) -> Quarry {
+        let chosen = self.chosen();
+        let Some(order) = &mut self.order else { return Quarry::Still };
+        let stop = &order.destination.stops[order.stop];
+        if !stop.zones.is_empty() && !stop.zones(&around.zones).eq(&order.zones) {
+            order.zones = stop.zones(&around.zones).cloned().collect();
+        }
+        let mut is_outdated = order.zones != order.request.zones();
+        let scenery = around.scenery(map, order.pins[order.stop]);
+        if order.vigil.is_some() && order.hope.ticks.is_multiple_of(TICKS_BETWEEN_LOOKS) {
+            // No edit announces that the agent or its target has moved, so it looks now and then.
+
+            is_outdated |= order.request.start().distance(position) > LEAST_DRIFT
+                || stop.goal(&scenery) != *order.request.goal();
+        }
+
+        let mut quarry = Quarry::Still;
+        if let Some(chosen) = chosen.filter(|&chosen| stop.targets[chosen].entity().is_some()) {
+            let walk = self.walk.as_mut().filter(|walk| walk.is_current);
+            let planned = walk.as_ref().and_then(|walk| walk.route.in_tiles.chosen_target());
+            let is_far = match (stop.target(chosen, &scenery), planned) {
+                (None, _) if stop.targets.len() == 1 => return Quarry::Gone,
+                (None, _) => true,
+                (Some(now), _)
+                    if order.request.is_smoothed()
+                        && !now.is_building()
+                        && now.is_reached_from(map.grid, position, order.request.radius()) =>
+                {
+                    return Quarry::Caught;
+                }
+                (Some(now), Some(planned)) if now != planned => {
+                    quarry = Quarry::Moved;
+                    let drift = now.centre().distance(planned.centre());
+                    drift > LEAST_DRIFT.max(DRIFT * position.distance(now.centre()))
+                }
+                _ => false,
+            };
+            if let Some(walk) = walk.filter(|_| is_far) {
+                (walk.is_current, is_outdated) = (false, true);
+            }
+        }
+        if is_outdated {
+            order.want_route();
+        }
+        quarry
+    }
+}

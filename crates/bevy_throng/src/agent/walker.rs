@@ -1,0 +1,203 @@
+//! One agent's move in one tick.
+
+use bevy::math::Affine2;
+use bevy::prelude::*;
+use throng::{Layout, PathError, Progress, Reach};
+
+use super::answers::reach_of_goal;
+use super::intake::Surroundings;
+use super::journey::Stride;
+use super::orders::{Ending, Errand, News};
+use super::steer::Outbox;
+use super::track::Quarry;
+use super::{Agent, Crossing, Journey};
+
+use crate::map::{Placed, Walls};
+
+/// An agent as it stands at the start of a tick.
+pub(super) struct Walker<'a, 'w, 's> {
+    pub entity: Entity,
+    pub serial: u64,
+    pub agent: &'a Agent,
+    pub translation: Vec2,
+    /// Takes `translation` to the world.
+    pub plane: Affine2,
+    pub map: Placed<'a>,
+    pub around: &'a Surroundings<'w, 's>,
+    pub walls: &'a Walls<'a>,
+
+    pub outbox: &'a mut Outbox,
+}
+
+/// The tick's move so far, in tile space.
+struct Move {
+    position: Vec2,
+    /// How far it has walked, which leaves out the jump of a link.
+    walked: Vec2,
+    distance_left: f32,
+    has_moved: bool,
+}
+
+/// An arrival at the present stop.
+struct Arrival {
+    is_partial: bool,
+}
+
+impl Walker<'_, '_, '_> {
+    pub fn walk(
+        &mut self,
+        journey: &mut Journey,
+        seconds: f32,
+        velocity: &mut Vec2,
+    ) -> Option<Ending> {
+        let mut step = Move {
+            position: self.map.layout.to_tiles(self.plane.transform_point2(self.translation)),
+            walked: Vec2::ZERO,
+            distance_left: self.agent.speed * seconds,
+            has_moved: false,
+        };
+        if let Some(walk) = &mut journey.walk {
+            step.has_moved = std::mem::take(&mut journey.is_crossing);
+            if step.has_moved {
+                walk.follower.cross(&walk.route.in_tiles);
+            }
+            // Far from the origin, the way back from the world would round a slow step away.
+            if step.has_moved
+                || self.translation_at(walk.follower.position()) == Some(self.translation)
+            {
+                step.position = walk.follower.position();
+            }
+        }
+        let ending = self.follow_order(journey, &mut step);
+        if step.has_moved {
+            let Some(translation) = self.translation_at(step.position) else {
+                return Some(Ending::Failed(PathError::InvalidPoint));
+            };
+            let walked = self.map.layout.vector_to_world(step.walked);
+            journey.stride = Some(self.stride_to(translation, walked));
+            *velocity =
+                Some(walked / seconds).filter(|speed| speed.is_finite()).unwrap_or_default();
+        }
+        ending
+    }
+
+    fn follow_order(&mut self, journey: &mut Journey, step: &mut Move) -> Option<Ending> {
+        let arrival = match journey.track(self.around, self.map, step.position) {
+            Quarry::Gone => return Some(Ending::Failed(PathError::NoTarget)),
+            Quarry::Caught => Arrival { is_partial: false },
+            quarry => self.follow_route(journey, step, quarry)?,
+        };
+        let (stop, target) = (journey.stop()?, journey.target()?);
+        if !journey.go_to_next_stop(self.map, step.position) {
+            return Some(Ending::Arrived { target, is_partial: arrival.is_partial });
+        }
+        self.report(News::Stop(stop, target));
+        self.outbox.errands.push((self.serial, (self.entity, Errand::Forget)));
+        // If this reaches the next stop as well, the next tick reports it.
+        self.follow_route(journey, step, Quarry::Still);
+        None
+    }
+
+    fn follow_route(
+        &mut self,
+        journey: &mut Journey,
+        step: &mut Move,
+        quarry: Quarry,
+    ) -> Option<Arrival> {
+        let (order, grid) = (journey.order.as_mut()?, self.map.grid);
+        let (goal, wall) = (order.request.goal().as_point(), journey.wall.take());
+        if let Some(walk) = &mut journey.walk {
+            walk.route.layout = *self.map.layout;
+            let (route, follower) = (&walk.route.in_tiles, &mut walk.follower);
+            let before = follower.position();
+            follower.set_reach(self.agent.reach);
+            let progress = follower.advance_within(
+                &order.zones,
+                grid,
+                route,
+                step.position,
+                step.distance_left,
+            );
+            step.distance_left = follower.distance_left_over();
+            if follower.position() != before {
+                step.walked += follower.position() - step.position;
+                (step.position, step.has_moved) = (follower.position(), true);
+            }
+            let is_partial = route.is_partial();
+            let has_way_opened =
+                || is_partial && reach_of_goal(grid, &order.request, step.position) == Reach::Yes;
+            match progress {
+                Progress::Walking | Progress::AtWall(_) => {
+                    if let Progress::AtWall(ahead) = progress {
+                        journey.wall = Some(self.walls.describe(ahead, order.map, self.map));
+                    }
+                    if !walk.is_current && !order.wobble.is_active() {
+                        order.want_route();
+                    }
+                }
+                Progress::AtLink(crossing) => {
+                    journey.is_crossing = self.reach_link(crossing);
+                    if !journey.is_crossing {
+                        follower.cross(route);
+                        (step.position, step.has_moved) = (follower.position(), true);
+                    }
+                }
+                Progress::Finished
+                    if walk.is_current && quarry == Quarry::Still && !has_way_opened() =>
+                {
+                    return (!is_partial || !order.stop().keeps_trying)
+                        .then_some(Arrival { is_partial });
+                }
+                Progress::Finished
+                    if goal.is_some_and(|goal| {
+                        order.wobble.is_reached_by_walk(grid, step.position, goal)
+                    }) =>
+                {
+                    return Some(Arrival { is_partial });
+                }
+                _ => {
+                    journey.walk = None;
+                    order.want_route();
+                }
+            }
+        }
+        if let Some(now) = journey.wall
+            && wall.is_none_or(|wall| (wall.tile, wall.entity) != (now.tile, now.entity))
+        {
+            self.report(News::Wall(now));
+        }
+        order.wobble.is_reached(grid, step.position, goal?).then_some(Arrival { is_partial: false })
+    }
+
+    /// Reports a link, and returns whether the game plays the crossing.
+    fn reach_link(&mut self, crossing: throng::Crossing) -> bool {
+        let link = Entity::try_from_bits(crossing.link)
+            .and_then(|link| Some((link, self.around.links.get(link).ok()?)));
+        let is_played_by_game = link.is_some_and(|(_, link)| link.is_played_by_game);
+        let [from, to] = [crossing.from, crossing.to].map(|end| self.map.layout.to_world(end));
+        let crossing = Crossing { link: link.map(|(entity, _)| entity), from, to };
+        self.report(News::Link { crossing, is_played_by_game });
+        is_played_by_game
+    }
+
+    fn report(&mut self, news: News) {
+        self.outbox.news.push((self.serial, (self.entity, news)));
+    }
+
+    /// The translation for a point of tile space, unless a parent's transform cannot be undone.
+    fn translation_at(&self, point: Vec2) -> Option<Vec2> {
+        let world = self.map.layout.to_world(point);
+        if self.plane == Affine2::IDENTITY {
+            return Some(world);
+        }
+        Some(Layout::new(self.plane)?.to_tiles(world))
+    }
+
+    fn stride_to(&self, translation: Vec2, walked: Vec2) -> Stride {
+        let turn = |forward: Dir2| {
+            let heading = (self.plane.matrix2.inverse() * walked).try_normalize()?;
+            Some(Quat::from_rotation_arc_2d(*forward, heading))
+        };
+        Stride { from: self.translation, translation, rotation: self.agent.facing.and_then(turn) }
+    }
+}

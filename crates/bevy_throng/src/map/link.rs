@@ -1,0 +1,117 @@
+//! Links: entities that join two tiles.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
+use bevy::prelude::*;
+use throng::{Revision, TerrainKind};
+
+use super::fixtures::Sites;
+use super::{OnMap, Placed};
+
+/// Joins the tiles under two points of the world while it exists: a teleporter, a ladder, stairs.
+///
+/// Routes use it while both tiles are open. An agent that comes to it triggers
+/// [`ReachedLink`](crate::ReachedLink), and is put at the far end at once unless the link is
+/// [`played_by_game`](Self::played_by_game). The ends are pinned to the map, and move with it.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(on_remove = Links::note_removal)]
+pub struct Link {
+    ends: [Vec2; 2],
+    cost: f32,
+    kind: Option<TerrainKind>,
+    is_two_way: bool,
+    pub(crate) is_played_by_game: bool,
+}
+
+impl Link {
+    /// A link with a cost of 1 that leads only from `from` to `to`.
+    pub const fn one_way(from: Vec2, to: Vec2) -> Self {
+        Self {
+            ends: [from, to],
+            cost: 1.0,
+            kind: None,
+            is_two_way: false,
+            is_played_by_game: false,
+        }
+    }
+
+    /// A link with a cost of 1 that leads both ways.
+    pub const fn two_way(from: Vec2, to: Vec2) -> Self {
+        Self { is_two_way: true, ..Self::one_way(from, to) }
+    }
+
+    /// Prices a crossing as this many tiles of ordinary ground, from 0 to 65,535.
+    pub const fn with_cost(self, cost: f32) -> Self {
+        Self { cost, ..self }
+    }
+
+    /// Shuts the link to profiles that see this kind as solid.
+    pub const fn with_kind(self, kind: TerrainKind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    /// Hands agents over to the game at the entry: see [`Crossing`](crate::Crossing).
+    pub const fn played_by_game(self) -> Self {
+        Self { is_played_by_game: true, ..self }
+    }
+
+    fn laid_on(self, map: Placed) -> throng::Link {
+        let [from, to] = self.ends.map(|end| map.tile_at(end));
+        let new = if self.is_two_way { throng::Link::two_way } else { throng::Link::one_way };
+        let link = new(from, to).with_cost(self.cost);
+        self.kind.map_or(link, |kind| link.with_kind(kind))
+    }
+}
+
+/// The map and the grid that each link is on. There, its key is its entity's bits.
+#[derive(Resource, Default)]
+pub(crate) struct Links {
+    laid: EntityHashMap<(Entity, Revision)>,
+    removed: Vec<Entity>,
+}
+
+impl Links {
+    fn note_removal(mut world: DeferredWorld, hook: HookContext) {
+        if let Some(mut links) = world.get_resource_mut::<Self>() {
+            links.removed.push(hook.entity);
+        }
+    }
+}
+
+pub(crate) fn lay_links(
+    mut links: ResMut<Links>,
+    all: Query<(Entity, Ref<Link>, Option<&OnMap>), Allow<Disabled>>,
+    mut sites: Sites,
+) {
+    let Links { laid, removed } = &mut *links;
+    for entity in removed.drain(..).filter(|&entity| !all.contains(entity)) {
+        let map = laid.remove(&entity).map(|(map, _)| map);
+        sites.edit(map, |grid| grid.remove_link(entity.to_bits()));
+    }
+
+    let mut edits = Vec::new();
+    for (entity, link, on_map) in &all {
+        let old = laid.get(&entity).copied();
+        let Some((id, map)) = sites.choose(entity, on_map, old.map(|(map, _)| map)) else {
+            continue;
+        };
+        let revision = map.grid.revision();
+        if link.is_changed() || !old.is_some_and(|(_, old)| old.is_of_same_grid(revision)) {
+            edits.push((entity, (id, revision), link.laid_on(map)));
+        }
+    }
+
+    // The order of edits must not depend on the order of entities.
+    edits.sort_by_key(|(.., link)| link.ways().next().map(|ends| ends.map(|end| end.to_array())));
+    for (entity, place @ (map, _), link) in edits {
+        let left = laid.insert(entity, place).map(|(old, _)| old).filter(|&old| old != map);
+        sites.edit(left, |grid| grid.remove_link(entity.to_bits()));
+        sites.edit(Some(map), |grid| {
+            if let Err(error) = grid.set_link(entity.to_bits(), link) {
+                error_once!("the Link on {entity} is refused: {error}");
+            }
+        });
+    }
+}

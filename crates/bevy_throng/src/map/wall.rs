@@ -1,0 +1,45 @@
+//! Which entity a breakable wall belongs to.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::{Footprints, Placed};
+
+/// A breakable wall or a door in an agent's way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wall {
+    /// Its tile.
+    pub tile: IVec2,
+    /// The centre of that tile, in the world.
+    pub position: Vec2,
+    /// The building or the tilemap's tile that makes it. A plain grid's tiles have no entity.
+    pub entity: Option<Entity>,
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Walls<'w> {
+    footprints: Res<'w, Footprints>,
+    #[cfg(feature = "tilemap")]
+    tiles: Res<'w, super::tilemap::TileIndex>,
+}
+
+impl Walls<'_> {
+    pub fn describe(&self, wall: throng::Wall, id: Entity, map: Placed) -> Wall {
+        let entity = match wall.footprint {
+            Some(key) => self.footprints.owner(key),
+            None => self.tile_on(id, wall.tile),
+        };
+        Wall { tile: wall.tile, position: map.centre(wall.tile), entity }
+    }
+
+    #[cfg(feature = "tilemap")]
+    fn tile_on(&self, map: Entity, tile: IVec2) -> Option<Entity> {
+        self.tiles.hardest_at((map, tile.as_uvec2())).map(|(entity, _)| entity)
+    }
+
+    #[cfg(not(feature = "tilemap"))]
+    fn tile_on(&self, _: Entity, _: IVec2) -> Option<Entity> {
+        None
+    }
+}

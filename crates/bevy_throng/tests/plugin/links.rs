@@ -1,0 +1,74 @@
+//! Teleporters and ladders.
+
+use bevy::prelude::*;
+use bevy_throng::*;
+
+use crate::game::*;
+
+const ISLANDS: &str = "S..###..G";
+const ENDS: [Vec2; 2] = [vec2(2.5, 0.5), vec2(6.5, 0.5)];
+
+#[test]
+fn a_one_way_link_is_crossed_at_once_reported_and_not_taken_back() {
+    let mut game = Game::new(ISLANDS);
+    let link = game.spawn(Link::one_way(ENDS[0], ENDS[1]).with_cost(3.0));
+    let (reports, agent) = (game.record::<ReachedLink>(), game.send());
+    game.update();
+    let route = game.get::<Journey>(agent).route().unwrap();
+    assert_eq!((route.cost(), route.links().collect()), (7.0, vec![ENDS]));
+    while game.endings(agent).is_empty() {
+        game.update();
+        assert!(game.get::<AgentVelocity>(agent).length() < 4.01);
+    }
+    assert_eq!(
+        reports().iter().map(|report| report.crossing.link).collect::<Vec<_>>(),
+        [Some(link)]
+    );
+
+    game.order(agent, game.start);
+    game.walk(agent);
+    assert_eq!(game.endings(agent), [Ended::There, Ended::Failed(PathError::Unreachable)]);
+}
+
+#[test]
+fn the_game_can_play_a_crossing_and_a_new_order_waits_for_it() {
+    let mut game = Game::new(ISLANDS);
+    game.spawn(Link::two_way(ENDS[0], ENDS[1]).played_by_game());
+    let agent = game.send();
+    game.run_until(agent, AgentState::Crossing);
+    let crossing = *game.get::<Crossing>(agent);
+    assert_eq!([crossing.from, crossing.to], ENDS);
+
+    game.entity(agent).insert(at(vec2(4.5, 0.9)));
+    game.goal = vec2(7.5, 0.5);
+    game.order(agent, game.goal);
+    game.run_frames(50);
+    assert_eq!((game.state(agent), game.position(agent)), (AgentState::Crossing, vec2(4.5, 0.9)));
+    game.entity(agent).remove::<Crossing>();
+    game.update();
+    assert!(length(&game.walk_to_goal(agent)) <= 1.0);
+}
+
+#[test]
+fn a_link_that_goes_is_not_walked_to_and_a_new_one_is_taken() {
+    let mut game = Game::new(&format!("..S{}G", ".".repeat(40)));
+    let agent = game.send();
+    game.run_frames(25);
+    let link = game.spawn(Link::one_way(vec2(0.5, 0.5), game.goal));
+    game.run_frames(10);
+    assert!(game.get::<AgentVelocity>(agent).x < 0.0);
+    game.entity(link).despawn();
+    assert!(game.walk_to_goal(agent).iter().all(|point| point.x > 2.5));
+}
+
+#[test]
+fn a_link_whose_exit_is_built_on_is_shut_until_that_is_razed() {
+    let mut game = Game::new(ISLANDS);
+    game.spawn(Link::one_way(ENDS[0], ENDS[1]));
+    let agent = game.dispatch(default(), Destination::point(game.goal).keep_trying());
+    game.run_frames(5);
+    game.set(ivec2(6, 0), Terrain::WALL);
+    game.run_until(agent, AgentState::AwaitingOpening);
+    game.set(ivec2(6, 0), Terrain::OPEN);
+    game.walk_to_goal(agent);
+}

@@ -1,0 +1,64 @@
+//! A rectangle of tiles.
+
+use glam::{IVec2, ivec2};
+
+/// Both corners are inside. It is empty if `min` passes `max` on either axis.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Area {
+    pub const EMPTY: Self = Self { min: IVec2::splat(1 << 30), max: IVec2::splat(-(1 << 30)) };
+
+    #[inline]
+    pub fn of(tile: IVec2) -> Self {
+        Self { min: tile, max: tile }
+    }
+
+    pub fn of_size(size: IVec2) -> Self {
+        Self { min: IVec2::ZERO, max: size - 1 }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.min.cmpgt(self.max).any()
+    }
+
+    #[inline]
+    pub fn contains(self, tile: IVec2) -> bool {
+        (tile.cmpge(self.min) & tile.cmple(self.max)).all()
+    }
+
+    #[inline]
+    pub fn grown(self, below: i32, above: i32) -> Self {
+        Self { min: self.min - below, max: self.max + above }
+    }
+
+    #[inline]
+    pub fn within(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    pub fn joined(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// How far outside a tile is, on each axis.
+    #[inline]
+    pub fn gap_to(self, tile: IVec2) -> IVec2 {
+        (self.min - tile).max(tile - self.max).max(IVec2::ZERO)
+    }
+
+    /// The tile so many places on, row by row.
+    pub fn tile(self, index: i32) -> Option<IVec2> {
+        let width = (!self.is_empty()).then(|| self.max.x - self.min.x + 1)?;
+        Some(self.min + ivec2(index % width, index / width)).filter(|tile| tile.y <= self.max.y)
+    }
+
+    #[inline]
+    pub fn tiles(self) -> impl Iterator<Item = IVec2> + Clone {
+        let Self { min, max } = self;
+        (min.y..max.y + 1).flat_map(move |y| (min.x..max.x + 1).map(move |x| ivec2(x, y)))
+    }
+}

@@ -1,0 +1,69 @@
+//! Whether closing some cells would part others, found without closing them.
+
+use glam::{IVec2, ivec2};
+
+use super::bits::runs_through;
+use super::{Area, Bits, Reach, TileId, View};
+
+impl View {
+    pub(super) fn would_cut(&self, closed: Area, mut points: Vec<IVec2>, goal: IVec2) -> bool {
+        let is_lost = |&point: &IVec2| {
+            closed.contains(point) || closed.contains(goal) || self.reach(point, goal) == Reach::No
+        };
+        if points.iter().any(is_lost) {
+            return true;
+        }
+        if closed.is_empty() || !self.may_part(closed) {
+            points.retain(|&point| self.reach(point, goal) != Reach::Yes);
+        }
+        !points.is_empty() && !self.all_lead_to(goal, closed, points)
+    }
+
+    /// False if whatever enters the area could as well go round its edge.
+    fn may_part(&self, closed: Area) -> bool {
+        let Area { min, max } = closed.grown(1, 1);
+        let ring = (min.x..max.x)
+            .map(|x| ivec2(x, min.y))
+            .chain((min.y..max.y).map(|y| ivec2(max.x, y)))
+            .chain((min.x + 1..=max.x).rev().map(|x| ivec2(x, max.y)))
+            .chain((min.y + 1..=max.y).rev().map(|y| ivec2(min.x, y)));
+        let is_passable = ring.map(|cell| self.passable.get(cell));
+        let pairs = is_passable.clone().zip(is_passable.cycle().skip(1));
+        let arcs = pairs.filter(|&(this, next)| this && !next).count();
+        arcs > 1 || !self.hops.is_empty() && closed.tiles().any(|cell| self.hops.is_end(cell))
+    }
+
+    /// Floods backwards from the goal, a word of a row at a time, until it has met every point.
+    fn all_lead_to(&self, goal: IVec2, closed: Area, mut points: Vec<IVec2>) -> bool {
+        // Marking the closed cells as reached keeps the flood out of them.
+        let mut reached = Bits::clear(self.cells.size());
+        closed.tiles().for_each(|cell| reached.set(cell, true));
+        let seed = |cell: IVec2| (ivec2(cell.x & !63, cell.y), 1 << (cell.x & 63));
+        let mut seeds = std::collections::VecDeque::from([seed(goal)]);
+        while let Some((first, bits)) = seeds.pop_front() {
+            let Some(word) = reached.word_mut(first) else { continue };
+            let runs = runs_through(self.passable.word(first) & !*word, bits);
+            *word |= runs;
+            while points.pop_if(|point| reached.get(*point)).is_some() {}
+            if points.is_empty() {
+                return true;
+            }
+            let beside = [(0, 1, runs), (0, -1, runs), (64, 0, runs >> 63), (-64, 0, runs << 63)];
+            for (x, y, bits) in beside {
+                let next = first + ivec2(x, y);
+                if bits & self.passable.word(next) & !reached.word(next) != 0 {
+                    seeds.push_back((next, bits));
+                }
+            }
+            let mut ends = runs & self.hops.ends_in_word(first);
+            while ends != 0 {
+                let to = TileId::new(first + ivec2(ends.trailing_zeros() as i32, 0));
+                let entries =
+                    self.hops.entries_to(to).filter(|&from| self.usable_hop(from, to).is_some());
+                seeds.extend(entries.map(|from| seed(from.tile())));
+                ends &= ends - 1;
+            }
+        }
+        false
+    }
+}

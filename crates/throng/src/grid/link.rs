@@ -1,0 +1,158 @@
+//! Ways between tiles that are not steps.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::IVec2;
+
+use super::{Area, Bits, Cost, Ground, PLAIN_STEP, TerrainKind, TileId};
+use crate::GridError;
+
+/// A way between two tiles that need not be neighbours: a teleporter, a ladder, a staircase.
+///
+/// A route can use it while both ends are open.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    from: IVec2,
+    to: IVec2,
+    cost: f32,
+    is_two_way: bool,
+    pub(super) kind: Option<TerrainKind>,
+}
+
+impl Link {
+    /// A link with a cost of 1 that leads only from `from` to `to`.
+    pub fn one_way(from: IVec2, to: IVec2) -> Self {
+        Self { from, to, cost: 1.0, is_two_way: false, kind: None }
+    }
+
+    /// A link with a cost of 1 that leads both ways.
+    pub fn two_way(from: IVec2, to: IVec2) -> Self {
+        Self { is_two_way: true, ..Self::one_way(from, to) }
+    }
+
+    /// Prices a crossing as this many tiles of ordinary ground, from 0 to 65,535.
+    pub fn with_cost(self, cost: f32) -> Self {
+        Self { cost, ..self }
+    }
+
+    /// Shuts the link to profiles that see this kind as solid.
+    pub fn with_kind(self, kind: TerrainKind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    /// Each way that it can be crossed, as the tiles of entry and exit.
+    pub fn ways(&self) -> impl Iterator<Item = [IVec2; 2]> + use<> {
+        [[self.from, self.to], [self.to, self.from]]
+            .into_iter()
+            .take(1 + usize::from(self.is_two_way))
+    }
+
+    pub(super) fn validate(&self, bounds: Area) -> Result<(), GridError> {
+        if let Some(end) = [self.from, self.to].into_iter().find(|&end| !bounds.contains(end)) {
+            return Err(GridError::Outside(end));
+        }
+        if !Ground::TOLLS.contains(&self.cost) {
+            return Err(GridError::InvalidLinkCost(self.cost));
+        }
+        self.kind.map_or(Ok(()), TerrainKind::validate)
+    }
+
+    pub(super) fn hops(&self, key: u64) -> impl Iterator<Item = Hop> + use<> {
+        let cost = (f64::from(self.cost) * PLAIN_STEP as f64).round() as Cost;
+        self.ways().map(move |[from, to]| Hop {
+            from: TileId::new(from),
+            to: TileId::new(to),
+            cost,
+            key,
+        })
+    }
+}
+
+/// One way across a link. They sort by entry, then exit, and then the cheapest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Hop {
+    pub from: TileId,
+    pub to: TileId,
+    pub cost: Cost,
+    pub key: u64,
+}
+
+/// The hops that one view can use.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Hops {
+    hops: BTreeSet<Hop>,
+    /// How many hops there are for each exit and entry.
+    by_exit: BTreeMap<(TileId, TileId), u32>,
+    /// The tiles where a hop begins or ends, so that all others need no look-up.
+    ends: Bits,
+}
+
+impl Hops {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.hops.is_empty()
+    }
+
+    #[inline]
+    pub fn is_end(&self, tile: IVec2) -> bool {
+        self.ends.get(tile)
+    }
+
+    pub fn ends_in_word(&self, tile: IVec2) -> u64 {
+        self.ends.word(tile)
+    }
+
+    pub fn all(&self) -> impl ExactSizeIterator<Item = Hop> + Clone {
+        self.hops.iter().copied()
+    }
+
+    pub fn after(&self, hop: Option<Hop>) -> Option<Hop> {
+        self.hops.range(hop.unwrap_or_default()..).copied().find(|&next| Some(next) != hop)
+    }
+
+    pub fn leaving(&self, from: TileId) -> impl Iterator<Item = Hop> {
+        let first = Hop { from, ..Hop::default() };
+        self.hops.range(first..).copied().take_while(move |hop| hop.from == from)
+    }
+
+    /// The tiles from which a hop leads to this one.
+    pub fn entries_to(&self, to: TileId) -> impl Iterator<Item = TileId> {
+        let pairs = self.by_exit.range((to, TileId::default())..);
+        pairs.take_while(move |((exit, _), _)| *exit == to).map(|((_, entry), _)| *entry)
+    }
+
+    /// The cheapest hop between two tiles.
+    pub fn between(&self, from: TileId, to: TileId) -> Option<Hop> {
+        let first = self.hops.range(Hop { from, to, ..Hop::default() }..).next();
+        first.copied().filter(|hop| (hop.from, hop.to) == (from, to))
+    }
+
+    pub(super) fn insert(&mut self, hop: Hop, size: IVec2) {
+        if self.ends.is_unsized() {
+            self.ends = Bits::clear(size);
+        }
+        if self.hops.insert(hop) {
+            *self.by_exit.entry((hop.to, hop.from)).or_default() += 1;
+            self.mark_ends(hop);
+        }
+    }
+
+    pub(super) fn remove(&mut self, hop: Hop) {
+        if self.hops.remove(&hop)
+            && let Some(count) = self.by_exit.remove(&(hop.to, hop.from))
+        {
+            if count > 1 {
+                self.by_exit.insert((hop.to, hop.from), count - 1);
+            }
+            self.mark_ends(hop);
+        }
+    }
+
+    fn mark_ends(&mut self, hop: Hop) {
+        for end in [hop.from, hop.to] {
+            let is_end =
+                self.leaving(end).next().is_some() || self.entries_to(end).next().is_some();
+            self.ends.set(end.tile(), is_end);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Questions whose answers depend on who asks.
+
+use glam::{IVec2, Vec2};
+
+use super::{Area, Footprint, Grid, Lens, Mover, Profile, Reach, Terrain, View};
+use crate::PathError;
+
+/// A grid as agents of one profile and size see it. Points are in tile space.
+#[derive(Clone, Copy)]
+pub struct Outlook<'a> {
+    grid: &'a Grid,
+    view: &'a View,
+}
+
+/// A breakable wall or a door on a route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Wall {
+    /// Where it is.
+    pub tile: IVec2,
+    /// The key of the footprint that makes it, unless it is the tile's own terrain.
+    pub footprint: Option<u64>,
+}
+
+impl Grid {
+    /// The grid as agents of this profile and radius see it.
+    ///
+    /// The first call for a profile and width reads every tile, unless a planner already has.
+    pub fn outlook(&self, profile: &Profile, radius: f32) -> Result<Outlook<'_>, PathError> {
+        Ok(Outlook { grid: self, view: self.view_now(&Mover::new(profile, radius)?)? })
+    }
+
+    /// The outlooks that have been asked for, the default agent's first.
+    pub fn outlooks(&self) -> impl Iterator<Item = Outlook<'_>> {
+        self.views.ready().map(|view| Outlook { grid: self, view })
+    }
+}
+
+impl Outlook<'_> {
+    /// The side of the square that such agents plan as, in tiles.
+    pub fn width(&self) -> u32 {
+        self.view.mover.width as u32
+    }
+
+    /// The hardest terrain under an agent whose centre is at `point`, footprints included.
+    pub fn terrain_at(&self, point: Vec2) -> Terrain {
+        let cell = self.view.topology.tile_at(point - self.view.mover.shift());
+        self.view.cells.get(cell).ground().into()
+    }
+
+    /// Whether a route joins two points. See [`Grid::can_reach`].
+    pub fn can_reach(&self, from: Vec2, to: Vec2) -> Reach {
+        self.view.reach_between_open(self.view.cell_for(from), self.view.cell_for(to))
+    }
+
+    /// Whether any of `points` would have no route to `goal` with this footprint laid. A point
+    /// that has none now, or that the footprint would cover, counts as cut off.
+    ///
+    /// Most places are settled by the tiles round them. The rest take one flood of the goal's
+    /// area, 64 tiles at a time.
+    pub fn would_cut(
+        &self,
+        footprint: Footprint,
+        points: impl IntoIterator<Item = Vec2>,
+        goal: Vec2,
+    ) -> bool {
+        let view = self.view;
+        let is_solid =
+            |terrain: super::tiles::Packed| !terrain.seen_by(&view.mover.profile).is_passable();
+        let closed = match footprint.packed().is_ok_and(is_solid) {
+            true => view.mover.cells_over(footprint.area()).within(self.grid.tiles.bounds),
+            false => Area::EMPTY,
+        };
+        let cells: Vec<_> = points.into_iter().map(|point| view.cell_for(point)).collect();
+        view.would_cut(closed, cells, view.cell_for(goal))
+    }
+}
+
+impl Lens<'_> {
+    /// The walls that stand under a cell.
+    pub fn walls_under(self, cell: IVec2) -> impl Iterator<Item = Wall> {
+        let mover = &self.view.mover;
+        mover.square(cell).tiles().filter_map(move |tile| {
+            let (ground, footprint) = self.grid.tiles.top(tile, &mover.profile);
+            ground.is_breakable().then_some(Wall { tile, footprint })
+        })
+    }
+}

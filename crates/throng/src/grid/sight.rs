@@ -1,0 +1,167 @@
+//! Line of sight for a disc, priced by the terrain under it. A long line can pause part way.
+
+use std::task::Poll;
+
+use glam::{DVec2, IVec2, Vec2};
+
+use super::{Cell, Grid, Ground, Lens, Line, Mover, Profile, Span, View};
+use crate::Work;
+
+const CRUMBS_PER_TILE: u64 = 2;
+
+/// How far from the walls of its view an agent is kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Clearance(f64);
+
+impl Clearance {
+    /// Well above the rounding of an `f32` on the largest map.
+    const SLACK: f64 = 0.002;
+
+    /// A point must not slip between walls that touch at a corner, and a disc one tile wide must
+    /// fit a corridor of its own width.
+    pub fn new(radius: f32) -> Self {
+        Self(f64::from(radius).clamp(2.0 * Self::SLACK, 0.5 - Self::SLACK / 2.0))
+    }
+
+    /// The radius for placing a route's ends: a little more, so that they pass the next test.
+    pub fn fitted(self) -> f64 {
+        self.0 + Self::SLACK / 4.0
+    }
+
+    /// The radius for laying a route out.
+    pub fn planned(self) -> f64 {
+        self.0
+    }
+
+    /// The radius for walking or checking one: a little less, so that rounding never breaks it.
+    pub fn walked(self) -> f64 {
+        self.0 - Self::SLACK
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sight {
+    line: Line,
+    radius: f64,
+    /// The mean cost of the ground, so far and at most.
+    mean_cost: f64,
+    mean_limit: f64,
+}
+
+impl Sight {
+    #[inline]
+    pub fn new(view: &View, from: DVec2, to: DVec2, radius: f64) -> Self {
+        Self {
+            line: view.topology.line(from, to),
+            radius,
+            mean_cost: 0.0,
+            mean_limit: f64::INFINITY,
+        }
+    }
+
+    /// Also counts the line as blocked if it costs more than `limit`, rounding aside.
+    #[inline]
+    pub fn no_dearer_than(self, limit: f64) -> Self {
+        Self { mean_limit: limit * (1.0 + 1e-6) / self.line.length(), ..self }
+    }
+
+    /// The line's cost, or `None` if it is blocked.
+    #[inline]
+    pub fn resume(&mut self, lens: Lens, work: &mut Work) -> Poll<Option<f64>> {
+        if lens.zones.is_empty() {
+            return self.resume_over(|_, span| lens.view.cells.get(span.tile), work);
+        }
+        self.resume_at(8 * CRUMBS_PER_TILE, |_, span| lens.cell(span.tile), work)
+    }
+
+    /// The same, over whatever cells the caller says that the line meets.
+    #[inline]
+    pub fn resume_over(
+        &mut self,
+        cell_of: impl Fn(&Line, Span) -> Cell,
+        work: &mut Work,
+    ) -> Poll<Option<f64>> {
+        self.resume_at(CRUMBS_PER_TILE, cell_of, work)
+    }
+
+    #[inline]
+    fn resume_at(
+        &mut self,
+        crumbs_per_tile: u64,
+        cell_of: impl Fn(&Line, Span) -> Cell,
+        work: &mut Work,
+    ) -> Poll<Option<f64>> {
+        // Local copies stay in registers.
+        let (mut line, mut mean_cost) = (self.line.clone(), self.mean_cost);
+        let (affordable, mut read) = (work.crumbs_left().div_ceil(crumbs_per_tile), 0);
+        let outcome = loop {
+            if read == affordable {
+                (self.line, self.mean_cost) = (line, mean_cost);
+                break Poll::Pending;
+            }
+            let Some(span) = line.next() else {
+                break Poll::Ready(Some(mean_cost * line.length()));
+            };
+            read += 1;
+            let cell = cell_of(&line, span);
+            mean_cost += (span.leave - span.enter) * cell.ground().cost();
+            if !cell.admits(&line, span, self.radius) || mean_cost > self.mean_limit {
+                break Poll::Ready(None);
+            }
+        };
+        work.charge_crumbs((read * crumbs_per_tile) as u32);
+        outcome
+    }
+
+    /// Runs to the end in one step, and charges for it afterwards.
+    pub fn finish(mut self, lens: Lens, work: &mut Work) -> Option<f64> {
+        work.overdraw(|work| self.resume(lens, work)).flatten()
+    }
+}
+
+impl Grid {
+    /// Whether the default agent, with this radius, can walk straight between two points without
+    /// touching a wall. It is false for a point that is not finite, or a radius out of range.
+    pub fn can_walk_straight(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        let view = Mover::new(&Profile::default(), radius).and_then(|mover| self.view_now(&mover));
+        view.is_ok_and(|view| {
+            let [from, to] = [from, to].map(|point| point - view.mover.shift());
+            let is_open =
+                |point: Vec2| point.is_finite() && view.is_open(view.topology.tile_at(point));
+            let radius = Clearance::new(radius - view.mover.bulk()).walked();
+            let lens = Lens { grid: self, view, zones: &[] };
+            is_open(from)
+                && is_open(to)
+                && Sight::new(view, from.into(), to.into(), radius)
+                    .finish(lens, &mut Work::unlimited())
+                    .is_some()
+        })
+    }
+
+    /// Whether two points can see each other. Walls and doors are in the way, even at their very
+    /// corners, but a [`Terrain::GAP`](crate::Terrain::GAP) is not.
+    pub fn line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
+        self.sees(from, to, |_| false, &mut Work::unlimited())
+    }
+
+    /// The same, with some tiles taken to be clear.
+    pub(crate) fn sees(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        is_ignored: impl Fn(IVec2) -> bool,
+        work: &mut Work,
+    ) -> bool {
+        let view = self.view();
+        let is_clear = |tile, ground| ground == Ground::GAP || is_ignored(tile);
+        let cell_of = |tile| view.cells.without_walls(tile, is_clear);
+        let is_open =
+            |point: Vec2| point.is_finite() && cell_of(view.topology.tile_at(point)).is_open();
+        is_open(from) && is_open(to) && {
+            let mut sight = Sight::new(view, from.into(), to.into(), Clearance::new(0.0).walked());
+            let outcome =
+                work.overdraw(|work| sight.resume_over(|_, span| cell_of(span.tile), work));
+            outcome.flatten().is_some()
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Every tile within a cost, for turn-based games.
+
+use std::collections::BTreeMap;
+
+use glam::IVec2;
+
+use super::assemble::Assembly;
+use super::{Origin, Route, RouteFinder};
+use crate::grid::{Cost, Lens, PLAIN_STEP, TileId, in_tiles};
+use crate::pages::Pages;
+use crate::search::{Aim, Finish, Found, Goal, Node, Trace};
+use crate::{Grid, PathError, Request, Work};
+
+/// Every tile that can be reached within some cost, and the best route to each.
+///
+/// ```
+/// use throng::{Grid, Request, RouteFinder, Topology, glam::{ivec2, vec2}};
+///
+/// let grid = Grid::new(9, 9, Topology::FOUR_WAY)?;
+/// let request = Request::default().with_start(vec2(4.5, 4.5)).tile_by_tile();
+/// let range = RouteFinder::default().range(&grid, request, 2.0)?;
+/// assert_eq!(range.tiles().count(), 13);
+/// assert_eq!(range.route_to(&grid, ivec2(5, 5)).unwrap().cost(), 2.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct MoveRange {
+    /// A route with nothing in it yet but the request, and the state of the grid.
+    blank: Route,
+    /// With whether each is open. A route may pass through the others, but not end there.
+    nodes: BTreeMap<TileId, (Node, bool)>,
+}
+
+impl RouteFinder {
+    /// Finds every open tile that costs at most `limit` to reach, now, however long it takes.
+    ///
+    /// The request gives the start and the rules. Its goal is not used.
+    pub fn range(
+        &mut self,
+        grid: &Grid,
+        request: Request,
+        limit: f32,
+    ) -> Result<MoveRange, PathError> {
+        if !(0.0..f32::INFINITY).contains(&limit) {
+            return Err(PathError::InvalidLimit);
+        }
+        // A hair more, since a game's limit is often a sum of the same costs in `f32`.
+        let limit = ((f64::from(limit) * (1.0 + 1e-6) * PLAIN_STEP as f64) as Cost).min(1 << 62);
+        let method = crate::Method::A_STAR;
+        let flood = Request { goal: Goal(Aim::Flood(limit)), method, ..request.clone() };
+        match self.find(grid, flood) {
+            Ok(_) | Err(PathError::Unreachable) => {}
+            Err(error) => return Err(error),
+        }
+        let lens = Lens { grid, view: grid.view_now(&request.mover()?)?, zones: &request.zones };
+        let nodes = self.search.nodes().map(|(id, node)| (id, (node, lens.is_open(id.tile()))));
+        Ok(MoveRange {
+            nodes: nodes.collect(),
+            blank: Route::empty(request.clone(), Origin::now(lens.view)),
+        })
+    }
+}
+
+impl MoveRange {
+    /// Each tile with its cost, row by row. The start is one of them.
+    pub fn tiles(&self) -> impl Iterator<Item = (IVec2, f64)> {
+        let open = self.nodes.iter().filter(|(_, (_, is_open))| *is_open);
+        open.map(|(id, (node, _))| (id.tile(), in_tiles(node.g)))
+    }
+
+    /// The cost of reaching a tile, if it is in range.
+    pub fn cost_to(&self, tile: IVec2) -> Option<f64> {
+        self.end_at(tile).map(|node| in_tiles(node.g))
+    }
+
+    /// The best route to a tile, if it is in range. Pass the grid that the range was found on.
+    pub fn route_to(&self, grid: &Grid, tile: IVec2) -> Option<Route> {
+        let (cost, cell) = (self.end_at(tile)?.g, TileId::new(tile));
+        let view = grid.ready_view(&self.blank.mover)?;
+        let view =
+            Some(view).filter(|view| view.journal.edits().is_of_same_grid(self.blank.searched))?;
+        let lens = Lens { grid, view, zones: &self.blank.request.zones };
+
+        let (mut turns, work) = (Pages::default(), &mut Work::unlimited());
+        let node_at = |id| self.nodes.get(&id).map(|&(node, _)| node);
+        work.overdraw(|work| Trace::from_end(cell).resume(node_at, &mut turns, work))?;
+        let (mut route, point) = (self.blank.clone(), view.centre(tile));
+        route.request.goal = point.into();
+        let finish = Finish { cell, point, target: 0, is_partial: false };
+        let mut assembly = Assembly::default();
+        assembly.start(lens, Found { cost, finish }, &turns, &mut route);
+        work.overdraw(|work| assembly.resume(lens, &turns, &mut route, work))?;
+        Some(route)
+    }
+
+    /// The point of tile space where an agent stands on a tile of the range.
+    pub fn centre(&self, tile: IVec2) -> glam::Vec2 {
+        crate::Topology::default().centre(tile) + self.blank.mover.shift()
+    }
+
+    fn end_at(&self, tile: IVec2) -> Option<Node> {
+        let id = (tile.as_uvec2().max_element() < Grid::MAX_SIDE).then(|| TileId::new(tile))?;
+        self.nodes.get(&id).filter(|(_, is_open)| *is_open).map(|&(node, _)| node)
+    }
+}

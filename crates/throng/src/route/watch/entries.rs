@@ -1,0 +1,128 @@
+//! What is filed for a route: the pieces of its legs, and the area in which it could gain.
+
+use std::sync::Arc;
+
+use glam::{DVec2, IVec2, Vec2};
+
+use super::{Alert, Concern, Handle, Place, Subject};
+use crate::Work;
+use crate::grid::{Area, Change, Cost, Distance, Edit, PLAIN_STEP, View, nearest_on_segment};
+use crate::route::check::Leg;
+
+/// Legs are filed in pieces of at most this many tiles.
+const PIECE: f64 = 24.0;
+
+/// A cell whose centre is further than this from a line cannot touch a disc on it, or the line.
+const NEAR_DISC: f64 = 1.25;
+const NEAR_LINE: f64 = 0.71;
+
+/// A shortcut that could save no more than this is not worth a search.
+const LEAST_GAIN: Cost = PLAIN_STEP;
+
+#[derive(Clone, Debug)]
+pub(super) struct Piece<K> {
+    pub subject: Handle<K>,
+    /// The waypoint that its leg starts from.
+    leg: usize,
+    ends: [Vec2; 2],
+}
+
+impl<K: Copy> Piece<K> {
+    /// A piece of a leg, and whether it is the last. A link has one at each end.
+    pub fn of(subject: &Arc<Subject<K>>, leg: usize, part: u32) -> Option<(Self, bool)> {
+        let route = subject.route.as_ref()?;
+        let (ends, parts) = match route.leg(leg)? {
+            Leg::Link(_) => ([route.point(leg + part as usize)?; 2], 2),
+            Leg::Walk([from, to]) => {
+                let parts = (from.distance(to) / PIECE) as u32 + 1;
+                ([part, part + 1].map(|at| from.lerp(to, f64::from(at) / f64::from(parts))), parts)
+            }
+        };
+        let ends = ends.map(|end| end.as_vec2());
+        Some((Self { subject: Arc::downgrade(subject), leg, ends }, part + 1 == parts))
+    }
+
+    pub fn bounds(&self, view: &View) -> Area {
+        let [a, b] = self.ends.map(|end| Area::of(view.topology.tile_at(end)));
+        a.joined(b).grown(1, 1).within(Area::of_size(view.cells.size()))
+    }
+
+    /// Raises whatever alert an edit calls for, where `None` is any edit. Returns whether the
+    /// piece is worth keeping.
+    pub fn take_up(
+        &self,
+        view: &View,
+        edit: Option<Edit>,
+        work: &mut Work,
+        alerts: &mut Vec<Alert<K>>,
+    ) -> bool {
+        let [a, b] = self.ends.map(DVec2::from);
+        let centre = edit.map_or(b, |edit| view.topology.centre(edit.cell).into());
+        let (point, change) = (nearest_on_segment(centre, a, b), edit.map(|edit| edit.change));
+        let near = if change == Some(Change::Dearer) { NEAR_LINE } else { NEAR_DISC };
+        if point.distance_squared(centre) > near * near {
+            return true;
+        }
+        let Some(subject) = self.subject.upgrade() else { return false };
+        let Some(route) = &subject.route else { return false };
+        let place = Place { before: self.leg + 1, point: point.as_vec2() };
+        // Only the part beside the edit is checked: the agent may be past a wall elsewhere on it.
+        let part =
+            [a, b].map(|end| if edit.is_some() { point.move_towards(end, NEAR_DISC) } else { end });
+        let leg = route
+            .leg(self.leg)
+            .filter(|leg| matches!(leg, Leg::Link(_)))
+            .unwrap_or(Leg::Walk(part));
+        if change == Some(Change::Dearer) {
+            subject.alert(Concern::Dearer(place), work, alerts);
+        } else if work.overdraw(|work| route.holds(view, leg, &mut None, work)) == Some(false) {
+            subject.alert(Concern::Blocked(place), work, alerts);
+        }
+        true
+    }
+}
+
+/// The cells through which a route could be cheaper: an ellipse round its ends.
+#[derive(Clone, Debug)]
+pub(super) struct Hope<K> {
+    pub subject: Handle<K>,
+    ends: [IVec2; 2],
+    /// The cost to beat, which is the most that there is if any opening could help.
+    cost: Cost,
+}
+
+impl<K> Hope<K> {
+    pub fn of(subject: &Arc<Subject<K>>, view: &View, work: &mut Work) -> Self {
+        let anywhere =
+            Self { subject: Arc::downgrade(subject), ends: [IVec2::ZERO; 2], cost: Cost::MAX };
+        work.charge_crumbs(8 + 3 * view.hops.all().len() as u32);
+        let Some(route) = subject.route.as_ref().filter(|route| !route.is_partial) else {
+            return anywhere;
+        };
+        if view.hops.all().any(|hop| view.is_shortcut(hop)) {
+            return anywhere;
+        }
+        // A better route might end elsewhere in range, or at another target.
+        let spread = view.least_cost(route.request.goal.extent(view));
+        let ends = [0, route.turns.len() - 1].map(|end| route.turns[end].cell.tile());
+        Self {
+            ends,
+            cost: route.cost.saturating_add(spread).saturating_sub(LEAST_GAIN),
+            ..anywhere
+        }
+    }
+
+    #[inline]
+    pub fn holds(&self, distance: Distance, cell: IVec2) -> bool {
+        distance.across(cell - self.ends[0]) + distance.across(cell - self.ends[1]) < self.cost
+    }
+
+    pub fn bounds(&self, view: &View) -> Area {
+        let distance = view.topology.distance(view.cheapest());
+        let slack = self.cost.saturating_sub(distance.across(self.ends[1] - self.ends[0]));
+        // Each tile out to the side, and back, adds at least this much.
+        let margin = (slack / (2 * distance.shorter)).min(1 << 13) as i32 + 1;
+        let between = Area::of(self.ends[0]).joined(Area::of(self.ends[1]));
+        between.grown(margin, margin).within(Area::of_size(view.cells.size()))
+    }
+}

@@ -1,0 +1,58 @@
+//! Shows that no target can be reached, without flooding the map.
+//!
+//! A scan of the cells in range of each target runs in step with the search. It stops at the first
+//! that the regions do not rule out.
+
+use super::Starts;
+use super::goal::Targets;
+use crate::Work;
+use crate::grid::{Lens, Revision};
+
+const SCANNED_PER_EXPANSION: u32 = 8;
+
+#[derive(Clone, Debug)]
+pub(super) struct Prospects {
+    /// The target being scanned, and how many of its cells have been.
+    scan: Option<(usize, i32)>,
+    began: Revision,
+}
+
+impl Prospects {
+    pub fn new(lens: Lens) -> Self {
+        Self { scan: Some((0, 0)), began: lens.grid.revision() }
+    }
+
+    /// Scans a little further, and says whether the search is now known to be hopeless.
+    pub fn are_none(
+        &mut self,
+        lens: Lens,
+        targets: &Targets,
+        starts: Starts,
+        work: &mut Work,
+    ) -> bool {
+        for _ in 0..SCANNED_PER_EXPANSION {
+            let Some((number, scanned)) = self.scan else { break };
+            let Some((_, target)) = targets.list.get(number) else {
+                self.scan = None;
+                // An edit may have opened a cell that the scan had passed.
+                return !self.is_outdated(lens);
+            };
+            work.charge_crumbs(4);
+            self.scan = match target.cells(lens.view).tile(scanned) {
+                None => Some((number + 1, 0)),
+                Some(cell)
+                    if starts.may_reach(lens.view, cell)
+                        && target.end_in(lens, cell, work).is_some() =>
+                {
+                    None
+                }
+                Some(_) => Some((number, scanned + 1)),
+            };
+        }
+        false
+    }
+
+    pub fn is_outdated(&self, lens: Lens) -> bool {
+        self.began != lens.grid.revision()
+    }
+}

@@ -1,0 +1,110 @@
+//! Every move that the rules allow: steps, and also tolls, links, zones and cut corners.
+//!
+//! This is the slow and general way to expand a tile. Searches use it only where they must.
+
+use super::estimate::Estimate;
+use super::expand::{Closed, Expander, Frontier};
+use super::nodes::{Arrival, Way};
+use super::request::Gait;
+use super::{Aim, Request};
+use crate::grid::{Cost, Lens, Steps, TileId, View};
+
+/// No best route costs this much, and adding an estimate to it cannot overflow.
+const CEILING: Cost = Cost::MAX - (1 << 58);
+
+#[derive(Clone, Copy)]
+pub(super) struct Rules<'a> {
+    lens: Lens<'a>,
+    cuts_corners: bool,
+    limit: Cost,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(lens: Lens<'a>, request: &Request) -> Self {
+        let limit = if let Aim::Flood(limit) = request.goal.0 { limit } else { CEILING };
+        Self { lens, cuts_corners: request.gait == Gait::CuttingCorners, limit }
+    }
+
+    /// Whether plain steps between open cells are all that there is.
+    pub fn are_plain(&self) -> bool {
+        self.lens.view.has_only_steps() && self.has_plain_steps()
+    }
+
+    fn has_plain_steps(&self) -> bool {
+        self.lens.zones.is_empty() && !self.cuts_corners && self.limit == CEILING
+    }
+
+    /// Opens whichever of `steps` are allowed, and the far end of any link.
+    #[inline]
+    pub fn open(
+        &self,
+        from: Closed,
+        steps: Steps,
+        estimate: &impl Estimate,
+        frontier: &mut Frontier,
+    ) {
+        let (view, tile) = (self.lens.view, from.tile.tile());
+        if self.has_plain_steps() && from.cell.is_open() && from.node.g < CEILING / 2 {
+            frontier.open_many(view, from, steps, |to| view.cells.rate(to), estimate);
+            let into_walls = steps & from.cell.walls() & Steps::STRAIGHT;
+            if !view.has_only_steps() && (into_walls != Steps::NONE || view.hops.is_end(tile)) {
+                self.open_slowly(from, into_walls, estimate, frontier);
+            }
+        } else {
+            self.open_slowly(from, steps, estimate, frontier);
+        }
+    }
+
+    fn open_slowly(
+        &self,
+        from: Closed,
+        steps: Steps,
+        estimate: &impl Estimate,
+        frontier: &mut Frontier,
+    ) {
+        let (view, tile) = (self.lens.view, from.tile.tile());
+        // Whoever starts on forbidden ground may cross it to get out.
+        let lens = if self.lens.forbids(tile) { self.lens.without_zones() } else { self.lens };
+        let (cell, here) = (lens.cell(tile), lens.ground(tile));
+        let diagonals = match here.is_open() {
+            true if self.cuts_corners => !cell.walls() & (!cell.walls()).with_flanks(),
+            true => cell.exits(),
+            false => Steps::NONE,
+        };
+        frontier.crumbs_owed +=
+            8 + 8 * (lens.zones.len() * view.mover.width.pow(2) as usize) as u32;
+        let mut open = |to: TileId, cost: Cost, arrival| {
+            let g = from.node.g.saturating_add(cost);
+            if g <= self.limit && frontier.nodes.improve(to, g, from.tile, arrival) {
+                frontier.open.push(g + estimate.at(to), to);
+            }
+        };
+        for step in steps & (Steps::STRAIGHT | diagonals) {
+            let there = lens.ground(tile + step.offset());
+            if there.is_passable() {
+                let cost = view.topology.step_cost(step, here.rate(), there.rate()) + there.toll();
+                let way = if there.is_open() { Way::Step } else { Way::Wall };
+                open(from.tile.after(step), cost, Arrival::new(step, way));
+            }
+        }
+        if here.is_open() && view.hops.is_end(tile) {
+            let mut count = 0;
+            for hop in view.hops.leaving(from.tile).filter(|hop| lens.is_open(hop.to.tile())) {
+                open(hop.to, hop.cost, Arrival::BY_LINK);
+                count += 1;
+            }
+            frontier.crumbs_owed += 8 * count;
+        }
+    }
+}
+
+impl Expander for Rules<'_> {
+    fn steps(&self, view: &View) -> Steps {
+        view.topology.steps()
+    }
+
+    #[inline]
+    fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
+        self.open(from, self.steps(view), estimate, frontier);
+    }
+}

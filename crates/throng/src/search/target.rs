@@ -1,0 +1,125 @@
+//! Something to get to, or near, and the cells from which it counts as reached.
+
+use glam::{IVec2, Vec2};
+
+use crate::grid::{Area, Footprint, Lens, Mover, View};
+use crate::{Grid, PathError, Topology, Work};
+
+/// So that a tile exactly at the limit of a range is not lost to rounding.
+pub(super) const SLACK: f32 = 1e-3;
+
+/// Something to get to, or near: a point or a building. It is in tile space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Target {
+    pub(super) min: Vec2,
+    pub(super) max: Vec2,
+    pub(super) range: f32,
+    needs_sight: bool,
+}
+
+impl Target {
+    /// The longest range, in tiles.
+    pub const MAX_RANGE: f32 = 128.0;
+
+    /// A point to stand on.
+    pub fn point(point: Vec2) -> Self {
+        Self { min: point, max: point, range: 0.0, needs_sight: false }
+    }
+
+    /// A building to stand beside.
+    pub fn building(footprint: Footprint) -> Self {
+        let min = footprint.min().as_vec2();
+        Self { max: min + footprint.size().as_vec2(), ..Self::point(min) }
+    }
+
+    /// Is reached once the agent's centre is this many tiles from any part of it.
+    pub fn within(self, range: f32) -> Self {
+        Self { range, ..self }
+    }
+
+    /// Is reached only where the agent has [line of sight](Grid::line_of_sight) to its nearest part.
+    pub fn in_sight(self) -> Self {
+        Self { needs_sight: true, ..self }
+    }
+
+    /// Its middle.
+    pub fn centre(&self) -> Vec2 {
+        self.min.midpoint(self.max)
+    }
+
+    /// Whether it is a [`building`](Self::building).
+    pub fn is_building(&self) -> bool {
+        !self.is_point()
+    }
+
+    /// Whether an agent of this radius has reached it, standing at `position`.
+    pub fn is_reached_from(&self, grid: &Grid, position: Vec2, radius: f32) -> bool {
+        Mover::new(&Default::default(), radius).is_ok_and(|mover| {
+            self.validate().is_ok() && self.is_met(grid, &mover, position, &mut Work::unlimited())
+        })
+    }
+
+    pub(super) fn is_met(&self, grid: &Grid, mover: &Mover, from: Vec2, work: &mut Work) -> bool {
+        let nearest = from.clamp(self.min, self.max);
+        let own =
+            Area { min: tile_at(self.min), max: tile_at(self.max - SLACK).max(tile_at(self.min)) };
+        nearest.distance_squared(from) <= self.reach(mover).powi(2)
+            && (!self.needs_sight || {
+                // Aim a little inside, so that the line does not end on a neighbour's border.
+                let aim = nearest.move_towards(self.centre(), 0.25);
+                grid.sees(from, aim, |tile| own.contains(tile), work)
+            })
+    }
+
+    /// The point of tile space where a route to this cell would end, if that reaches the target.
+    pub(super) fn end_in(&self, lens: Lens, cell: IVec2, work: &mut Work) -> Option<Vec2> {
+        let (view, centre) = (lens.view, lens.view.centre(cell));
+        let half = view.mover.width as f32 / 2.0;
+        let gap = (centre.clamp(self.min, self.max) - centre).abs().max_element();
+        let ground = lens.ground(cell);
+        // A route may end in a wall that it breaks, but not in the target itself.
+        let can_stand = ground.is_open() || ground.is_passable() && gap > half - SLACK;
+        if can_stand && self.is_met(lens.grid, &view.mover, centre, work) {
+            return Some(centre);
+        }
+        let is_on_point = self.is_point() && gap <= half && view.cell_for(self.min) == cell;
+        (ground.is_open() && is_on_point).then_some(self.min)
+    }
+
+    /// The cells of a view from which it might be reached.
+    pub(super) fn cells(&self, view: &View) -> Area {
+        let reach = self.reach(&view.mover);
+        let mut cells = cells_near(view, self.min - reach, self.max + reach);
+        if self.is_point() {
+            cells = cells.joined(Area::of(view.cell_for(self.min)));
+        }
+        cells.within(Area::of_size(view.cells.size()))
+    }
+
+    fn reach(&self, mover: &Mover) -> f32 {
+        let beside = if self.is_point() { 0.0 } else { mover.width as f32 / 2.0 };
+        self.range.max(beside) + SLACK
+    }
+
+    fn is_point(&self) -> bool {
+        self.min == self.max
+    }
+
+    pub(super) fn validate(&self) -> Result<(), PathError> {
+        match () {
+            () if !self.min.is_finite() => Err(PathError::InvalidPoint),
+            () if !(0.0..=Self::MAX_RANGE).contains(&self.range) => Err(PathError::InvalidRange),
+            () => Ok(()),
+        }
+    }
+}
+
+fn tile_at(point: Vec2) -> IVec2 {
+    Topology::default().tile_at(point)
+}
+
+/// The cells whose centres lie in a box of tile space.
+pub(super) fn cells_near(view: &View, min: Vec2, max: Vec2) -> Area {
+    let to_index = view.mover.shift() + 0.5;
+    Area { min: -tile_at(to_index - min), max: tile_at(max - to_index) }
+}

@@ -1,0 +1,51 @@
+//! Follows parents back from the end of a search, and keeps the tiles that matter.
+
+use std::task::Poll;
+
+use super::nodes::{Node, Way};
+use crate::Work;
+use crate::grid::{Step, TileId};
+use crate::pages::Pages;
+
+/// An end of a route, a wall on it, an end of a link, or a tile where it turns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Turn {
+    pub cell: TileId,
+    /// How the route comes to it.
+    pub way: Way,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Trace {
+    at: TileId,
+    heading: Option<Step>,
+}
+
+impl Trace {
+    pub fn from_end(at: TileId) -> Self {
+        Self { at, heading: None }
+    }
+
+    /// Adds the turns, from the end back to the start.
+    #[inline]
+    pub fn resume(
+        &mut self,
+        node_at: impl Fn(TileId) -> Option<Node>,
+        turns: &mut Pages<Turn>,
+        work: &mut Work,
+    ) -> Poll<()> {
+        while !work.is_spent() {
+            work.charge_crumbs(2);
+            let Some(node) = node_at(self.at).filter(|node| node.parent() != self.at) else {
+                turns.push(Turn { cell: self.at, way: Way::Step });
+                return Poll::Ready(());
+            };
+            let (step, way) = (node.arrival().step(), node.arrival().way());
+            if self.heading != Some(step) || way != Way::Step {
+                turns.push(Turn { cell: self.at, way });
+            }
+            *self = Self { at: node.parent(), heading: (way != Way::Link).then_some(step) };
+        }
+        Poll::Pending
+    }
+}
