@@ -108,7 +108,7 @@ fn more_edits_at_once_than_the_grid_remembers_still_reach_the_right_agent() {
     game.run_frames(3);
     let mut journeys = game.world_mut().query::<&Journey>();
     assert_eq!(
-        journeys.iter(game.world()).filter(|journey| journey.remaining().count() > 1).count(),
+        journeys.iter(game.world()).filter(|journey| journey.route().unwrap().cost().fract() > 0.5).count(),
         1
     );
 }

@@ -332,7 +332,7 @@ fn reach_and_cuts_are_never_wrong() {
 #[test]
 fn a_watch_misses_no_edit_that_blocks_a_route_or_lets_it_gain() {
     let mut raised = [0; 2];
-    in_many_worlds(120, |world, traits, start, case| {
+    in_many_worlds(220, |world, traits, start, case| {
         let (aims, goal) = world.any_goal();
         let request = world.request(traits, start).with_goal(goal);
         let Ok(route) = RouteFinder::default().find(&world.grid, request).map(Arc::new) else {
