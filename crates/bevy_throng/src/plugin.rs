@@ -79,7 +79,7 @@ impl Plugin for PathfindingPlugin {
                     (map::place_grids, map::lay_footprints, map::lay_links)
                         .chain()
                         .in_set(SyncMaps),
-                    (planning::set_clock, agent::take_orders, route::take_requests)
+                    (planning::set_clock, agent::land, agent::take_orders, route::take_requests)
                         .chain()
                         .in_set(Request),
                     planning::plan.in_set(Plan),

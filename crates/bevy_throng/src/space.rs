@@ -28,6 +28,10 @@ impl Space<'_, '_> {
         })
     }
 
+    pub fn plane_holding(&self, entity: Entity) -> Option<Affine2> {
+        self.nodes.get(entity).ok().map(|(transform, parent)| self.plane_under(transform, parent))
+    }
+
     pub fn position_of(&self, entity: Entity) -> Option<Vec2> {
         let (transform, parent) = self.nodes.get(entity).ok()?;
         Some(self.plane_under(transform, parent).transform_point2(transform.translation.xy()))

@@ -18,6 +18,9 @@ pub struct Choice {
     /// Which search answers
     #[arg(long, value_enum, default_value_t = Search::Auto)]
     search: Search,
+    /// Goes without the jump table and the landmarks
+    #[arg(long)]
+    no_tables: bool,
     /// Pauses each request after this many work units
     #[arg(long, value_name = "WORK")]
     slice: Option<NonZeroU64>,
@@ -29,6 +32,8 @@ enum Search {
     Auto,
     /// Plain A*
     Astar,
+    /// Jump-point search, even where it does not pay
+    Jump,
     /// The wall-hugging search
     WallHug,
     /// The `pathfinding` crate, as a baseline
@@ -53,11 +58,16 @@ impl Solver {
         let method = match choice.search {
             Search::Auto => Method::AUTO,
             Search::Astar => Method::A_STAR,
+            Search::Jump => Method::JUMP,
             Search::WallHug => Method::WALL_HUG,
             Search::Pathfinding => return Ok(Self::Baseline(Baseline::open(size))),
         };
+        let mut grid = Grid::new(size.x, size.y, Topology::default())?;
+        if choice.no_tables {
+            grid.set_table_limit(0);
+        }
         Ok(Self::Throng(Box::new(Ours {
-            grid: Grid::new(size.x, size.y, Topology::default())?,
+            grid,
             finder: RouteFinder::default(),
             settings: Request::default().with_radius(radius).with_method(method),
             slice: choice.slice.map_or(Work::unlimited(), |units| Work::units(units.get())),

@@ -61,7 +61,7 @@ impl Journey {
                     // An agent that cannot see its new route stands, so that it can use the next.
                     self.walk = new;
                 }
-                order.vigil = None;
+                (order.vigil, order.has_retried) = (None, false);
                 match self.walk.as_ref().is_some_and(|walk| !walk.is_blocked) {
                     true => Search::Answered,
                     false => Search::Wanted,
@@ -73,9 +73,15 @@ impl Journey {
                 Search::Wanted
             }
             Err(reason) if order.stop().keeps_trying && may_pass(reason) => {
-                order.vigil = Some(watch.failure(agent, map.grid, &answer.request));
+                order.vigil =
+                    Some((watch.failure(agent, map.grid, &answer.request), map.grid.revision()));
                 self.walk = None;
                 Search::Answered
+            }
+            // The target may have moved into reach meanwhile.
+            Err(reason) if order.stop().has_entities && may_pass(reason) && !order.has_retried => {
+                order.has_retried = true;
+                Search::Wanted
             }
             Err(reason) => Search::Failed(reason),
         };
@@ -104,7 +110,7 @@ impl Journey {
                 }
                 _ => order.hope.rouse(concern),
             }
-        } else if order.vigil.as_ref() == Some(&watched) {
+        } else if order.vigil.as_ref().is_some_and(|(own, _)| *own == watched) {
             order.hope.rouse(concern);
         } else if let Some(ahead) = &mut order.ahead
             && ahead.route.as_ref().is_some_and(|(_, own)| *own == watched)

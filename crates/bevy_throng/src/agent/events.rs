@@ -66,6 +66,7 @@ pub struct ReachedLink {
 /// While it is there, the agent's `Transform` is the game's, and new orders wait. When the game
 /// removes it, the agent is put at the far end and walks on.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(on_remove = super::Orders::note_landing)]
 #[non_exhaustive]
 pub struct Crossing {
     /// The link's entity, unless it was added straight to a [`Grid`](crate::Grid).

@@ -9,6 +9,7 @@ use throng::{Layout, PathError, Request, Work};
 
 use super::journey::{Ahead, Order, Search, Walk, watched_by};
 use super::orders::{Ending, Errand, News};
+use super::wobble::Wobble;
 use super::{Agent, AgentState, AgentVelocity, Crossing, Journey, Orders};
 use crate::map::{Maps, Placed};
 use crate::order::{Scenery, Stop};
@@ -97,7 +98,7 @@ pub(crate) fn take_orders(
 
     for entity in entities {
         let mut traveller = travellers.get_mut(entity).ok();
-        let is_crossing = traveller.as_ref().is_some_and(|traveller| traveller.journey.is_crossing);
+
         let stands = match ordered.get(entity) {
             // An order that has ended leaves its last state showing.
             Err(_) => traveller.as_ref().and_then(|traveller| match *traveller.state {
@@ -108,7 +109,7 @@ pub(crate) fn take_orders(
                 }
                 _ => Some(AgentState::Idle),
             }),
-            Ok((_, Some(_), _, has_crossing)) if has_crossing || is_crossing => {
+            Ok((_, Some(_), _, true)) => {
                 orders.changed.insert(entity);
                 continue;
             }
@@ -206,7 +207,7 @@ impl Intake<'_, '_> {
 
         let stop = &destination.stops[0];
         let request = self.around.request(stop, map, *map.layout, agent, start);
-        let mut wobble = default();
+        let mut wobble = Wobble::default();
         match old.filter(|old| old.map == id) {
             Some(old) => {
                 if let Some((from, to)) =
@@ -216,6 +217,7 @@ impl Intake<'_, '_> {
                 }
                 let is_same = old.request.asks_the_same_as(&request);
                 journey.walk.iter_mut().for_each(|walk| walk.is_current &= is_same);
+                journey.wall.take_if(|_| !is_same && !wobble.is_active());
                 self.queue.planner.cancel(Asker::NextStop(entity));
             }
             None => {
@@ -252,6 +254,7 @@ impl Intake<'_, '_> {
             wobble,
             hope: default(),
             vigil: None,
+            has_retried: false,
             ahead: None,
         }));
         Ok(())
@@ -268,9 +271,14 @@ impl Intake<'_, '_> {
         let (order, walk) = (journey.order.as_mut()?, journey.walk.as_ref()?);
         let (id, map) = self.around.maps.choose_placed(Some(order.map)).ok()?;
         if errand == Errand::Improve && order.search == Search::Answered {
-            let request = order.request.clone().in_spare_time();
-            self.queue.planner.submit(Asker::Agent(entity), id, request).ok()?;
-            (order.search, order.hope.is_roused) = (Search::Improving, false);
+            let (pin, start) = (order.pins[order.stop], walk.follower.position());
+            let request = self.around.request(order.stop(), map, pin, agent, start);
+            self.queue
+                .planner
+                .submit(Asker::Agent(entity), id, request.clone().in_spare_time())
+                .ok()?;
+            (order.request, order.search, order.hope.is_roused) =
+                (request, Search::Improving, false);
         } else if errand == Errand::PlanAhead {
             let stop = order.destination.stop_after(order.stop)?;
             order.ahead = Some(Ahead { stop, route: None, hope: default() });

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use smallvec::SmallVec;
-use throng::{Follower, Layout, PathError, Request, Watch, Watched, Work};
+use throng::{Follower, Layout, PathError, Request, Revision, Watch, Watched, Work};
 
 use super::wobble::Wobble;
 use crate::map::Placed;
@@ -36,8 +36,10 @@ pub(super) struct Order {
     pub search: Search,
     pub wobble: Wobble,
     pub hope: Hope,
-    /// Set while there is no route, and the order says to keep trying.
-    pub vigil: Option<Watched<Entity>>,
+    /// Set while there is no route, and the order says to keep trying. It has the grid's state then.
+    pub vigil: Option<(Watched<Entity>, Revision)>,
+    /// Whether a failure has been put down to a target that moved during the search.
+    pub has_retried: bool,
     pub ahead: Option<Ahead>,
 }
 

@@ -4,6 +4,7 @@ mod answers;
 mod events;
 mod intake;
 mod journey;
+mod landing;
 mod orders;
 mod steer;
 mod track;
@@ -17,6 +18,7 @@ pub(crate) use self::answers::Recipient;
 pub use self::events::{Arrived, Crossing, OrderFailed, ReachedLink, ReachedStop, ReachedWall};
 pub(crate) use self::intake::{Surroundings, take_orders};
 pub use self::journey::Journey;
+pub(crate) use self::landing::land;
 pub(crate) use self::orders::{Orders, report_news};
 pub(crate) use self::steer::{move_agents, steer};
 
@@ -36,7 +38,8 @@ pub struct Agent {
     pub radius: f32,
     /// How it sees terrain and walls.
     pub profile: Profile,
-    /// How many tiles from a breakable wall its centre stops, up to 128. With the default of 0, it
+    /// How many tiles from a breakable wall its centre stops, up to 128, whatever stands between.
+    /// With the default of 0, it
     /// walks up to the tile beside the wall.
     pub reach: f32,
     /// Which of its own axes to turn the way it walks. The default, `None`, leaves rotation alone.

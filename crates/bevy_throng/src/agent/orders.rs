@@ -52,10 +52,19 @@ pub(crate) struct Orders {
     pub(super) changed: EntityIndexSet,
     pub(super) errands: Vec<(Entity, Errand)>,
     pub(super) news: Vec<(Entity, News)>,
+    /// Agents whose crossing the game has finished playing, and where in the world it ends.
+    pub(super) landed: Vec<(Entity, Vec2)>,
     pub(super) taken: u64,
 }
 
 impl Orders {
+    pub(super) fn note_landing(mut world: DeferredWorld, hook: HookContext) {
+        let exit = world.get::<Crossing>(hook.entity).map(|crossing| (hook.entity, crossing.to));
+        if let Some(mut orders) = world.get_resource_mut::<Self>() {
+            orders.landed.extend(exit);
+        }
+    }
+
     pub(crate) fn note(mut world: DeferredWorld, hook: HookContext) {
         if let Some(mut orders) = world.get_resource_mut::<Self>() {
             orders.changed.insert(hook.entity);

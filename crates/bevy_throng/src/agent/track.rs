@@ -33,13 +33,21 @@ impl Journey {
         if !stop.zones.is_empty() && !stop.zones(&around.zones).eq(&order.zones) {
             order.zones = stop.zones(&around.zones).cloned().collect();
         }
-        let mut is_outdated = order.zones != order.request.zones();
+        if order.zones != order.request.zones() {
+            // The agent keeps out of the new zones meanwhile, so this can wait for spare time.
+            (order.hope.is_roused, order.hope.is_dearer) = (true, true);
+        }
+        let mut is_outdated = false;
         let scenery = around.scenery(map, order.pins[order.stop]);
-        if order.vigil.is_some() && order.hope.ticks.is_multiple_of(TICKS_BETWEEN_LOOKS) {
-            // No edit announces that the agent or its target has moved, so it looks now and then.
-
-            is_outdated |= order.request.start().distance(position) > LEAST_DRIFT
-                || stop.goal(&scenery) != *order.request.goal();
+        let is_held_up =
+            order.vigil.is_some() || self.walk.as_ref().is_some_and(|walk| walk.route.is_partial());
+        if is_held_up && order.hope.ticks.is_multiple_of(TICKS_BETWEEN_LOOKS) {
+            // Nothing announces a move, or a new line of sight, so it looks now and then.
+            is_outdated = stop.has_entities && stop.goal(&scenery) != *order.request.goal()
+                || order.vigil.as_ref().is_some_and(|&(_, then)| {
+                    order.request.start().distance(position) > LEAST_DRIFT
+                        || stop.needs_sight && then != map.grid.revision()
+                });
         }
 
         let mut quarry = Quarry::Still;

@@ -56,17 +56,11 @@ impl Walker<'_, '_, '_> {
             distance_left: self.agent.speed * seconds,
             has_moved: false,
         };
-        if let Some(walk) = &mut journey.walk {
-            step.has_moved = std::mem::take(&mut journey.is_crossing);
-            if step.has_moved {
-                walk.follower.cross(&walk.route.in_tiles);
-            }
-            // Far from the origin, the way back from the world would round a slow step away.
-            if step.has_moved
-                || self.translation_at(walk.follower.position()) == Some(self.translation)
-            {
-                step.position = walk.follower.position();
-            }
+        // Far from the origin, the way back from the world would round a slow step away.
+        if let Some(walk) = &journey.walk
+            && self.translation_at(walk.follower.position()) == Some(self.translation)
+        {
+            step.position = walk.follower.position();
         }
         let ending = self.follow_order(journey, &mut step);
         if step.has_moved {
@@ -104,7 +98,7 @@ impl Walker<'_, '_, '_> {
         step: &mut Move,
         quarry: Quarry,
     ) -> Option<Arrival> {
-        let (order, grid) = (journey.order.as_mut()?, self.map.grid);
+        let (chosen, order, grid) = (journey.chosen(), journey.order.as_mut()?, self.map.grid);
         let (goal, wall) = (order.request.goal().as_point(), journey.wall.take());
         if let Some(walk) = &mut journey.walk {
             walk.route.layout = *self.map.layout;
@@ -126,9 +120,20 @@ impl Walker<'_, '_, '_> {
             let is_partial = route.is_partial();
             let has_way_opened =
                 || is_partial && reach_of_goal(grid, &order.request, step.position) == Reach::Yes;
+            let stop = &order.destination.stops[order.stop];
+ let is_in_range = || {
+                let scenery = self.around.scenery(self.map, order.pins[order.stop]);
+                let target = chosen.and_then(|chosen| stop.target(chosen, &scenery));
+                target.is_some_and(|it| it.is_reached_from(grid, step.position, self.agent.radius))
+            };
+            // A route that goes nowhere has only just been found, and is trusted.
+            let has_lost_sight =
+                || stop.needs_sight && !is_partial && route.cost() > 0.0 && !is_in_range();
             match progress {
                 Progress::Walking | Progress::AtWall(_) => {
-                    if let Progress::AtWall(ahead) = progress {
+                    // A wall on a route that is about to be replaced is not news.
+                    let is_wanted = walk.is_current || wall.is_some() || order.wobble.is_active();
+                    if let (Progress::AtWall(ahead), true) = (progress, is_wanted) {
                         journey.wall = Some(self.walls.describe(ahead, order.map, self.map));
                     }
                     if !walk.is_current && !order.wobble.is_active() {
@@ -143,7 +148,10 @@ impl Walker<'_, '_, '_> {
                     }
                 }
                 Progress::Finished
-                    if walk.is_current && quarry == Quarry::Still && !has_way_opened() =>
+                    if walk.is_current
+                        && quarry == Quarry::Still
+                        && !has_way_opened()
+                        && !has_lost_sight() =>
                 {
                     return (!is_partial || !order.stop().keeps_trying)
                         .then_some(Arrival { is_partial });
@@ -154,6 +162,9 @@ impl Walker<'_, '_, '_> {
                     }) =>
                 {
                     return Some(Arrival { is_partial });
+                }
+                Progress::Finished if goal.is_none() && is_in_range() => {
+                    return Some(Arrival { is_partial: false });
                 }
                 _ => {
                     journey.walk = None;

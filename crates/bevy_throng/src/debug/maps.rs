@@ -89,8 +89,9 @@ pub(super) fn draw_terrain(gizmo: &mut GizmoAsset, map: Placed) {
                 let label = format!("{toll:.0}");
                 let size = tile_size / (label.len() as f32).max(2.0);
                 // A shadow keeps it legible on pale walls.
- for (offset, color) in [(size / 12.0, Srgba::BLACK), (0.0, YELLOW_300)] {
- gizmo.text_2d(map.centre(tile) - offset, &label, size, Vec2::ZERO, color); }
+                for (offset, color) in [(size / 12.0, Srgba::BLACK), (0.0, YELLOW_300)] {
+                    gizmo.text_2d(map.centre(tile) - offset, &label, size, Vec2::ZERO, color);
+                }
             }
             None => line(gizmo, map, tile, [Vec2::splat(-0.5), Vec2::splat(0.5)], RED_500),
             Some(1.0) => {}

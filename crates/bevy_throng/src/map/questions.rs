@@ -107,7 +107,8 @@ impl Outlook<'_> {
     }
 
     /// Whether a solid building at `centre` would leave any of `points` with no route to `goal`. A
-    /// point that has none now, or that the building would cover, counts as cut off.
+    /// point that has none now, or that the building would cover, counts as cut off. A goal in a
+    /// wall or a building is reached by standing beside that.
     ///
     /// The map is not changed, and the answer is exact. It is quick enough to ask every frame.
     pub fn would_cut(

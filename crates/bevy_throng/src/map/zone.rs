@@ -7,7 +7,7 @@ use bevy::prelude::*;
 /// [`Destination::with_zone`](crate::Destination::with_zone).
 ///
 /// It changes no map, and never slows an agent. An agent that finds itself on forbidden tiles may
-/// cross them until it is out.
+/// cross them to their edge.
 ///
 /// ```
 /// # use bevy::prelude::*;

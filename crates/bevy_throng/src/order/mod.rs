@@ -101,7 +101,7 @@ impl Destination {
     }
 
     /// Obeys the [`Zone`](crate::Zone) on this entity for as long as it has one, as well as any
-    /// given before. The agent plans again whenever the zone changes.
+    /// given before. When the zone changes, the agent obeys it at once, and plans again in spare time.
     pub fn with_zone(self, zone: Entity) -> Self {
         self.with_each(|stop| stop.zones.push(zone))
     }

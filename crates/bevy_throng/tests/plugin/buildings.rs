@@ -126,3 +126,19 @@ fn a_build_that_would_seal_the_maze_is_foreseen() {
         Some(vec2(1.0, 1.5))
     );
 }
+
+#[test]
+fn a_keep_is_cut_off_only_when_no_side_of_it_can_be_reached() {
+    let mut game = Game::new("S..../.....");
+    game.spawn((Footprint::new(2, 2), at(vec2(4.0, 1.0))));
+    game.update();
+    let cuts = |height| {
+        game.get::<NavMap>(game.map).would_cut(
+            Footprint::new(1, height),
+            vec2(2.5, 0.6),
+            [game.start],
+            vec2(4.5, 0.5),
+        )
+    };
+    assert_eq!([1, 2].map(cuts), [false, true]);
+}

@@ -108,7 +108,10 @@ fn more_edits_at_once_than_the_grid_remembers_still_reach_the_right_agent() {
     game.run_frames(3);
     let mut journeys = game.world_mut().query::<&Journey>();
     assert_eq!(
-        journeys.iter(game.world()).filter(|journey| journey.route().unwrap().cost().fract() > 0.5).count(),
+        journeys
+            .iter(game.world())
+            .filter(|journey| journey.route().unwrap().cost().fract() > 0.5)
+            .count(),
         1
     );
 }
@@ -145,4 +148,44 @@ fn each_profile_has_its_own_way_across_one_map_and_can_be_changed_on_the_way() {
     assert_eq!(costs, [8.0, 5.0, 5.0]);
     // Five tiles' worth, at four a second.
     assert_eq!(7 + game.walk(wet).len() - 1, 75);
+}
+
+#[test]
+fn a_far_teleporter_does_not_make_every_opening_matter() {
+    let mut game = marching();
+    game.spawn(Link::two_way(vec2(150.5, 398.5), vec2(170.5, 398.5)));
+    game.set(ivec2(200, 42), Terrain::WALL);
+    game.run_frames(60);
+    let before = game.queue().totals().submitted;
+    game.set(ivec2(200, 42), Terrain::OPEN);
+    game.run_frames(60);
+    assert!(game.queue().totals().submitted - before < 15);
+}
+
+#[test]
+fn the_first_road_on_a_map_is_taken_up() {
+    let mut game = Game::new(&field(200, 140));
+    game.start = vec2(0.5, 124.5);
+    let agent = game.dispatch(default(), vec2(199.5, 124.5));
+    game.run_frames(30);
+    (0..200).for_each(|x| game.set(ivec2(x, 130), Terrain::cost(0.25)));
+    game.run_frames(30);
+    assert!(game.get::<Journey>(agent).route().unwrap().cost() < 70.0);
+}
+
+#[test]
+fn neither_being_wide_nor_being_built_on_lets_an_agent_through_a_zone() {
+    for radius in [0.3, 0.6] {
+        let mut game = Game::new("........../........../....S....G/........../..........");
+        let band = game.spawn(Zone::forbidding((0..5).map(|y| ivec2(5, y))));
+        if radius < 0.5 {
+            game.set(ivec2(4, 2), Terrain::WALL);
+        }
+        let agent = game.dispatch(
+            Agent::default().with_radius(radius),
+            Destination::point(game.goal).with_zone(band),
+        );
+        game.walk(agent);
+        assert_eq!(game.endings(agent), [Ended::Failed(PathError::Unreachable)]);
+    }
 }

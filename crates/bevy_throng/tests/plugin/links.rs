@@ -72,3 +72,37 @@ fn a_link_whose_exit_is_built_on_is_shut_until_that_is_razed() {
     game.set(ivec2(6, 0), Terrain::OPEN);
     game.walk_to_goal(agent);
 }
+
+#[test]
+fn a_route_that_comes_after_the_crossing_does_not_cross_again() {
+    for units in [5, 10, 20, 40] {
+        let mut game = Game::new(&format!("S..###{}G", ".".repeat(60)));
+        game.spawn(Link::one_way(ENDS[0], ENDS[1]));
+        let (reports, agent) = (game.record::<ReachedLink>(), game.send());
+        game.run_frames(29);
+        game.set_budget(Budget::work(units));
+        game.goal.x -= 1.0;
+        game.order(agent, game.goal);
+        game.walk_to_goal(agent);
+        assert_eq!(reports().len(), 1);
+    }
+}
+
+#[test]
+fn an_order_that_is_replaced_or_withdrawn_during_a_crossing_is_not_reported() {
+    for is_withdrawn in [false, true] {
+        let mut game = Game::new(ISLANDS);
+        game.spawn(Link::one_way(ENDS[0], ENDS[1]).played_by_game());
+        let agent = game.dispatch(default(), ENDS[1]);
+        game.run_until(agent, AgentState::Crossing);
+        game.order(agent, game.goal);
+        if is_withdrawn {
+            game.entity(agent).remove::<Destination>();
+        }
+        game.run_frames(3);
+        game.entity(agent).remove::<Crossing>();
+        game.run_frames(90);
+        let expected = if is_withdrawn { (0, ENDS[1]) } else { (1, game.goal) };
+        assert_eq!((game.endings(agent).len(), game.position(agent)), expected);
+    }
+}

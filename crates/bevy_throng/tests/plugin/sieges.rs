@@ -93,3 +93,13 @@ fn a_wall_that_turns_solid_is_given_up() {
     assert_eq!(game.endings(agent), [Ended::Failed(PathError::Unreachable)]);
     assert_eq!(game.get::<Journey>(agent).wall(), None);
 }
+
+#[test]
+fn a_new_order_through_the_same_wall_reports_it_again() {
+    let mut game = Game::new("S.W...G");
+    let (reports, agent) = (game.record::<ReachedWall>(), game.send());
+    game.run_until(agent, AgentState::AtWall);
+    game.order(agent, vec2(4.5, 0.5));
+    game.run_frames(9);
+    assert_eq!(reports().len(), 2);
+}

@@ -201,3 +201,43 @@ fn bad_orders_fail_with_their_cause() {
         assert_eq!(game.endings(agent), [Ended::Failed(reason)]);
     }
 }
+
+#[test]
+fn an_agent_that_loses_sight_on_the_way_does_not_arrive_blind() {
+    let mut game = on_field(20, 5);
+    let target = vec2(19.5, 0.5);
+    let agent = game.dispatch(default(), Destination::point(target).within(6.0).in_sight());
+    game.run_frames(30);
+    game.set(ivec2(17, 0), Terrain::WALL);
+    game.walk(agent);
+    assert!(
+        game.endings(agent) == [Ended::There]
+            && game.grid().line_of_sight(game.position(agent), target)
+    );
+}
+
+#[test]
+fn a_range_order_that_wobbles_under_a_tiny_budget_ends() {
+    let mut game = on_field(9, 3);
+    game.set_budget(Budget::work(3));
+    let agent = game.agent_at(game.start);
+    let has_ended = (0..2000).any(|frame| {
+        let target = vec2(7.5, 1.3 + 0.1 * (frame % 5) as f32);
+        game.entity(agent).insert(Destination::point(target).within(1.0));
+        game.update();
+        !game.endings(agent).is_empty()
+    });
+    assert!(has_ended);
+}
+
+#[test]
+fn an_agent_that_waits_near_one_target_sees_another_come_into_reach() {
+    let mut game = Game::new("S...#..");
+    let [near, far] = [5.5, 6.5].map(|x| game.spawn(at(vec2(x, 0.5))));
+    let agent =
+        game.dispatch(default(), Destination::any_of([near, far]).or_nearest().keep_trying());
+    game.run_until(agent, AgentState::AwaitingOpening);
+    game.entity(far).insert(at(vec2(0.5, 0.5)));
+    game.walk(agent);
+    assert_eq!(game.endings(agent), [Ended::There]);
+}

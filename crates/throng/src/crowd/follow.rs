@@ -104,7 +104,8 @@ impl Follower {
         Some(follower)
     }
 
-    /// Stops this many tiles from a wall that it must break, measured from its centre. With the
+    /// Stops this many tiles from a wall that it must break, measured from its centre and
+    /// whatever stands between. With the
     /// default of 0, and at any door, it walks up to the next tile.
     pub fn set_reach(&mut self, reach: f32) {
         self.reach = reach;
@@ -195,7 +196,8 @@ impl Follower {
     }
 
     fn link_ahead<'a>(&self, route: &'a Route) -> Option<&'a Gate> {
-        route.link_from(self.next.checked_sub(1)?)
+        // One that has yet to meet the route at a link's exit is past that link.
+        route.link_from(self.next.checked_sub(1).filter(|_| self.meeting.is_none())?)
     }
 
     fn wait_at_link(&self, lens: Lens, route: &Route, gate: &Gate) -> Progress {

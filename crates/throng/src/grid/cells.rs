@@ -43,6 +43,12 @@ impl Cell {
         open & open.with_corners()
     }
 
+    /// The diagonal neighbours that are walls, and that have open tiles on both sides.
+    #[inline]
+    pub fn outer_corners(self) -> Steps {
+        (!self.walls()).with_corners() & self.walls()
+    }
+
     /// Whether a disc, no wider than a tile, can travel this span of a line without touching a wall.
     #[inline(always)]
     pub fn admits(self, line: &Line, span: Span, radius: f64) -> bool {
@@ -176,16 +182,19 @@ impl Cells {
     }
 
     #[inline]
+    pub fn index_of(&self, id: TileId) -> usize {
+        id.y() * self.size.x as usize + id.x()
+    }
+
+    #[inline]
     pub fn at(&self, id: TileId) -> Cell {
-        Cell(self.cells[id.y() * self.size.x as usize + id.x()])
+        Cell(self.cells[self.index_of(id)])
     }
 
     /// The rate of an open tile. A wall, or one just off the map, gives nonsense, but no panic.
     #[inline]
     pub fn rate(&self, id: TileId) -> Rate {
-        self.cells
-            .get(id.y() * self.size.x as usize + id.x())
-            .map_or(0, |&cell| Cell(cell).ground().open_rate())
+        self.cells.get(self.index_of(id)).map_or(0, |&cell| Cell(cell).ground().open_rate())
     }
 
     pub(super) fn set(&mut self, tile: IVec2, ground: Ground) {

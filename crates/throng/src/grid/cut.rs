@@ -1,22 +1,30 @@
 //! Whether closing some cells would part others, found without closing them.
 
+use std::collections::VecDeque;
+
 use glam::{IVec2, ivec2};
 
 use super::bits::runs_through;
 use super::{Area, Bits, Reach, TileId, View};
 
 impl View {
-    pub(super) fn would_cut(&self, closed: Area, mut points: Vec<IVec2>, goal: IVec2) -> bool {
+    pub(super) fn would_cut(
+        &self,
+        closed: Area,
+        mut points: Vec<IVec2>,
+        mut goals: Vec<IVec2>,
+    ) -> bool {
+        goals.retain(|&goal| self.passable.get(goal) && !closed.contains(goal));
         let is_lost = |&point: &IVec2| {
-            closed.contains(point) || closed.contains(goal) || self.reach(point, goal) == Reach::No
+            closed.contains(point) || goals.iter().all(|&goal| self.reach(point, goal) == Reach::No)
         };
         if points.iter().any(is_lost) {
             return true;
         }
         if closed.is_empty() || !self.may_part(closed) {
-            points.retain(|&point| self.reach(point, goal) != Reach::Yes);
+            points.retain(|&point| goals.iter().all(|&goal| self.reach(point, goal) != Reach::Yes));
         }
-        !points.is_empty() && !self.all_lead_to(goal, closed, points)
+        !points.is_empty() && !self.all_lead_to(goals, closed, points)
     }
 
     /// False if whatever enters the area could as well go round its edge.
@@ -33,13 +41,13 @@ impl View {
         arcs > 1 || !self.hops.is_empty() && closed.tiles().any(|cell| self.hops.is_end(cell))
     }
 
-    /// Floods backwards from the goal, a word of a row at a time, until it has met every point.
-    fn all_lead_to(&self, goal: IVec2, closed: Area, mut points: Vec<IVec2>) -> bool {
+    /// Floods backwards from the goals, a word of a row at a time, until it has met every point.
+    fn all_lead_to(&self, goals: Vec<IVec2>, closed: Area, mut points: Vec<IVec2>) -> bool {
         // Marking the closed cells as reached keeps the flood out of them.
         let mut reached = Bits::clear(self.cells.size());
         closed.tiles().for_each(|cell| reached.set(cell, true));
         let seed = |cell: IVec2| (ivec2(cell.x & !63, cell.y), 1 << (cell.x & 63));
-        let mut seeds = std::collections::VecDeque::from([seed(goal)]);
+        let mut seeds = VecDeque::from_iter(goals.into_iter().map(seed));
         while let Some((first, bits)) = seeds.pop_front() {
             let Some(word) = reached.word_mut(first) else { continue };
             let runs = runs_through(self.passable.word(first) & !*word, bits);

@@ -38,7 +38,9 @@ pub(crate) enum Change {
     Dearer,
     /// This includes opening.
     Cheaper,
-    /// A link that beats walking leads from here, so any route might gain.
+    /// A link has come or gone here, which no route need hear of, but tables must.
+    Marked,
+    /// Any route might gain: this is now the cheapest ground, or has a link that beats walking.
     Shortcut,
 }
 

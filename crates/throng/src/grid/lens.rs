@@ -32,6 +32,14 @@ impl Lens<'_> {
         self.ground(tile).is_open()
     }
 
+    /// Like [`View::cell_for`], but on the allowed side of a zone's edge if it can be.
+    #[inline]
+    pub fn cell_for(self, point: Vec2) -> IVec2 {
+        self.view
+            .cell_over(point, |cell| self.is_open(cell))
+            .unwrap_or_else(|_| self.view.cell_for(point))
+    }
+
     #[inline]
     pub fn forbids(self, tile: IVec2) -> bool {
         !self.zones.is_empty() && self.extra_cost(tile).is_infinite()

@@ -121,6 +121,12 @@ impl Hops {
         pairs.take_while(move |((exit, _), _)| *exit == to).map(|((_, entry), _)| *entry)
     }
 
+    /// The hops that leave a tile, and the cheapest from each tile that leads to it.
+    pub fn at(&self, end: TileId) -> impl Iterator<Item = Hop> {
+        self.leaving(end)
+            .chain(self.entries_to(end).filter_map(move |from| self.between(from, end)))
+    }
+
     /// The cheapest hop between two tiles.
     pub fn between(&self, from: TileId, to: TileId) -> Option<Hop> {
         let first = self.hops.range(Hop { from, to, ..Hop::default() }..).next();

@@ -9,6 +9,7 @@ mod journal;
 mod layout;
 mod lens;
 mod line;
+mod lines;
 mod link;
 mod mover;
 mod outlook;
@@ -18,6 +19,7 @@ mod regions;
 mod rings;
 mod sight;
 mod step;
+mod tables;
 mod terrain;
 mod tiles;
 mod topology;
@@ -38,6 +40,7 @@ pub(crate) use self::journal::{Change, Edit, Journal};
 pub use self::layout::Layout;
 pub(crate) use self::lens::Lens;
 pub(crate) use self::line::{Line, Span, nearest_on_segment};
+pub(crate) use self::lines::{Block, Lanes, Lines, Run};
 pub use self::link::Link;
 pub(crate) use self::link::{Hop, Hops};
 pub(crate) use self::mover::{MAX_RADIUS, Mover};
@@ -48,6 +51,7 @@ pub(crate) use self::regions::Regions;
 pub(crate) use self::rings::Rings;
 pub(crate) use self::sight::{Clearance, Sight};
 pub(crate) use self::step::{Step, Steps, TileId};
+pub(crate) use self::tables::{Bearing, Landmarks, Slant, Slants};
 pub use self::terrain::{Terrain, TerrainKind};
 pub use self::tiles::Footprint;
 use self::tiles::Tiles;
@@ -69,6 +73,7 @@ pub struct Grid {
     links: BTreeMap<u64, Link>,
     views: Views,
     edits: u64,
+    table_limit: usize,
 }
 
 impl Grid {
@@ -79,18 +84,24 @@ impl Grid {
     /// The most pairs of a [`Profile`] and a width in use at once.
     pub const MAX_VIEWS: usize = 32;
 
+    /// The bytes that tables may take, unless [`set_table_limit`](Self::set_table_limit) is called.
+    pub const DEFAULT_TABLE_LIMIT: usize = 256_000_000;
+
     /// A map of open tiles.
     pub fn new(width: u32, height: u32, topology: Topology) -> Result<Self, GridError> {
         if ![width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
             return Err(GridError::InvalidSize(width, height));
         }
         let size = UVec2::new(width, height).as_ivec2();
-        Ok(Self {
+        let mut grid = Self {
             tiles: Tiles::open(size),
             links: BTreeMap::new(),
             views: Views::new(View::open(size, topology)),
             edits: 0,
-        })
+            table_limit: Self::DEFAULT_TABLE_LIMIT,
+        };
+        grid.share_table_memory();
+        Ok(grid)
     }
 
     /// The width and height in tiles.
@@ -181,22 +192,38 @@ impl Grid {
         self.view().journal.edits().with_count(self.edits)
     }
 
-    /// Whether the regions are behind the tiles.
-    pub fn needs_upkeep(&self) -> bool {
-        self.views.ready().any(|view| !view.regions.is_exact())
+    /// Caps the bytes that the tables of all views take between them. Zero switches them off.
+    ///
+    /// A view's tables take 38 bytes a tile, and make its searches several times as fast. Views
+    /// that do not fit go without.
+    pub fn set_table_limit(&mut self, bytes: usize) {
+        self.table_limit = bytes;
+        self.share_table_memory();
     }
 
-    /// Brings the regions up to date, as far as `work` allows.
+    /// Whether the regions or the tables are behind the tiles.
+    pub fn needs_upkeep(&self) -> bool {
+        self.views.surplus().is_some() || self.views.ready().any(View::needs_upkeep)
+    }
+
+    /// Brings the regions and the tables up to date, as far as `work` allows.
     ///
-    /// Routes are right without it. With it, hopeless requests fail at once and
-    /// [`can_reach`](Self::can_reach) knows the answer.
+    /// Routes are right without it. With it, searches are faster, hopeless requests fail at once,
+    /// and [`can_reach`](Self::can_reach) knows the answer.
     pub fn upkeep(&mut self, work: &mut Work) {
+        self.views.make_room();
+        self.share_table_memory();
         // The view that has had the least goes first, so that a busy one cannot starve the others.
         while !work.is_spent() {
-            let behind = self.views.ready_mut().filter(|view| !view.regions.is_exact());
-            let Some(view) = behind.min_by_key(|view| view.regions.turns) else { return };
+            let behind = self.views.ready_mut().filter(|view| view.needs_upkeep());
+            let Some(view) = behind.min_by_key(|view| view.turns) else { return };
             view.upkeep(work);
         }
+    }
+
+    fn share_table_memory(&mut self) {
+        let mut bytes = self.table_limit;
+        self.views.ready_mut().for_each(|view| view.allow_tables(&mut bytes));
     }
 
     fn refresh(&mut self, changed: Area) {

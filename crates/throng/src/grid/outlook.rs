@@ -54,7 +54,8 @@ impl Outlook<'_> {
     }
 
     /// Whether any of `points` would have no route to `goal` with this footprint laid. A point
-    /// that has none now, or that the footprint would cover, counts as cut off.
+    /// that has none now, or that the footprint would cover, counts as cut off. A goal in a wall or
+    /// a building is reached by standing beside that.
     ///
     /// Most places are settled by the tiles round them. The rest take one flood of the goal's
     /// area, 64 tiles at a time.
@@ -72,7 +73,20 @@ impl Outlook<'_> {
             false => Area::EMPTY,
         };
         let cells: Vec<_> = points.into_iter().map(|point| view.cell_for(point)).collect();
-        view.would_cut(closed, cells, view.cell_for(goal))
+        view.would_cut(closed, cells, self.cells_at(goal))
+    }
+
+    /// The cell for a goal, or those beside it if it is a wall or a building.
+    fn cells_at(&self, goal: Vec2) -> Vec<IVec2> {
+        let (view, tile) = (self.view, self.view.topology.tile_at(goal));
+        if view.is_open(view.cell_for(goal)) {
+            return vec![view.cell_for(goal)];
+        }
+        let (_, key) = self.grid.tiles.top(tile, &view.mover.profile);
+        let under =
+            key.and_then(|key| self.grid.footprint(key)).map_or(Area::of(tile), |it| it.area());
+        let over = view.mover.cells_over(under);
+        over.grown(1, 1).tiles().filter(|&cell| over.gap_to(cell).element_sum() == 1).collect()
     }
 }
 

@@ -39,13 +39,21 @@ impl Views {
         self.unfilled.iter_mut().for_each(edit);
     }
 
-    /// An empty slot, or else one whose view no search or route holds.
-    fn spare_slot(&self) -> Option<usize> {
+    /// The oldest view that no search or route holds, if there is no room for another.
+    pub fn surplus(&self) -> Option<usize> {
         let is_idle = |slot: &OnceLock<Box<View>>| {
             slot.get().is_some_and(|view| Arc::strong_count(&view.mover) == 1)
         };
-        let slots = || self.others.iter();
-        slots().position(|slot| slot.get().is_none()).or_else(|| slots().position(is_idle))
+        self.others.last()?.get().and_then(|_| self.others.iter().position(is_idle))
+    }
+
+    /// Returns the first empty slot, having emptied one if need be.
+    pub fn make_room(&mut self) -> Option<usize> {
+        if let Some(slot) = self.surplus() {
+            self.others[slot].take();
+            self.others[slot..].rotate_left(1);
+        }
+        self.others.iter().position(|slot| slot.get().is_none())
     }
 }
 
@@ -90,7 +98,7 @@ impl Grid {
         if self.ready_view(mover).is_some() {
             return Poll::Ready(Ok(()));
         }
-        let slot = self.views.spare_slot().ok_or(PathError::TooManyViews)?;
+        let slot = self.views.make_room().ok_or(PathError::TooManyViews)?;
         let mut view = begun.unwrap_or_else(|| self.unfilled_view(mover));
         if !view.fill(&self.tiles, work) {
             self.views.unfilled.truncate(MOST_UNFILLED - 1);

@@ -16,7 +16,7 @@ const FORBIDDEN: f32 = f32::INFINITY;
 /// doors, danger. It changes no map, and never slows an agent.
 ///
 /// Clones share their tiles until one is edited. An agent that starts on forbidden tiles may cross
-/// them until it is out. Two zones are equal only if one is an unedited clone of the other.
+/// them to their edge. Two zones are equal only if one is an unedited clone of the other.
 #[derive(Clone, Debug, Default)]
 pub struct Zone(Arc<Marks>);
 

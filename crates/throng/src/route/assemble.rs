@@ -1,42 +1,33 @@
-//! Builds a route from a search's turning points.
-//!
-//! Walls and links cut it into *sections*, and each is smoothed by itself.
+//! Builds a route from a search's turning points. Walls and links pin the line where they are.
 
 use std::task::{Poll, ready};
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
-use super::smooth::{Ends, Smoother, abreast};
+use super::point::{TILE, centre, to_fixed, to_tiles};
+use super::smooth::Smoother;
 use super::{Gate, Route};
 use crate::Work;
-use crate::grid::Lens;
+use crate::grid::{Lens, Sight};
 use crate::pages::Pages;
 use crate::search::{Found, Turn, Way};
 
 /// How far back a wide agent's walls can repeat: the tiles under two of its squares.
 const WALLS_RECALLED: usize = 128;
 
-#[derive(Clone, Copy, Debug, Default)]
-enum Stage {
-    /// Copying turns, up to the end of the section.
-    #[default]
-    Scan,
-    Smooth,
-    /// Copying the section's waypoints, of which so many are done.
-    Copy(usize),
-}
+/// An end this near the string's own is the same point, and as clear of walls.
+const ROUNDING: f32 = 1.8 / TILE as f32;
 
-/// Turns are numbered from the goal, so the numbers here fall.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Assembly {
     smoother: Smoother,
-    stage: Stage,
-    /// The section's first turn, and the latest that has been copied.
-    first: usize,
-    last: usize,
-    /// Where the section starts and the route ends, in view space.
-    from: Vec2,
-    end: Vec2,
+    /// How many turns are still to be fed. They are numbered from the goal.
+    left: usize,
+    /// Whether the smoother has been given the way up to the next turn, which is a wall.
+    has_approached: bool,
+    /// The exact start and end, in view space.
+    ends: [Vec2; 2],
+    copied: usize,
 }
 
 impl Assembly {
@@ -45,16 +36,25 @@ impl Assembly {
         route.cost = cost;
         route.is_partial = finish.is_partial;
         route.target = (finish.target, request.goal.target(finish.target));
-        self.first = turns.len() - 1;
-        self.last = self.first;
-        self.stage = Stage::Scan;
-        self.from = request.fitted(lens, turns[self.first].cell.tile(), request.start);
-        self.end = match request.is_smoothed() {
-            true => request.fitted(lens, finish.cell.tile(), finish.point),
-            false => lens.view.topology.centre(finish.cell.tile()),
-        };
+        (self.left, self.has_approached, self.copied) = (turns.len() - 1, false, 0);
+        let (first, last) = (turns[self.left], finish.cell.tile());
+        self.ends =
+            [request.fitted(lens, first.cell.tile(), request.start), to_tiles(centre(last))];
+        if request.is_smoothed() {
+            self.ends[1] = request.fitted(lens, last, finish.point);
+        }
         route.turns.reserve_exact(turns.len());
-        route.turns.push(turns[self.first]);
+        route.turns.push(first);
+
+        self.smoother.start(route.clearance);
+        let start = self.clear_of_walls(lens, first.cell.tile(), self.ends[0]);
+        self.smoother.pin(start);
+        let onward =
+            self.left.checked_sub(1).map(|next| turns[next]).filter(|next| next.way != Way::Link);
+        self.add(route, abreast(start, first.cell.tile(), onward.unwrap_or(first).cell.tile()));
+        if self.left == 0 {
+            self.add(route, self.clear_of_walls(lens, last, self.ends[1]));
+        }
     }
 
     pub fn resume(
@@ -64,103 +64,150 @@ impl Assembly {
         route: &mut Route,
         work: &mut Work,
     ) -> Poll<()> {
-        let (view, shift) = (lens.view, lens.view.mover.shift());
-        let centre = |turn: usize| view.topology.centre(turns[turn].cell.tile());
-        while !work.is_spent() {
-            work.charge_crumbs(1);
-            let count = self.first - self.last + 1;
-            match self.stage {
-                Stage::Scan if !self.is_at_end_of_section(turns) => {
-                    self.last -= 1;
-                    route.turns.push(turns[self.last]);
+        loop {
+            ready!(self.smoother.resume(lens, work));
+            if work.is_spent() {
+                return Poll::Pending;
+            }
+            work.charge_crumbs(2);
+            if self.left > 0 {
+                self.take_turn(lens, [turns[self.left], turns[self.left - 1]], route, work);
+            } else if self.copied < self.smoother.string.len() {
+                self.copy_waypoint(lens, route, work);
+            } else {
+                return Poll::Ready(());
+            }
+        }
+    }
+
+    fn add(&mut self, route: &Route, point: IVec2) {
+        match route.request.is_smoothed() {
+            true => self.smoother.feed(point),
+            false if self.smoother.string.last().is_some_and(|last| last.point == point) => {}
+            false => self.smoother.pin(point),
+        }
+    }
+
+    fn take_turn(
+        &mut self,
+        lens: Lens,
+        [last, next]: [Turn; 2],
+        route: &mut Route,
+        work: &mut Work,
+    ) {
+        let (from, to) = (last.cell.tile(), next.cell.tile());
+        let step = (to - from).signum();
+        // The steps into and out of a wall are straight, and are left as they are.
+        if !std::mem::replace(&mut self.has_approached, true) {
+            if last.way == Way::Wall && (from + step != to || next.way == Way::Step) {
+                self.smoother.pin(centre(from + step));
+            }
+            if next.way == Way::Wall && to - step != from {
+                return self.add(route, centre(to - step));
+            }
+        }
+        (self.left, self.has_approached) = (self.left - 1, false);
+        route.turns.push(next);
+        let waypoint = self.smoother.string.len();
+        match next.way {
+            Way::Step if self.left == 0 => {
+                let end = self.clear_of_walls(lens, to, self.ends[1]);
+                if last.way != Way::Wall || from + step != to {
+                    self.add(route, abreast(end, to, from));
                 }
-                Stage::Scan if route.request.is_smoothed() => {
-                    let goal = if self.last == 0 { self.end } else { centre(self.last) };
-                    let radius = route.clearance.planned();
-                    self.smoother.start(Ends { start: self.from, goal, radius });
-                    self.stage = Stage::Smooth;
-                }
-                Stage::Scan => self.stage = Stage::Copy(0),
-                Stage::Smooth => {
-                    let turn_at = |index| turns[self.last + index].cell.tile();
-                    ready!(self.smoother.resume(lens, turn_at, count, work));
-                    route.waypoints.reserve(self.smoother.corners.len());
-                    self.stage = Stage::Copy(0);
-                }
-                Stage::Copy(done) => {
-                    let corners = &self.smoother.corners;
-                    let point = match done {
-                        _ if route.request.is_smoothed() => {
-                            (done < corners.len()).then(|| corners[done])
-                        }
-                        0 => Some(self.from),
-                        1 if count > 1 => {
-                            let [tile, next] = [0, 1].map(|on| turns[self.first - on].cell.tile());
-                            Some(abreast(view, self.from, tile, next))
-                        }
-                        _ => (done <= count).then(|| centre(self.first + 1 - done)),
-                    };
-                    match point {
-                        Some(point) => {
-                            add_waypoint(route, point + shift);
-                            self.stage = Stage::Copy(done + 1);
-                        }
-                        None if self.pass_gate(lens, turns, route, work) => {
-                            self.stage = Stage::Scan
-                        }
-                        None => return Poll::Ready(()),
+                self.add(route, end);
+            }
+            Way::Step => self.add(route, centre(to)),
+            Way::Wall => {
+                self.smoother.pin(centre(to));
+                route.gates.push(Gate { waypoint, cell: next.cell, link: None });
+                route.breaches.insert(next.cell);
+                work.charge(2 * lens.view.mover.width.pow(2) as u32);
+                for wall in lens.walls_under(to) {
+                    if !route.walls.iter().rev().take(WALLS_RECALLED).any(|listed| *listed == wall)
+                    {
+                        route.walls.push(wall);
                     }
                 }
             }
-        }
-        Poll::Pending
-    }
-
-    fn is_at_end_of_section(&self, turns: &Pages<Turn>) -> bool {
-        let is_in_wall = self.last < self.first && turns[self.last].way == Way::Wall;
-        self.last == 0 || is_in_wall || turns[self.last - 1].way == Way::Link
-    }
-
-    /// Records what ends the section, and returns whether another follows.
-    fn pass_gate(
-        &mut self,
-        lens: Lens,
-        turns: &Pages<Turn>,
-        route: &mut Route,
-        work: &mut Work,
-    ) -> bool {
-        let (Turn { cell, way }, waypoint) = (turns[self.last], route.waypoints.len() - 1);
-        let is_wall = way == Way::Wall && self.last < self.first;
-        if is_wall {
-            work.charge(2 * lens.view.mover.width.pow(2) as u32);
-            route.gates.push(Gate { waypoint, cell, link: None });
-            route.breaches.insert(cell);
-            for wall in lens.walls_under(cell.tile()) {
-                if !route.walls.iter().rev().take(WALLS_RECALLED).any(|listed| *listed == wall) {
-                    route.walls.push(wall);
+            Way::Link => {
+                self.smoother.pin(centre(to));
+                // A link that has gone since the search fails the check that follows.
+                let key = lens.view.hops.between(last.cell, next.cell).map_or(0, |hop| hop.key);
+                route.gates.push(Gate {
+                    waypoint: waypoint - 1,
+                    cell: last.cell,
+                    link: Some((next.cell, key)),
+                });
+                if self.left == 0 {
+                    self.add(route, self.clear_of_walls(lens, to, self.ends[1]));
                 }
             }
         }
-        if self.last == 0 {
-            return false;
+    }
+
+    /// Copies the next knot. The exact ends stand in for the first and the last if they can.
+    fn copy_waypoint(&mut self, lens: Lens, route: &mut Route, work: &mut Work) {
+        let (string, index, shift) = (&self.smoother.string, self.copied, lens.view.mover.shift());
+        let (point, last) = (to_tiles(string[index].point), string.len() - 1);
+        let mut can_replace = |end: Vec2, neighbour: usize| {
+            let is_gate = route
+                .gates_from(index.min(neighbour))
+                .first()
+                .is_some_and(|gate| gate.waypoint <= index.max(neighbour));
+            let other = to_tiles(string[neighbour].point);
+            let price = |from: Vec2, work: &mut Work| {
+                Sight::new(lens.view, from.into(), other.into(), route.clearance.planned() - 1e-4)
+                    .finish(lens, work)
+            };
+            end.distance(point) < ROUNDING
+                || !is_gate
+                    && neighbour != index
+                    && end.distance(other) < 64.0
+                    && price(end, work)
+                        .zip(price(point, work))
+                        .is_some_and(|(own, by)| own <= by + f64::from(end.distance(point)))
+        };
+        let is_start_replaced = index == 0 && can_replace(self.ends[0], last.min(1));
+        let is_end_replaced = index == last && can_replace(self.ends[1], last.saturating_sub(1));
+        if index == 0 {
+            route.waypoints.reserve_exact(string.len() + 2);
+            route.waypoints.push(self.ends[0] + shift);
+            route
+                .gates
+                .iter_mut()
+                .for_each(|gate| gate.waypoint += usize::from(!is_start_replaced));
         }
-        if !is_wall {
-            self.last -= 1;
-            let exit = turns[self.last];
-            // A link that has gone since the search fails the check that follows.
-            let key = lens.view.hops.between(cell, exit.cell).map_or(0, |hop| hop.key);
-            route.gates.push(Gate { waypoint, cell, link: Some((exit.cell, key)) });
-            route.turns.push(exit);
-            route.waypoints.push(lens.view.centre(exit.cell.tile()));
+        if !is_start_replaced && !is_end_replaced {
+            route.waypoints.push(point + shift);
         }
-        self.first = self.last;
-        self.from = lens.view.topology.centre(turns[self.last].cell.tile());
-        true
+        if index == last && (last > 0 || route.waypoints.last() != Some(&(self.ends[1] + shift))) {
+            route.waypoints.push(self.ends[1] + shift);
+        }
+        self.copied += 1;
+    }
+
+    /// The nearest point of a cell where the agent's square, and not only its disc, is clear.
+    fn clear_of_walls(&self, lens: Lens, cell: IVec2, point: Vec2) -> IVec2 {
+        let (walls, room) =
+            (lens.view.cells.get(cell).walls(), TILE / 2 - self.smoother.half_width());
+        let mut offset = (to_fixed(point) - centre(cell)).min(IVec2::splat(TILE / 2 - 1));
+        for wall in walls {
+            let depth = offset * wall.offset() - room;
+            let axis = match wall.offset() {
+                IVec2 { x: 0, .. } => 1,
+                IVec2 { y: 0, .. } => 0,
+                _ => usize::from(depth.y < depth.x),
+            };
+            offset[axis] -= depth[axis].max(0) * wall.offset()[axis];
+        }
+        centre(cell) + offset
     }
 }
 
-fn add_waypoint(route: &mut Route, point: Vec2) {
-    if route.waypoints.last() != Some(&point) {
-        route.waypoints.push(point);
-    }
+/// The point level with an end, on the step from its cell towards `other`. The cell's centre could
+/// lie behind the end, and send an agent a step backwards.
+fn abreast(end: IVec2, cell: IVec2, other: IVec2) -> IVec2 {
+    let step = (other - cell).signum();
+    centre(cell) + step * ((end - centre(cell)).dot(step) / step.length_squared().max(1)).max(0)
 }

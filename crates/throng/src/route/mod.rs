@@ -3,7 +3,8 @@
 mod assemble;
 mod check;
 mod finder;
-mod pull;
+mod hull;
+mod point;
 mod range;
 mod smooth;
 mod watch;

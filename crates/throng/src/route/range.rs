@@ -53,7 +53,10 @@ impl RouteFinder {
             Err(error) => return Err(error),
         }
         let lens = Lens { grid, view: grid.view_now(&request.mover()?)?, zones: &request.zones };
-        let nodes = self.search.nodes().map(|(id, node)| (id, (node, lens.is_open(id.tile()))));
+        let nodes = self
+            .search
+            .nodes()
+            .map(|(id, node)| (id, (node, node.parent() == id || lens.is_open(id.tile()))));
         Ok(MoveRange {
             nodes: nodes.collect(),
             blank: Route::empty(request.clone(), Origin::now(lens.view)),

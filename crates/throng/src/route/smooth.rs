@@ -1,136 +1,146 @@
-//! Turns a route's tiles into a few waypoints.
+//! Pulls a line of points taut round the corners of walls.
 //!
-//! The string is pulled twice. The first pull, from the goal, leaves legs that graze each obstacle
-//! but turn too late. The second, from the start, moves each turn back to where it is needed.
+//! Points are fed in order. Each new one may slacken the bend before it. That bend is dropped if
+//! its ends can see each other, and otherwise gives way to the corners inside it. Either change
+//! may slacken the bend before that. Where ground varies, a change stands only if it costs no more.
 
 use std::task::{Poll, ready};
 
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 
-use super::pull::{Mark, Pull, add_mark};
+use super::hull::{Bend, Hull, Knot};
+use super::point::{TILE, meets_wall, to_tiles};
 use crate::Work;
-use crate::grid::{Lens, TileId, View, nearest_on_segment};
+use crate::grid::{Clearance, Lens, Sight};
 use crate::pages::Pages;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 enum Stage {
-    /// Marking the centre of each tile, from the goal to the start.
-    MarkTiles {
-        turn: usize,
-        at: Option<TileId>,
+    #[default]
+    Look,
+    Wrap,
+    /// Adding up the old legs and then the new, of which so many are done.
+    Price {
+        legs: usize,
+        saving: f64,
+        sight: Option<Sight>,
     },
-    /// Pulling those marks, and keeping the corners.
-    PullFromGoal(Pull),
-    /// Marking the legs between those corners, from the start.
-    MarkLegs {
-        from: Vec2,
-        done: f32,
-    },
-    PullFromStart(Pull),
 }
 
-/// The exact ends of the line, and how far it keeps from walls.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Ends {
-    pub start: Vec2,
-    pub goal: Vec2,
-    pub radius: f64,
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Smoother {
+    /// The taut string so far.
+    pub string: Pages<Knot>,
+    /// How much of it may not change.
+    pinned: usize,
+    /// Points that have yet to join it, the next one last.
+    waiting: Vec<Knot>,
+    hull: Hull,
     stage: Stage,
-    ends: Ends,
-    marks: Pages<Mark>,
-    /// When done, the waypoints from the start to the goal.
-    pub corners: Pages<Vec2>,
-}
-
-impl Default for Smoother {
-    fn default() -> Self {
-        let stage = Stage::MarkTiles { turn: 0, at: None };
-        Self { stage, ends: Ends::default(), marks: Pages::default(), corners: Pages::default() }
-    }
+    clearance: Clearance,
 }
 
 impl Smoother {
-    pub fn start(&mut self, ends: Ends) {
-        self.stage = Stage::MarkTiles { turn: 0, at: None };
-        self.ends = ends;
-        self.marks.clear();
-        self.marks.push(Mark { point: ends.goal, cost: 0.0 });
-        self.corners.clear();
+    pub fn start(&mut self, clearance: Clearance) {
+        self.string.clear();
+        self.waiting.clear();
+        (self.pinned, self.stage, self.clearance) = (0, Stage::Look, clearance);
     }
 
-    /// `turn_at` gives the turning points from the goal to the start, of which there are `count`.
-    pub fn resume(
-        &mut self,
-        lens: Lens,
-        turn_at: impl Fn(usize) -> IVec2,
-        count: usize,
-        work: &mut Work,
-    ) -> Poll<()> {
-        let (Self { stage, ends, marks, corners }, view) = (self, lens.view);
-        while !work.is_spent() {
-            match stage {
-                Stage::MarkTiles { turn, at } if *turn < count => {
-                    let target = turn_at(*turn);
-                    let tile = at.map_or(target, |at| at.tile() + (target - at.tile()).signum());
-                    let point = match (*at, *turn + 1 == count && tile == target) {
-                        (None, false) => abreast(view, ends.goal, tile, turn_at(1)),
-                        (Some(before), true) => abreast(view, ends.start, tile, before.tile()),
-                        _ => view.topology.centre(tile),
-                    };
-                    add_mark(lens, marks, point, work);
-                    *at = Some(TileId::new(tile));
-                    *turn += usize::from(tile == target);
-                }
-                Stage::MarkTiles { .. } => {
-                    add_mark(lens, marks, ends.start, work);
-                    corners.push(ends.goal);
-                    *stage = Stage::PullFromGoal(Pull::from_place(0));
-                }
-                Stage::PullFromGoal(pull) => {
-                    match ready!(pull.next_corner(lens, marks, ends.radius, work)) {
-                        Some(corner) => corners.push(corner),
-                        None => {
-                            marks.clear();
-                            *stage = Stage::MarkLegs { from: ends.start, done: 0.0 };
-                        }
-                    }
-                }
-                Stage::MarkLegs { from, done } => {
-                    let Some(to) = corners.last() else {
-                        corners.push(ends.start);
-                        *stage = Stage::PullFromStart(Pull::from_place(0));
-                        continue;
-                    };
-                    let steps = from.distance(to).ceil();
-                    *done += 1.0;
-                    if *done < steps {
-                        add_mark(lens, marks, from.lerp(to, *done / steps), work);
-                    } else {
-                        add_mark(lens, marks, to, work);
-                        corners.pop();
-                        (*from, *done) = (to, 0.0);
-                    }
-                }
-                Stage::PullFromStart(pull) => {
-                    match ready!(pull.next_corner(lens, marks, ends.radius, work)) {
-                        Some(corner) => corners.push(corner),
-                        None => return Poll::Ready(()),
-                    }
-                }
+    pub fn half_width(&self) -> i32 {
+        ((self.clearance.planned() * f64::from(TILE)) as i32 + 1).min(TILE / 2 - 1)
+    }
+
+    /// Adds a point, to which the way from the last is clear. Call [`resume`](Self::resume) next.
+    pub fn feed(&mut self, point: IVec2) {
+        self.waiting.insert(0, Knot { point, wall: None });
+    }
+
+    /// Adds a point that stays where it is, and holds all before it.
+    pub fn pin(&mut self, point: IVec2) {
+        self.string.push(Knot { point, wall: None });
+        self.pinned = self.string.len();
+    }
+
+    pub fn resume(&mut self, lens: Lens, work: &mut Work) -> Poll<()> {
+        while let Some(&next) = self.waiting.last() {
+            if work.is_spent() {
+                return Poll::Pending;
             }
+            let count = self.string.len();
+            let last = self.string[count - 1];
+            if next.point == last.point {
+                self.waiting.pop();
+            } else if count > self.pinned && ready!(self.slacken(lens, last, next.point, work)) {
+                self.string.pop();
+                self.waiting.extend(self.hull.knots.iter().rev());
+            } else {
+                self.string.push(next);
+                self.waiting.pop();
+            }
+            self.stage = Stage::Look;
         }
-        Poll::Pending
+        Poll::Ready(())
     }
-}
 
-/// The mark for an end tile: level with the end itself, on the step towards `other`. The tile's
-/// centre could lie behind the end, and send an agent a step backwards.
-pub(super) fn abreast(view: &View, end: Vec2, tile: IVec2, other: IVec2) -> Vec2 {
-    let [a, b] =
-        [tile, tile + (other - tile).signum()].map(|tile| view.topology.centre(tile).into());
-    nearest_on_segment(end.into(), a, b).as_vec2()
+    /// Whether the last knot should give way to those of the hull.
+    #[inline]
+    fn slacken(&mut self, lens: Lens, apex: Knot, to: IVec2, work: &mut Work) -> Poll<bool> {
+        let (view, half_width) = (lens.view, self.half_width());
+        let bend = Bend::new(self.string[self.string.len() - 2].point, apex.point, to);
+        if let Stage::Look = self.stage {
+            self.hull.clear();
+            work.charge_crumbs(4);
+            if bend.turn == 0 {
+                return Poll::Ready(true);
+            }
+            let (is_hidden, lines_read) = meets_wall(view, bend.from, bend.to, half_width);
+            work.charge_crumbs(lines_read);
+            self.stage = match is_hidden {
+                true if bend.catches_on(apex) => return Poll::Ready(false),
+                true => Stage::Wrap,
+                false => Stage::Price { legs: 0, saving: 0.0, sight: None },
+            };
+        }
+        if let Stage::Wrap = self.stage {
+            ready!(self.hull.resume(view, &bend, half_width, work));
+            // Only an edit can leave a wall in the way that has no corner inside the bend.
+            if self.hull.knots.is_empty() || self.hull.knots[0].point == apex.point {
+                return Poll::Ready(false);
+            }
+            self.stage = Stage::Price { legs: 0, saving: 0.0, sight: None };
+        }
+        if lens.uniform_cost().is_some() {
+            Poll::Ready(true)
+        } else {
+            self.price(lens, &bend, work)
+        }
+    }
+
+    /// Whether the way by the hull costs no more than the bend, and keeps out of zones.
+    fn price(&mut self, lens: Lens, bend: &Bend, work: &mut Work) -> Poll<bool> {
+        let Stage::Price { legs, saving, sight } = &mut self.stage else {
+            return Poll::Ready(false);
+        };
+        let by_hull = |index: usize| match index.checked_sub(1) {
+            None => bend.from,
+            Some(knot) => self.hull.knots.get(knot).map_or(bend.to, |knot| knot.point),
+        };
+        while *legs < self.hull.knots.len() + 3 {
+            let (ends, is_new) = match *legs {
+                0 => ([bend.from, bend.apex], false),
+                1 => ([bend.apex, bend.to], false),
+                leg => ([by_hull(leg - 2), by_hull(leg - 1)], true),
+            };
+            let line = sight.get_or_insert_with(|| {
+                let [from, to] = ends.map(|end| to_tiles(end).into());
+                let line = Sight::new(lens.view, from, to, self.clearance.walked());
+                if is_new { line.no_dearer_than(*saving) } else { line }
+            });
+            let Some(cost) = ready!(line.resume(lens, work)) else { return Poll::Ready(false) };
+            (*legs, *saving, *sight) =
+                (*legs + 1, if is_new { *saving - cost } else { *saving + cost }, None);
+        }
+        Poll::Ready(true)
+    }
 }

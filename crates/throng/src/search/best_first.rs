@@ -4,19 +4,15 @@ use std::task::Poll;
 
 use glam::{IVec2, Vec2};
 
-use super::estimate::{AnyEstimate, Estimate};
-use super::expand::{Closed, DiagonalsFirst, Expander, Frontier, Neighbours, WallHug};
-use super::method::Kind;
+use super::estimate::Estimate;
+use super::expand::{Closed, Expander, Frontier};
 use super::nearest::Nearest;
-use super::nodes::{Arrival, Nodes};
+
 use super::prospects::Prospects;
 use super::rules::Rules;
-use super::{Aim, Method, Request, Starts};
+use super::{Aim, Request, Starts};
 use crate::grid::{Cost, Lens, Revision, Steps, TileId, View};
 use crate::{PathError, Work};
-
-/// After more edits than this between two slices, a pruned search gives up on reading them.
-const EDITS_WORTH_READING: usize = 64;
 
 /// How the loop ends.
 pub(super) enum End {
@@ -41,13 +37,13 @@ pub(crate) struct Finish {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Attempt {
     pub is_restart: bool,
-    /// No target is in reach, so the search is for the tile nearest to one.
+    /// The goal is out of reach, so the search is for the tile nearest to it.
     pub is_settling: bool,
 }
 
 /// What decides that the search is over.
 #[derive(Clone, Debug)]
-enum Judge {
+pub(super) enum Judge {
     Tile,
     Nearest(Nearest),
     Targets(Prospects),
@@ -56,23 +52,19 @@ enum Judge {
 
 #[derive(Clone, Debug)]
 pub(super) struct BestFirst {
-    pub estimate: AnyEstimate,
-    pub state: State,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct State {
     pub expanded: u32,
-    starts: Starts,
+    pub starts: Starts,
     /// The cell, the point and the number of the target that the search heads for.
-    goal: IVec2,
+    pub goal: IVec2,
     point: Vec2,
     target: usize,
-    kind: Kind,
-    judge: Judge,
+    pub judge: Judge,
+    /// Whether it skips tiles, so that it cannot take up an opening behind it.
+    pub is_pruned: bool,
     attempt: Attempt,
     edits_seen: Revision,
     is_reopening: bool,
+    is_for_targets: bool,
 }
 
 /// What one slice of a search reads.
@@ -83,110 +75,52 @@ pub(super) struct Task<'a> {
 }
 
 impl BestFirst {
-    pub fn start(
+    pub fn new(
         Task { lens, request }: Task,
         attempt: Attempt,
-        frontier: &mut Frontier,
         work: &mut Work,
     ) -> Result<Self, PathError> {
-        let (view, method) = (lens.view, request.method);
+        let view = lens.view;
         let starts = Starts::of(lens, request, work)?;
         let (target, point) = request.goal.nearest_to(request.start);
-        let goal = view.cell_for(point);
-        let on_map = goal.clamp(IVec2::ZERO, view.cells.size() - 1);
-        let (judge, estimate) = match &request.goal.0 {
-            Aim::Flood(_) => (Judge::Nobody, AnyEstimate::NONE),
-            Aim::Targets(targets) if !attempt.is_settling => {
-                work.charge_crumbs(targets.list.len() as u32);
-                let estimate = AnyEstimate::to_boxes(view, method, targets.boxes(view), work);
-                (Judge::Targets(Prospects::new(lens)), estimate)
-            }
-            _ if request.or_nearest => {
-                let estimate = AnyEstimate::to_tile(view, method, on_map, work);
-                (Judge::Nearest(Nearest::new(view, goal, starts)), estimate)
-            }
-            _ if lens.grid.get(view.topology.tile_at(point)).is_none() => {
+        let goal = lens.cell_for(point);
+        let judge = match &request.goal.0 {
+            Aim::Flood(_) => Judge::Nobody,
+            _ if attempt.is_settling => Judge::Nearest(Nearest::new(view, goal, starts)),
+            Aim::Targets(_) => Judge::Targets(Prospects::new(lens)),
+            _ if view.cells.index(view.topology.tile_at(point)).is_none() => {
                 return Err(PathError::GoalOutside);
             }
-            _ => (Judge::Tile, AnyEstimate::to_tile(view, method, on_map, work)),
+            _ => Judge::Tile,
         };
-        // Plain A* survives any edit, so a search is spoiled at most once.
-        let can_prune = view.topology.has_diagonals()
-            && view.uniform_cost().is_some()
-            && Rules::new(lens, request).are_plain()
-            && method == Method::AUTO
-            && !attempt.is_restart;
-        let kind = match method.kind {
-            Kind::Fastest if !can_prune => Kind::AStar,
-            kind => kind,
-        };
-
-        // A rare dear tile should not coarsen the buckets for all the rest.
-        let dearest = view.dearest().min(8 * view.cheapest());
-        let [_, diagonal] = view.topology.step_costs(dearest + view.cheapest());
-        frontier.begin(view, diagonal, work);
-        for start in starts.tiles().map(TileId::new) {
-            frontier.nodes.improve(start, 0, start, Arrival::default());
-            frontier.open.push(estimate.at(start), start);
-        }
-        let state = State {
+        let edits_seen = view.journal.edits();
+        Ok(Self {
             expanded: 0,
             starts,
             goal,
             point,
             target,
-            kind,
             judge,
             attempt,
-            edits_seen: view.journal.edits(),
+            edits_seen,
+            is_pruned: false,
             is_reopening: false,
-        };
-        Ok(Self { estimate, state })
+            is_for_targets: matches!(request.goal.0, Aim::Targets(_)),
+        })
     }
 
-    pub fn resume(&mut self, task: Task, frontier: &mut Frontier, work: &mut Work) -> Poll<End> {
-        let (Self { estimate, state }, view) = (self, task.lens.view);
-        if !state.edits_seen.is_of_same_grid(view.journal.edits()) {
-            return Poll::Ready(End::OutOfDate);
+    /// Whether it is over before a slice begins. The regions may have caught up since the last.
+    #[inline]
+    pub fn is_over(&self, lens: Lens) -> Option<End> {
+        if !self.edits_seen.is_of_same_grid(lens.view.journal.edits()) {
+            return Some(End::OutOfDate);
         }
-        // Asked on every slice, because the regions may have caught up since the last.
-        if matches!(state.judge, Judge::Tile) && !state.may_reach_goal(task.lens) {
-            return Poll::Ready(state.give_up(task.lens));
-        }
-        let rules = Rules::new(task.lens, task.request);
-        let (any_cost, cheapest) = (Neighbours(|tile| view.cells.rate(tile)), view.cheapest());
-        match (state.kind, &*estimate) {
-            (Kind::WallHug, _) => {
-                state.run(task, &WallHug { goal: state.goal, rules }, estimate, frontier, work)
-            }
-            (Kind::Fastest, estimate) => {
-                let units = state.absorb_edits(view, &frontier.nodes).filter(|_| rules.are_plain());
-                let Some(units) = units else { return Poll::Ready(End::OutOfDate) };
-                let expander = DiagonalsFirst(cheapest);
-                let end = match estimate {
-                    AnyEstimate::ByAxes(estimate) => {
-                        state.run(task, &expander, estimate, frontier, work)
-                    }
-                    _ => state.run(task, &expander, estimate, frontier, work),
-                };
-                // Paid afterwards, or an edit each frame could use up a tiny budget.
-                work.charge(units);
-                end
-            }
-            (_, AnyEstimate::ByAxes(estimate)) if rules.are_plain() => match view.uniform_cost() {
-                Some(_) => {
-                    state.run(task, &Neighbours(move |_| cheapest), estimate, frontier, work)
-                }
-                None => state.run(task, &any_cost, estimate, frontier, work),
-            },
-            _ => state.run(task, &rules, estimate, frontier, work),
-        }
+        (matches!(self.judge, Judge::Tile) && !self.may_reach_goal(lens))
+            .then(|| self.give_up(lens))
     }
-}
 
-impl State {
     #[inline(never)]
-    fn run(
+    pub fn run(
         &mut self,
         task: Task,
         expander: &impl Expander,
@@ -285,6 +219,9 @@ impl State {
         if matches!(self.judge, Judge::Tile | Judge::Nearest(_)) && !self.may_reach_goal(lens) {
             return Some(self.give_up(lens));
         }
+        if self.is_pruned && self.edits_seen != view.journal.edits() {
+            return Some(End::OutOfDate);
+        }
         let Some(mut edits) = view.journal.since(self.edits_seen) else {
             return Some(End::OutOfDate);
         };
@@ -310,28 +247,12 @@ impl State {
         None
     }
 
-    /// Reads the edits since the last slice and returns the work of doing so, or `None` if the
-    /// search might have gone another way on the map as it now stands.
-    fn absorb_edits(&mut self, view: &View, nodes: &Nodes) -> Option<u32> {
-        let seen = std::mem::replace(&mut self.edits_seen, view.journal.edits());
-        let mut edits =
-            view.journal.since(seen).filter(|edits| edits.len() <= EDITS_WORTH_READING)?;
-        let units = edits.len() as u32;
-        let was_read = |tile: IVec2| {
-            let around = Steps::ALL.map(|step| tile + step.offset()).chain([tile]);
-            around
-                .filter(|&tile| view.cells.index(tile).is_some())
-                .any(|tile| nodes.is_closed(TileId::new(tile)))
-        };
-        (view.uniform_cost().is_some() && !edits.any(|edit| was_read(edit.cell))).then_some(units)
-    }
-
     fn may_reach_goal(&self, lens: Lens) -> bool {
         lens.is_open(self.goal) && self.starts.may_reach(lens.view, self.goal)
     }
 
     fn finish_at(&self, view: &View, cell: TileId) -> Finish {
-        let is_partial = cell.tile() != self.goal || self.attempt.is_settling;
+        let is_partial = cell.tile() != self.goal || self.is_for_targets;
         let point = if is_partial { view.centre(cell.tile()) } else { self.point };
         Finish { cell, point, target: self.target, is_partial }
     }

@@ -5,7 +5,7 @@ use glam::IVec2;
 use super::goal::MOST_BOXES;
 use super::{Heuristic, Method};
 use crate::Work;
-use crate::grid::{Area, Cost, Distance, Hop, TileId, View};
+use crate::grid::{Area, Bearing, Cost, Distance, Hop, Landmarks, TileId, View};
 
 /// With more shortcuts than this, one box stands in for all their entries.
 const SHORTCUTS_LISTED: usize = 8;
@@ -170,5 +170,25 @@ impl Estimate for AnyEstimate {
             Self::AsTheCrowFlies(estimate) => estimate.at(tile),
             Self::Beacons(estimate) => estimate.at(tile),
         }
+    }
+}
+
+/// An estimate, raised to the landmarks' bound wherever that is higher.
+pub(super) struct Guided<'a, E> {
+    pub base: &'a E,
+    pub view: &'a View,
+    pub landmarks: &'a Landmarks,
+    pub bearing: &'a Bearing,
+}
+
+impl<E: Estimate> Estimate for Guided<'_, E> {
+    #[inline(always)]
+    fn at(&self, tile: TileId) -> Cost {
+        let mut bound = self.landmarks.bound(tile, self.bearing);
+        if self.view.has_breakables() {
+            // The bound has half of this cell's toll, which a route that is in it has paid.
+            bound = bound.saturating_sub(self.view.cells.at(tile).ground().toll() / 2);
+        }
+        self.base.at(tile).max(bound)
     }
 }

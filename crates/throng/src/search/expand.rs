@@ -4,10 +4,10 @@ use glam::IVec2;
 
 use super::estimate::Estimate;
 use super::nodes::{Address, Arrival, Node, Nodes, Way};
-use super::open::OpenList;
 use super::rules::Rules;
 use crate::Work;
 use crate::grid::{Cell, Cost, Rate, Step, Steps, TileId, View};
+use crate::open::OpenList;
 use crate::pages::Pages;
 
 /// The tiles that a search has reached, and those that it may go on from.
@@ -94,7 +94,10 @@ impl Frontier {
 
 pub(super) trait Expander {
     /// Every step that this search may take.
-    fn steps(&self, view: &View) -> Steps;
+    #[inline]
+    fn steps(&self, view: &View) -> Steps {
+        view.topology.steps()
+    }
 
     fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier);
 }
@@ -103,46 +106,9 @@ pub(super) trait Expander {
 pub(super) struct Neighbours<R>(pub R);
 
 impl<R: Fn(TileId) -> Rate> Expander for Neighbours<R> {
-    #[inline]
-    fn steps(&self, view: &View) -> Steps {
-        view.topology.steps()
-    }
-
     #[inline(always)]
     fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
         frontier.open_many(view, from, self.steps(view), &self.0, estimate);
-    }
-}
-
-/// A* on an eight-way map of one cost, without its symmetries. Of equal ways it takes only the one
-/// whose diagonal steps come first, so it turns only where a wall has just ended. It expands
-/// nearly the same tiles as plain A*, but reaches each about once.
-pub(super) struct DiagonalsFirst(pub Rate);
-
-impl Expander for DiagonalsFirst {
-    fn steps(&self, _: &View) -> Steps {
-        Steps::ALL
-    }
-
-    #[inline(always)]
-    fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
-        let (arrival, walls) = (from.node.arrival().step(), from.cell.walls());
-        let ahead = Steps::only(arrival.side(0));
-        let steps = if from.node.parent() == from.tile {
-            Steps::ALL
-        } else if arrival.is_diagonal() {
-            ahead | Steps::only(arrival.side(1)) | Steps::only(arrival)
-        } else if walls == Steps::NONE {
-            ahead
-        } else {
-            let round =
-                |behind, side| if walls.contains(behind) { Steps::only(side) } else { Steps::NONE };
-            (ahead
-                | round(arrival.corner(1), arrival.side(1))
-                | round(arrival.corner(2), arrival.side(3)))
-            .with_corners()
-        };
-        frontier.open_few(view, from, steps, |_| self.0, estimate);
     }
 }
 

@@ -13,6 +13,7 @@ pub struct Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Fastest,
+    Jump,
     AStar,
     WallHug,
 }
@@ -20,6 +21,10 @@ pub(super) enum Kind {
 impl Method {
     /// The fastest search that finds the best route on the map in hand. This is the default.
     pub const AUTO: Self = Self { kind: Kind::Fastest, ..Self::A_STAR };
+
+    /// Jump-point search wherever the rules allow it, even where [`AUTO`](Self::AUTO) would not
+    /// think it worth while: the best route.
+    pub const JUMP: Self = Self { kind: Kind::Jump, ..Self::A_STAR };
 
     /// Plain A* with the tightest heuristic that never overestimates: the best route.
     pub const A_STAR: Self = Self::a_star(Heuristic::Tightest);

@@ -4,15 +4,15 @@ mod best_first;
 mod estimate;
 mod expand;
 mod goal;
-mod heap;
+mod jump;
 mod method;
 mod nearest;
 mod nodes;
-mod open;
 mod prospects;
 mod request;
 mod rules;
 mod starts;
+mod tactic;
 mod target;
 mod trace;
 
@@ -21,7 +21,7 @@ use std::task::{Poll, ready};
 use glam::IVec2;
 
 pub(crate) use self::best_first::Finish;
-use self::best_first::{Attempt, BestFirst, End, Task};
+use self::best_first::{Attempt, End, Task};
 use self::estimate::Estimate;
 use self::expand::Frontier;
 pub(crate) use self::goal::Aim;
@@ -31,6 +31,7 @@ pub(crate) use self::nodes::{Node, Way};
 pub(crate) use self::request::Gait;
 pub use self::request::Request;
 use self::starts::Starts;
+use self::tactic::Tactic;
 pub use self::target::Target;
 pub(crate) use self::trace::{Trace, Turn};
 use crate::grid::{Cost, Lens, TileId, in_tiles};
@@ -73,7 +74,7 @@ pub(crate) struct Found {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TileSearch {
     frontier: Frontier,
-    search: Option<BestFirst>,
+    search: Option<Tactic>,
     trace: Option<(Trace, Found)>,
     attempt: Attempt,
     /// From the goal back to the start.
@@ -106,13 +107,18 @@ impl TileSearch {
             }
             let Some(search) = &mut self.search else {
                 work.charge(START_UNITS);
-                self.search = Some(BestFirst::start(task, self.attempt, &mut self.frontier, work)?);
+                match Tactic::start(task, self.attempt, &mut self.frontier, work) {
+                    Err(PathError::GoalOutside) if request.or_nearest => {
+                        self.attempt.is_settling = true
+                    }
+                    started => self.search = Some(started?),
+                }
                 self.frontier.pay(work);
                 continue;
             };
-            let can_settle = request.or_nearest && matches!(request.goal.0, Aim::Targets(_));
+
             match ready!(search.resume(task, &mut self.frontier, work)) {
-                End::Failed(_) if can_settle && !self.attempt.is_settling => {
+                End::Failed(_) if request.or_nearest && !self.attempt.is_settling => {
                     (self.search, self.attempt.is_settling) = (None, true);
                 }
                 End::Failed(error) => return Poll::Ready(Err(error)),
@@ -134,7 +140,7 @@ impl TileSearch {
     }
 
     pub fn expanded(&self) -> u32 {
-        self.search.as_ref().map_or(0, |search| search.state.expanded)
+        self.search.as_ref().map_or(0, |tactic| tactic.search.expanded)
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = (TileId, Node)> {

@@ -30,7 +30,7 @@ impl<'a> Rules<'a> {
         self.lens.view.has_only_steps() && self.has_plain_steps()
     }
 
-    fn has_plain_steps(&self) -> bool {
+    pub fn has_plain_steps(&self) -> bool {
         self.lens.zones.is_empty() && !self.cuts_corners && self.limit == CEILING
     }
 
@@ -63,9 +63,15 @@ impl<'a> Rules<'a> {
         frontier: &mut Frontier,
     ) {
         let (view, tile) = (self.lens.view, from.tile.tile());
-        // Whoever starts on forbidden ground may cross it to get out.
-        let lens = if self.lens.forbids(tile) { self.lens.without_zones() } else { self.lens };
-        let (cell, here) = (lens.cell(tile), lens.ground(tile));
+        // Whoever starts on forbidden ground may cross it, but only until there is a way off.
+        let unbound = if self.lens.forbids(tile) { self.lens.without_zones() } else { self.lens };
+        let has_way_off = || self.lens.cell(tile).exits() != Steps::NONE;
+        let lens = if unbound.zones.len() < self.lens.zones.len() && !has_way_off() {
+            unbound
+        } else {
+            self.lens
+        };
+        let (cell, here) = (lens.cell(tile), unbound.ground(tile));
         let diagonals = match here.is_open() {
             true if self.cuts_corners => !cell.walls() & (!cell.walls()).with_flanks(),
             true => cell.exits(),
@@ -99,10 +105,6 @@ impl<'a> Rules<'a> {
 }
 
 impl Expander for Rules<'_> {
-    fn steps(&self, view: &View) -> Steps {
-        view.topology.steps()
-    }
-
     #[inline]
     fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
         self.open(from, self.steps(view), estimate, frontier);

@@ -18,7 +18,7 @@ impl Starts {
     #[inline]
     pub fn of(lens: Lens, request: &Request, work: &mut Work) -> Result<Self, PathError> {
         let view = lens.view;
-        let tile = view.cell_for(request.start);
+        let tile = lens.cell_for(request.start);
         let one = |tile| Self { tile, sides: Steps::NONE };
         if view.is_open(tile) {
             return Ok(one(tile));
@@ -29,11 +29,14 @@ impl Starts {
             Some(_) => PathError::StartBlocked,
             None => PathError::StartOutside,
         };
-        let sides = view.cells.get(tile).exits() & Steps::STRAIGHT;
+        // It leaves by a forbidden side only if there is no other.
+        let [allowed, any] =
+            [lens, lens.without_zones()].map(|lens| lens.cell(tile).exits() & Steps::STRAIGHT);
+        let sides = if allowed == Steps::NONE { any } else { allowed };
         match sides {
             _ if !request.for_agent => Err(error),
             _ if is_wedged => way_to_room(lens, request, work).map(one).ok_or(error),
-            Steps::NONE => way_out(view, request, work).map(one).ok_or(error),
+            Steps::NONE => way_out(lens, request, work).map(one).ok_or(error),
             sides => Ok(Self { tile, sides }),
         }
     }
@@ -54,13 +57,14 @@ impl Starts {
 
 /// Where an agent deep in a wall comes out: the nearest open tile, unless that is cut off from the
 /// goal and one a little further is not.
-fn way_out(view: &View, request: &Request, work: &mut Work) -> Option<IVec2> {
+fn way_out(lens: Lens, request: &Request, work: &mut Work) -> Option<IVec2> {
     const DETOUR: u32 = 2;
+    let view = lens.view;
     let from = request.start - view.mover.shift();
     let goal = view.cell_for(request.goal.nearest_to(request.start).1);
     let nearest = view.nearest(from, Request::ESCAPE_RANGE, |tile| view.is_open(tile), work)?;
     let distance = nearest.chebyshev_distance(view.topology.tile_at(from));
-    let leads_on = |tile| view.reach_between_open(tile, goal) != Reach::No;
+    let leads_on = |tile| lens.is_open(tile) && view.reach_between_open(tile, goal) != Reach::No;
     view.nearest(from, (distance + DETOUR).min(Request::ESCAPE_RANGE), leads_on, work)
         .or(Some(nearest))
 }

@@ -82,7 +82,7 @@ impl Target {
         if can_stand && self.is_met(lens.grid, &view.mover, centre, work) {
             return Some(centre);
         }
-        let is_on_point = self.is_point() && gap <= half && view.cell_for(self.min) == cell;
+        let is_on_point = self.is_point() && gap <= half && lens.cell_for(self.min) == cell;
         (ground.is_open() && is_on_point).then_some(self.min)
     }
 
@@ -91,7 +91,7 @@ impl Target {
         let reach = self.reach(&view.mover);
         let mut cells = cells_near(view, self.min - reach, self.max + reach);
         if self.is_point() {
-            cells = cells.joined(Area::of(view.cell_for(self.min)));
+            cells = cells.joined(view.mover.cells_over(Area::of(tile_at(self.min))));
         }
         cells.within(Area::of_size(view.cells.size()))
     }

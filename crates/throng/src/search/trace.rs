@@ -4,7 +4,7 @@ use std::task::Poll;
 
 use super::nodes::{Node, Way};
 use crate::Work;
-use crate::grid::{Step, TileId};
+use crate::grid::{Step, Steps, TileId};
 use crate::pages::Pages;
 
 /// An end of a route, a wall on it, an end of a link, or a tile where it turns.
@@ -44,7 +44,15 @@ impl Trace {
             if self.heading != Some(step) || way != Way::Step {
                 turns.push(Turn { cell: self.at, way });
             }
-            *self = Self { at: node.parent(), heading: (way != Way::Link).then_some(step) };
+            // A jump can go along a diagonal and then straight.
+            let gap = self.at.tile() - node.parent().tile();
+            let mut heading = (way != Way::Link).then_some(step);
+            if heading.is_some() && !step.is_diagonal() && gap.x != 0 && gap.y != 0 {
+                let corner = node.parent().tile() + gap.signum() * gap.abs().min_element();
+                turns.push(Turn { cell: TileId::new(corner), way: Way::Step });
+                heading = (!Steps::STRAIGHT).find(|step| step.offset() == gap.signum());
+            }
+            *self = Self { at: node.parent(), heading };
         }
         Poll::Pending
     }

@@ -240,11 +240,15 @@ impl Mover<'_> {
 
     /// Every move from a cell, with its cost.
     pub fn moves(&self, from: IVec2) -> Vec<(IVec2, f64)> {
-        if self.extra(from).is_infinite() {
-            return Self { zone: None, ..*self }.moves(from);
-        }
-        let around: Vec<_> =
+        let mut around: Vec<_> =
             (0..9).map(|i| self.ground(from + ivec2(i % 3 - 1, i / 3 - 1))).collect();
+        if self.extra(from).is_infinite() {
+            let free = Self { zone: None, ..*self };
+            if ![1, 3, 5, 7].iter().any(|&side| around[side].is_open()) {
+                return free.moves(from);
+            }
+            around[4] = free.ground(from);
+        }
         let at = |x: i32, y: i32| around[(y * 3 + x + 4) as usize];
         let cost = |seen| if let Seen::Cost(cost) = seen { cost } else { 1.0 };
         let mut moves = Vec::new();
@@ -348,8 +352,13 @@ impl Mover<'_> {
         let over = near.filter(|&cell| {
             self.square(cell).any(|under| under == tile) && plain.ground(cell).is_open()
         });
-        let distance =
-            |cell: IVec2| (cell != own, self.centre(cell).distance_squared(point).to_bits());
+        let distance = |cell: IVec2| {
+            (
+                !self.ground(cell).is_open(),
+                cell != own,
+                self.centre(cell).distance_squared(point).to_bits(),
+            )
+        };
         over.min_by_key(|&cell| distance(cell)).unwrap_or(own)
     }
 }

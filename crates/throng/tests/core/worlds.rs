@@ -133,7 +133,9 @@ impl World {
     fn any_start(&mut self, traits: Traits) -> Option<IVec2> {
         let cells = [(); 9].map(|()| self.atlas.any_tile(&mut self.rng));
         let plain = Mover { zone: None, ..self.mover(traits) };
-        cells.into_iter().find(|&cell| plain.ground(cell).is_open())
+        cells.into_iter().find(|&cell| {
+            plain.ground(cell).is_open() && self.mover(traits).cell_for(plain.centre(cell)) == cell
+        })
     }
 
     fn request(&self, traits: Traits, start: IVec2) -> Request {
@@ -281,7 +283,9 @@ fn a_range_holds_every_tile_within_its_cost_and_the_route_to_each() {
         let range =
             RouteFinder::default().range(&world.grid, world.request(traits, start), limit).unwrap();
         let mut expected = mover.costs_from(start);
-        expected.retain(|&cell, cost| *cost <= limit.into() && mover.ground(cell).is_open());
+        expected.retain(|&cell, cost| {
+            *cost <= limit.into() && (cell == start || mover.ground(cell).is_open())
+        });
         assert_eq!(range.tiles().count(), expected.len(), "{case}");
         for (tile, cost) in range.tiles() {
             let tiles: Vec<_> = range.route_to(&world.grid, tile).unwrap().tiles().collect();

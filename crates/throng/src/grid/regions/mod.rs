@@ -62,8 +62,6 @@ pub(crate) struct Regions {
     /// How many of those the last finished survey answers.
     doubts_settled: Option<u64>,
     members_added: u32,
-    /// How many times upkeep has been run.
-    pub turns: u64,
 }
 
 impl Regions {
@@ -79,12 +77,15 @@ impl Regions {
             doubts: 0,
             doubts_settled: None,
             members_added: 0,
-            turns: 0,
         }
     }
 
     pub fn is_exact(&self) -> bool {
         self.doubts_settled == Some(self.doubts)
+    }
+
+    pub(super) fn have_been_surveyed(&self) -> bool {
+        self.doubts_settled.is_some()
     }
 
     /// The region of a passable tile.
@@ -174,7 +175,6 @@ impl Regions {
     }
 
     pub(super) fn upkeep(&mut self, cells: &Cells, passable: &Bits, hops: &Hops, work: &mut Work) {
-        self.turns += 1;
         while !self.is_exact() && !work.is_spent() {
             let layer = 1 - self.live;
             let mut survey = self.survey.take().unwrap_or_else(|| {

@@ -99,16 +99,21 @@ impl<K> Hope<K> {
         let Some(route) = subject.route.as_ref().filter(|route| !route.is_partial) else {
             return anywhere;
         };
-        if view.hops.all().any(|hop| view.is_shortcut(hop)) {
-            return anywhere;
-        }
+
         // A better route might end elsewhere in range, or at another target.
         let spread = view.least_cost(route.request.goal.extent(view));
         let ends = [0, route.turns.len() - 1].map(|end| route.turns[end].cell.tile());
-        Self {
-            ends,
-            cost: route.cost.saturating_add(spread).saturating_sub(LEAST_GAIN),
-            ..anywhere
+        let cost = route.cost.saturating_add(spread).saturating_sub(LEAST_GAIN);
+        // A route by a shortcut walks to one's entry, and from one's exit.
+        let [mut to_entry, mut from_exit] = [cost; 2];
+        for hop in view.hops.all().filter(|&hop| view.is_shortcut(hop)) {
+            to_entry = to_entry.min(view.least_cost(hop.from.tile() - ends[0]));
+            from_exit = from_exit.min(hop.cost + view.least_cost(hop.to.tile() - ends[1]));
+        }
+        if to_entry.saturating_add(from_exit) < cost {
+            anywhere
+        } else {
+            Self { ends, cost, ..anywhere }
         }
     }
 

@@ -120,7 +120,7 @@ impl<K: Copy> Post<K> {
             (*has_read_pieces, *cursor) = (true, Cursor::default());
         }
         let cell = match change {
-            Some(Change::Closed | Change::Dearer) => return Poll::Ready(()),
+            Some(Change::Closed | Change::Dearer | Change::Marked) => return Poll::Ready(()),
             Some(Change::Cheaper) => cell,
             Some(Change::Shortcut) | None => None,
         };
@@ -165,7 +165,7 @@ impl<K: Copy> Post<K> {
         let may_gain = missed.is_none_or(|mut edits| {
             work.charge_crumbs(edits.len() as u32);
             edits.any(|Edit { cell, change }| match change {
-                Change::Closed => false,
+                Change::Closed | Change::Marked => false,
                 // Ground that got dearer during the search makes other ways better by comparison.
                 Change::Dearer => subject.route.is_some() && hope.holds(distance, cell),
                 Change::Cheaper => hope.holds(distance, cell),

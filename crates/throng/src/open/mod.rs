@@ -7,7 +7,9 @@
 //!
 //! Among equal F the newest comes first, which carries a search straight across open ground.
 
-use super::heap::Heap;
+mod heap;
+
+use self::heap::Heap;
 use crate::grid::{Cost, TileId};
 
 const WORDS: usize = 64;
@@ -27,7 +29,7 @@ struct Link {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct OpenList {
+pub(crate) struct OpenList {
     tops: Box<[u16; BUCKETS]>,
     /// A bit for each bucket that holds anything, and a bit for each word of those that is not zero.
     filled: [u64; WORDS],

@@ -1,0 +1,224 @@
+//! A view's rows and columns as bits, so that a jump or a line of sight reads 64 cells at a time.
+
+use glam::IVec2;
+
+use super::{Cell, Step, Steps};
+
+/// The words of a block: where a jump stops going up, and going down; the walls; the corners.
+const UP: usize = 0;
+const DOWN: usize = 1;
+const WALLS: usize = 2;
+const CORNERS: usize = 3;
+
+/// 64 cells of a row or a column.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Block([u64; 4]);
+
+impl Block {
+    /// The cells that are not open.
+    #[inline]
+    pub fn walls(self) -> u64 {
+        self.0[WALLS]
+    }
+
+    /// The open cells that lie diagonally off a wall's outer corner.
+    #[inline]
+    pub fn corners(self) -> u64 {
+        self.0[CORNERS]
+    }
+}
+
+/// How far a straight jump goes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    /// The steps to the first cell that stops it.
+    pub length: u32,
+    /// Whether that is a wall. Otherwise a route may have reason to turn there.
+    pub is_dead_end: bool,
+}
+
+impl Run {
+    /// How many steps it can really take.
+    #[inline]
+    pub fn open(self) -> u32 {
+        self.length - u32::from(self.is_dead_end)
+    }
+}
+
+/// The rows, or the columns. Each has a wall before its first cell and after its last.
+#[derive(Clone, Debug)]
+pub(crate) struct Lines {
+    blocks_across: usize,
+    words: Vec<u64>,
+    length: i32,
+}
+
+impl Lines {
+    /// Lines of open cells, once [`wall_in`](Self::wall_in) has been called on each.
+    fn new(count: i32, length: i32) -> Self {
+        let blocks_across = (length as usize + 2).div_ceil(64);
+        Self { blocks_across, words: vec![0; 4 * blocks_across * count as usize], length }
+    }
+
+    fn wall_in(&mut self, line: i32) {
+        for end in [-1, self.length] {
+            self.set(line, end, [true, true, true, false]);
+        }
+    }
+
+    #[inline]
+    fn set(&mut self, line: i32, place: i32, bits: [bool; 4]) {
+        let (block, bit) = self.locate(line, place);
+        for (word, is_set) in self.words.as_chunks_mut::<4>().0[block].iter_mut().zip(bits) {
+            *word = *word & !(1 << bit) | u64::from(is_set) << bit;
+        }
+    }
+
+    #[inline(always)]
+    fn locate(&self, line: i32, place: i32) -> (usize, u32) {
+        let place = (place + 1) as u32;
+        (line as usize * self.blocks_across + place as usize / 64, place % 64)
+    }
+
+    #[inline(always)]
+    fn block(&self, index: usize) -> &[u64; 4] {
+        &self.words.as_chunks().0[index]
+    }
+
+    #[inline(always)]
+    fn run_up_to(&self, plane: usize, line: i32, from: i32) -> Run {
+        let (mut index, bit) = self.locate(line, from + 1);
+        let (mut stops, mut length) =
+            (self.block(index)[plane] & u64::MAX << bit, 1u32.wrapping_sub(bit));
+        while stops == 0 {
+            (index, length) = (index + 1, length.wrapping_add(64));
+            stops = self.block(index)[plane];
+        }
+        let stop = stops.trailing_zeros();
+        Run {
+            length: length.wrapping_add(stop),
+            is_dead_end: self.block(index)[WALLS] >> stop & 1 == 1,
+        }
+    }
+
+    #[inline(always)]
+    fn run_down_to(&self, plane: usize, line: i32, from: i32) -> Run {
+        let (mut index, bit) = self.locate(line, from - 1);
+        let (mut stops, mut length) = (self.block(index)[plane] & u64::MAX >> (63 - bit), 1 + bit);
+        while stops == 0 {
+            (index, length) = (index - 1, length + 64);
+            stops = self.block(index)[plane];
+        }
+        let stop = stops.ilog2();
+        Run { length: length - stop, is_dead_end: self.block(index)[WALLS] >> stop & 1 == 1 }
+    }
+
+    #[inline(always)]
+    fn is_wall(&self, line: i32, place: i32) -> bool {
+        let (index, bit) = self.locate(line, place);
+        self.block(index)[WALLS] >> bit & 1 == 1
+    }
+
+    /// How many cells before `to`, going by `away`, would jump back as far as `to`. `to` is in this line.
+    pub(super) fn cells_leading_to(&self, to: IVec2, away: Step) -> i32 {
+        let (line, place) = if away.offset().y == 0 { (to.y, to.x) } else { (to.x, to.y) };
+        let run = match away.offset().element_sum() {
+            1 => self.run_up_to(DOWN, line, place),
+            _ => self.run_down_to(UP, line, place),
+        };
+        run.length as i32
+    }
+
+    /// Calls `visit` with each place from `first` to `last` whose bit is set in `plane`, until it
+    /// returns true. Returns whether it did.
+    #[inline(always)]
+    pub fn any(
+        &self,
+        line: i32,
+        [first, last]: [i32; 2],
+        plane: impl Fn(Block) -> u64,
+        mut visit: impl FnMut(i32) -> bool,
+    ) -> bool {
+        let (first, last) = (first.max(0), last.min(self.length - 1));
+        if first > last {
+            return false;
+        }
+        let ((mut index, low), (end, high)) = (self.locate(line, first), self.locate(line, last));
+        let (mut mask, mut origin) = (u64::MAX << low, first - low as i32);
+        loop {
+            let mut bits = plane(Block(*self.block(index))) & mask;
+            bits &= if index == end { u64::MAX >> (63 - high) } else { u64::MAX };
+            while bits != 0 {
+                if visit(origin + bits.trailing_zeros() as i32) {
+                    return true;
+                }
+                bits &= bits - 1;
+            }
+            if index == end {
+                return false;
+            }
+            (index, mask, origin) = (index + 1, u64::MAX, origin + 64);
+        }
+    }
+}
+
+/// The rows and their transpose.
+#[derive(Clone, Debug)]
+pub(crate) struct Lanes {
+    pub rows: Lines,
+    pub columns: Lines,
+}
+
+impl Lanes {
+    /// Lanes that are right once every cell has been [`mark`](Self::mark)ed.
+    pub(super) fn unmarked(size: IVec2) -> Self {
+        Self { rows: Lines::new(size.y, size.x), columns: Lines::new(size.x, size.y) }
+    }
+
+    pub(super) fn open(size: IVec2) -> Self {
+        let mut lanes = Self::unmarked(size);
+        (0..size.y).for_each(|y| lanes.rows.wall_in(y));
+        (0..size.x).for_each(|x| lanes.columns.wall_in(x));
+        lanes
+    }
+
+    /// Every jump stops at a *rough* cell: one where more than the walls decide the best way on.
+    #[inline]
+    pub(super) fn mark(&mut self, at: IVec2, cell: Cell, is_rough: bool) {
+        let (is_wall, corners) = (!cell.is_open(), cell.outer_corners());
+        // A route can turn round a corner only once it has passed it.
+        let stops = |side: u32| {
+            let step = Step::from_index(side);
+            is_wall
+                || is_rough
+                || corners & (Steps::only(step.corner(1)) | Steps::only(step.corner(2)))
+                    != Steps::NONE
+        };
+        let is_corner = !is_wall && corners != Steps::NONE;
+        self.rows.set(at.y, at.x, [stops(0), stops(2), is_wall, is_corner]);
+        self.columns.set(at.x, at.y, [stops(1), stops(3), is_wall, is_corner]);
+        if at.x == 0 {
+            self.rows.wall_in(at.y);
+        }
+        if at.y == 0 {
+            self.columns.wall_in(at.x);
+        }
+    }
+
+    /// The jump from a cell of the map, in a straight direction.
+    #[inline(always)]
+    pub fn run(&self, from: IVec2, step: Step) -> Run {
+        match step.index() & 3 {
+            0 => self.rows.run_up_to(UP, from.y, from.x),
+            1 => self.columns.run_up_to(UP, from.x, from.y),
+            2 => self.rows.run_down_to(DOWN, from.y, from.x),
+            _ => self.columns.run_down_to(DOWN, from.x, from.y),
+        }
+    }
+
+    /// Whether a cell of the map is not open.
+    #[inline(always)]
+    pub fn is_wall(&self, at: IVec2) -> bool {
+        self.rows.is_wall(at.y, at.x)
+    }
+}
