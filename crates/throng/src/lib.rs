@@ -42,11 +42,3 @@ pub use planner::{Answer, Budget, Host, Planner, Totals};
 pub use route::{Alert, Concern, Crossing, MoveRange, Place, Route, RouteFinder, Watch, Watched};
 pub use search::{Goal, Heuristic, Method, Request, Target, Visit};
 pub use work::Work;
-
-pub(crate) fn knob(i: usize, d: u32) -> u32 {
-    static K: std::sync::OnceLock<Vec<Option<u32>>> = std::sync::OnceLock::new();
-    K.get_or_init(|| {
-        (0..9).map(|i| std::env::var(format!("K{i}")).ok().and_then(|s| s.parse().ok())).collect()
-    })[i]
-        .unwrap_or(d)
-}

@@ -7,12 +7,15 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use throng::glam::{IVec2, ivec2};
-use throng::{Request, Terrain};
+use throng::{Request, Terrain, Work};
 
 use crate::files::{self, Command, MapFile};
 use crate::paths::micros;
 use crate::scenario::Legend;
 use crate::solver::{Choice, Solver};
+
+/// The upkeep between a patch and a query: about the share that it has of a 1 ms frame.
+const UPKEEP: u64 = 2500;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -27,18 +30,18 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     let patches =
         files::read(&options.scenario.with_file_name(&script.patches), files::parse_patches)?;
     let mut solver = Solver::new(script.size, &options.choice, Request::DEFAULT_RADIUS)?;
-    solver.finish_upkeep();
+    solver.upkeep(Work::unlimited());
 
     for (index, &(line, command)) in script.commands.iter().enumerate() {
         let answer = match command {
-            Command::Query(query) => solver.answer(query),
+            Command::Query(query) => solver.answer(query).to_json(),
             Command::Patch { number, at } => {
                 let tiles = stamp(&patches, number, at, script.size.as_ivec2())
                     .with_context(|| format!("{}: line {line}", options.scenario.display()))?;
                 let began = Instant::now();
                 tiles.into_iter().try_for_each(|(tile, terrain)| solver.set(tile, terrain))?;
                 if matches!(script.commands.get(index + 1), Some((_, Command::Query(_)))) {
-                    solver.finish_upkeep();
+                    solver.upkeep(Work::units(UPKEEP));
                 }
                 json!({ "edit_us": micros(began.elapsed()) })
             }

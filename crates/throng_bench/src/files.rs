@@ -106,6 +106,12 @@ pub fn parse_queries(text: &str) -> Result<Vec<Query>> {
         .collect()
 }
 
+/// The name of the map that a scenario's first query is on.
+pub fn parse_map_name(text: &str) -> Result<String> {
+    let name = lines(text).nth(1).and_then(|(_, line)| line.split_whitespace().nth(1));
+    Ok(name.context("no query names a map")?.to_owned())
+}
+
 fn parse_query(line: &str) -> Result<Query> {
     let fields: Vec<_> = line.split_whitespace().collect();
     let [_, _, _, _, start_x, start_y, goal_x, goal_y, _] = fields[..] else {

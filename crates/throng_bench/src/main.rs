@@ -1,8 +1,9 @@
-//! Measures Throng on Moving AI maps. Each command prints one JSON object a line.
+//! Measures Throng on Moving AI maps. Each command but `compare` prints one JSON object a line.
 
 mod baseline;
 mod builder;
 mod changing;
+mod compare;
 mod crowd;
 mod files;
 mod paths;
@@ -20,6 +21,8 @@ enum Command {
     Paths(paths::Options),
     /// Makes each edit and answers each query of a changing scenario, and prints its timings
     Changing(changing::Options),
+    /// Prints tables of speed, memory and frame times, with peers measured in the same run
+    Compare(compare::Options),
     /// Runs the Bevy plugin headless at 60 Hz with one agent a query, and prints each frame
     Crowd(crowd::Options),
 }
@@ -29,6 +32,7 @@ fn main() -> std::process::ExitCode {
     let outcome = match Command::parse() {
         Command::Paths(options) => paths::run(&options, &mut out),
         Command::Changing(options) => changing::run(&options, &mut out),
+        Command::Compare(options) => compare::run(&options, &mut out),
         Command::Crowd(options) => crowd::run(&options, &mut out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {

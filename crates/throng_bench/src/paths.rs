@@ -4,6 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::Result;
+use throng::Work;
 
 use crate::scenario::Source;
 use crate::solver::{Choice, Solver};
@@ -18,11 +19,13 @@ pub struct Options {
 
 pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     let scenario = options.source.load()?;
-    let mut solver = Solver::new(scenario.size, &options.choice, options.source.radius)?;
-    scenario.tiles().try_for_each(|(tile, terrain)| solver.set(tile, terrain))?;
-    solver.finish_upkeep();
+    let mut solver = Solver::for_map(&scenario, &options.choice, options.source.radius)?;
+    solver.upkeep(Work::unlimited());
 
-    Ok(scenario.queries.iter().try_for_each(|&query| writeln!(out, "{}", solver.answer(query)))?)
+    Ok(scenario
+        .queries
+        .iter()
+        .try_for_each(|&query| writeln!(out, "{}", solver.answer(query).to_json()))?)
 }
 
 pub fn micros(time: Duration) -> f64 {

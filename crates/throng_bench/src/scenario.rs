@@ -1,6 +1,6 @@
 //! A map and its queries, with the flags that say what the map's letters mean.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use throng::glam::{IVec2, UVec2, Vec2, ivec2};
@@ -28,7 +28,7 @@ pub struct Source {
 pub struct Scenario {
     pub size: UVec2,
     pub queries: Vec<Query>,
-    terrain: Vec<Terrain>,
+    pub terrain: Vec<Terrain>,
 }
 
 /// What each letter of a map means.
@@ -50,17 +50,24 @@ impl Legend {
 
 impl Source {
     pub fn load(&self) -> Result<Scenario> {
-        let map = files::read(&self.map, files::parse_map)?;
-        let legend = Legend::new(&[&self.costs[..], &self.tolls].concat());
-        Ok(Scenario {
-            size: map.size,
-            queries: files::read(&self.scenario, files::parse_queries)?,
-            terrain: map.letters.iter().map(|&letter| legend.of(letter)).collect(),
-        })
+        Scenario::read(
+            &self.map,
+            &self.scenario,
+            &Legend::new(&[&self.costs[..], &self.tolls].concat()),
+        )
     }
 }
 
 impl Scenario {
+    pub fn read(map: &Path, queries: &Path, legend: &Legend) -> Result<Self> {
+        let map = files::read(map, files::parse_map)?;
+        Ok(Self {
+            size: map.size,
+            queries: files::read(queries, files::parse_queries)?,
+            terrain: map.letters.iter().map(|&letter| legend.of(letter)).collect(),
+        })
+    }
+
     /// Every tile, in the file's coordinates.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, Terrain)> {
         let width = self.size.x as i32;

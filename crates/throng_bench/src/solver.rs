@@ -2,16 +2,17 @@
 
 use std::num::NonZeroU64;
 use std::task::Poll;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde_json::{Value, json};
 use throng::glam::{IVec2, UVec2};
-use throng::{Grid, Method, PathError, Request, RouteFinder, Terrain, Topology, Work};
+use throng::{Grid, Method, PathError, Request, Route, RouteFinder, Terrain, Topology, Work};
 
 use crate::baseline::Baseline;
 use crate::files::Query;
 use crate::paths::micros;
+use crate::scenario::Scenario;
 
 #[derive(clap::Args)]
 pub struct Choice {
@@ -26,13 +27,19 @@ pub struct Choice {
     slice: Option<NonZeroU64>,
 }
 
+impl Choice {
+    pub fn of(search: Search, has_tables: bool) -> Self {
+        Self { search, no_tables: !has_tables, slice: None }
+    }
+}
+
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Search {
+pub enum Search {
     /// What a game gets by default
     Auto,
     /// Plain A*
     Astar,
-    /// Jump-point search, even where it does not pay
+    /// Jump-point search, which on these eight-way maps is what `auto` chooses
     Jump,
     /// The wall-hugging search
     WallHug,
@@ -56,9 +63,9 @@ impl Solver {
     /// The map starts all open.
     pub fn new(size: UVec2, choice: &Choice, radius: f32) -> Result<Self> {
         let method = match choice.search {
-            Search::Auto => Method::AUTO,
+            Search::Auto | Search::Jump => Method::AUTO,
             Search::Astar => Method::A_STAR,
-            Search::Jump => Method::JUMP,
+
             Search::WallHug => Method::WALL_HUG,
             Search::Pathfinding => return Ok(Self::Baseline(Baseline::open(size))),
         };
@@ -74,6 +81,12 @@ impl Solver {
         })))
     }
 
+    pub fn for_map(scenario: &Scenario, choice: &Choice, radius: f32) -> Result<Self> {
+        let mut solver = Self::new(scenario.size, choice, radius)?;
+        scenario.tiles().try_for_each(|(tile, terrain)| solver.set(tile, terrain))?;
+        Ok(solver)
+    }
+
     pub fn set(&mut self, tile: IVec2, terrain: Terrain) -> Result<()> {
         match self {
             Self::Throng(ours) => ours.grid.set(tile, terrain)?,
@@ -82,15 +95,15 @@ impl Solver {
         Ok(())
     }
 
-    pub fn finish_upkeep(&mut self) {
+    pub fn upkeep(&mut self, mut work: Work) {
         if let Self::Throng(ours) = self {
             // Asking for the agent's view makes it, so that upkeep covers it.
             _ = ours.grid.outlook(ours.settings.profile(), ours.settings.radius());
-            ours.grid.upkeep(&mut Work::unlimited());
+            ours.grid.upkeep(&mut work);
         }
     }
 
-    pub fn answer(&mut self, query: Query) -> Value {
+    pub fn answer(&mut self, query: Query) -> Answer {
         match self {
             Self::Throng(ours) => ours.answer(query),
             Self::Baseline(baseline) => answer_by_baseline(baseline, query),
@@ -98,8 +111,38 @@ impl Solver {
     }
 }
 
+/// One query's outcome and timings.
+pub struct Answer {
+    /// The cost of the route's tiles.
+    pub cost: Result<f64, PathError>,
+    pub searching: Duration,
+    /// What only Throng has: the route, the time to smooth it, and the tiles expanded.
+    pub route: Option<Route>,
+    pub smoothing: Option<(Duration, u32)>,
+}
+
+impl Answer {
+    pub fn to_json(&self) -> Value {
+        let mut line = match self.cost {
+            Ok(cost) => json!({ "outcome": "found", "cost": cost }),
+            Err(PathError::Unreachable) => json!({ "outcome": "unreachable" }),
+            Err(_) => json!({ "outcome": "blocked" }),
+        };
+        line["search_us"] = micros(self.searching).into();
+        if let Some(route) = &self.route {
+            line["tiles"] = route.tiles().map(|tile| json!(tile.to_array())).collect();
+            line["waypoints"] =
+                route.waypoints().iter().map(|point| json!(point.to_array())).collect();
+        }
+        if let Some((smoothing, expanded)) = self.smoothing {
+            (line["smooth_us"], line["expanded"]) = (micros(smoothing).into(), expanded.into());
+        }
+        line
+    }
+}
+
 impl Ours {
-    fn answer(&mut self, query: Query) -> Value {
+    fn answer(&mut self, query: Query) -> Answer {
         let Self { grid, finder, settings, slice } = self;
         let [start, goal] = [query.start, query.goal].map(|tile| grid.topology().centre(tile));
         let request = settings.clone().with_start(start).with_goal(goal);
@@ -115,33 +158,20 @@ impl Ours {
         };
         let smoothing = searched.elapsed();
 
-        let mut line = match outcome {
-            Ok(route) => json!({
-                "outcome": "found",
-                "cost": route.cost(),
-                "tiles": route.tiles().map(|tile| tile.to_array()).collect::<Vec<_>>(),
-                "waypoints": route.waypoints().iter().map(|point| point.to_array()).collect::<Vec<_>>(),
-            }),
-            Err(PathError::Unreachable) => json!({ "outcome": "unreachable" }),
-            Err(_) => json!({ "outcome": "blocked" }),
-        };
-        line["expanded"] = finder.expanded().into();
-        line["search_us"] = micros(searched - began).into();
-        line["smooth_us"] = micros(smoothing).into();
-        line
+        Answer {
+            cost: outcome.as_ref().map(Route::cost).map_err(|&error| error),
+            searching: searched - began,
+            route: outcome.ok(),
+            smoothing: Some((smoothing, finder.expanded())),
+        }
     }
 }
 
-fn answer_by_baseline(baseline: &Baseline, query: Query) -> Value {
+fn answer_by_baseline(baseline: &Baseline, query: Query) -> Answer {
     let began = Instant::now();
-    let cost = (baseline.is_open(query.start) && baseline.is_open(query.goal))
-        .then(|| baseline.search(query));
-    let searching = began.elapsed();
-    let mut line = match cost {
-        Some(Some(cost)) => json!({ "outcome": "found", "cost": cost }),
-        Some(None) => json!({ "outcome": "unreachable" }),
-        None => json!({ "outcome": "blocked" }),
+    let cost = match baseline.is_open(query.start) && baseline.is_open(query.goal) {
+        true => baseline.search(query).ok_or(PathError::Unreachable),
+        false => Err(PathError::GoalBlocked),
     };
-    line["search_us"] = micros(searching).into();
-    line
+    Answer { cost, searching: began.elapsed(), route: None, smoothing: None }
 }

@@ -45,7 +45,7 @@ fn throng_and_the_baseline_answer_alike() {
         (" --toll S=20", 6.828),
         (" --cost S=0.5 --slice 1", 4.328),
     ] {
-        for search in ["auto", "astar", "pathfinding"] {
+        for search in ["auto", "jump --no-tables", "astar", "pathfinding"] {
             let lines = bench(MAP, QUERIES, &format!("paths --search {search}{flags}")).unwrap();
             assert_eq!(column(&lines, "outcome"), ["found", "unreachable", "blocked"]);
             assert!((lines[0]["cost"].as_f64().unwrap() - cost).abs() < 1e-3, "{search}{flags}");
@@ -135,4 +135,19 @@ fn each_query_of_a_changing_scenario_sees_the_edits_before_it() {
 fn under_edits_an_agent_with_no_route_keeps_trying() {
     let lines = bench(MAP, QUERIES, "crowd --frames 900 --edits 2").unwrap();
     assert_eq!(["waiting", "arrived", "failed"].map(|field| lines[899][field].clone()), [2, 1, 0]);
+}
+
+#[test]
+fn compare_prints_a_row_for_each_map_of_a_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let compare = || {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_throng-bench"));
+        let output =
+            command.args(["compare", "--searches-only"]).arg(folder.path()).output().unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    assert!(compare().contains("has no .scen file"));
+    std::fs::write(folder.path().join("m"), MAP).unwrap();
+    std::fs::write(folder.path().join("a.scen"), QUERIES.replace(" m ", " maps/m ")).unwrap();
+    assert!(compare().contains("\n| m | "));
 }

@@ -121,7 +121,7 @@ impl Walker<'_, '_, '_> {
             let has_way_opened =
                 || is_partial && reach_of_goal(grid, &order.request, step.position) == Reach::Yes;
             let stop = &order.destination.stops[order.stop];
- let is_in_range = || {
+            let is_in_range = || {
                 let scenery = self.around.scenery(self.map, order.pins[order.stop]);
                 let target = chosen.and_then(|chosen| stop.target(chosen, &scenery));
                 target.is_some_and(|it| it.is_reached_from(grid, step.position, self.agent.radius))

@@ -13,7 +13,7 @@ mod zone;
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use throng::{Grid, Layout, PathError};
+use throng::{Grid, Layout, PathError, Work};
 
 pub(crate) use self::choice::{MapList, Maps};
 pub use self::choice::{MapUsers, OnMap};
@@ -26,6 +26,7 @@ pub use self::terrain::Terrain;
 pub use self::wall::Wall;
 pub(crate) use self::wall::Walls;
 pub use self::zone::Zone;
+use crate::Agent;
 use crate::space::Space;
 
 /// A map that agents can cross. It is ready after the next
@@ -42,6 +43,7 @@ pub struct NavMap {
     source: Source,
     grid: Option<Grid>,
     placement: Placement,
+    table_limit: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +73,7 @@ impl NavMap {
     /// A map of a plain grid. The outer corner of tile (0, 0) is at the entity's origin, and each
     /// tile is `tile_size` across.
     pub fn from_grid(grid: Grid, tile_size: Vec2) -> Self {
-        Self { source: Source::Grid { tile_size }, grid: Some(grid), placement: Placement::Pending }
+        Self { source: Source::Grid { tile_size }, grid: Some(grid), ..Self::BLANK }
     }
 
     /// A map that is never ready, and so knows nothing.
@@ -79,7 +81,34 @@ impl NavMap {
         source: Source::Grid { tile_size: Vec2::ONE },
         grid: None,
         placement: Placement::Pending,
+        table_limit: None,
     };
+
+    /// Caps the bytes of this map's search tables, instead of 256 MB. Zero switches them off.
+    ///
+    /// They take 37 bytes a tile for each profile and width of agent, and make searches several
+    /// times as fast.
+    pub fn with_table_limit(mut self, bytes: usize) -> Self {
+        self.grid.iter_mut().for_each(|grid| grid.set_table_limit(bytes));
+        Self { table_limit: Some(bytes), ..self }
+    }
+
+    /// Whether the map is ready, and its regions and tables are up to date.
+    ///
+    /// Nothing has to wait for this: they build inside the budget, and searches use what there is.
+    pub fn is_prepared(&self) -> bool {
+        self.placed().is_ok_and(|map| !map.grid.needs_upkeep())
+    }
+
+    /// Finishes the regions and tables now, for the default agent and for agents like these,
+    /// however long that takes. It is for a loading screen, and does nothing until there is a grid.
+    pub fn prepare<'a>(&mut self, agents: impl IntoIterator<Item = &'a Agent>) {
+        if let Some(grid) = &mut self.grid {
+            // An agent that is refused here is told why when it is given an order.
+            agents.into_iter().for_each(|agent| _ = grid.outlook(&agent.profile, agent.radius));
+            grid.upkeep(&mut Work::unlimited());
+        }
+    }
 
     /// The grid, once there is one.
     pub fn grid(&self) -> Option<&Grid> {

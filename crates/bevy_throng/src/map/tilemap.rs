@@ -10,13 +10,13 @@ use bevy_ecs_tilemap::prelude::*;
 use smallvec::SmallVec;
 use throng::{Grid, Topology};
 
-use super::{NavMap, Placement, Source, Terrain};
+use super::{NavMap, Source, Terrain};
 use crate::space::Space;
 
 impl NavMap {
     /// Follows the tilemap on the same entity, like the default, but with this topology.
     pub fn for_tilemap(topology: Topology) -> Self {
-        Self { source: Source::Tilemap(topology), grid: None, placement: Placement::Pending }
+        Self { source: Source::Tilemap(topology), ..Self::BLANK }
     }
 }
 
@@ -109,7 +109,8 @@ pub(crate) fn follow_tilemaps(
         let size = UVec2::from(*shape.0);
         let mut sized = Ok(());
         if map.grid.as_ref().is_none_or(|grid| grid.size() != size) {
-            sized = Grid::new(size.x, size.y, topology).map(|grid| {
+            sized = Grid::new(size.x, size.y, topology).map(|mut grid| {
+                grid.set_table_limit(map.table_limit.unwrap_or(Grid::DEFAULT_TABLE_LIMIT));
                 map.grid = Some(grid);
                 stale.extend(index.tiles.keys().filter(|spot| spot.0 == entity));
             });

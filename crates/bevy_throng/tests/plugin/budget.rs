@@ -95,3 +95,26 @@ fn no_two_systems_run_in_an_ambiguous_order() {
     let agent = game.send();
     game.walk_to_goal(agent);
 }
+
+#[test]
+fn tables_build_themselves_or_on_a_loading_screen_or_not_at_all() {
+    let frames_to_prepare = |map: NavMap, is_loading: bool| {
+        let mut game = Game::without_map(default());
+        game.set_budget(Budget::work(1000));
+        let map = game.spawn(map);
+        if is_loading {
+            game.entity(map)
+                .get_mut::<NavMap>()
+                .unwrap()
+                .prepare([&Agent::default().with_radius(1.0)]);
+        }
+        (1..999).find(|_| {
+            game.update();
+            game.get::<NavMap>(map).is_prepared()
+        })
+    };
+    let map = || nav_map(&field(50, 50));
+    assert!(frames_to_prepare(map(), false) > Some(20));
+    assert_eq!(frames_to_prepare(map(), true), Some(1));
+    assert_eq!(frames_to_prepare(map().with_table_limit(0), false), Some(1));
+}

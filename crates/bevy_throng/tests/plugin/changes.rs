@@ -38,6 +38,8 @@ fn only_the_agent_whose_route_is_touched_plans_again() {
 #[test]
 fn an_edit_costs_less_work_than_looking_at_every_route() {
     let mut game = marching();
+    let map = game.map;
+    game.entity(map).get_mut::<NavMap>().unwrap().grid_mut().unwrap().set_table_limit(0);
     assert_eq!(game.queue().planning_work(), 0);
     game.set(ivec2(200, 42), Terrain::WALL);
     game.update();

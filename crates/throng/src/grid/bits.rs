@@ -65,3 +65,11 @@ pub(super) fn runs_through(row: u64, seeds: u64) -> u64 {
     let seeds = seeds & row;
     upward(row, seeds) | upward(row.reverse_bits(), seeds.reverse_bits()).reverse_bits()
 }
+
+/// Sets or clears the same bit in each of some words.
+#[inline]
+pub(super) fn set_bits<const N: usize>(words: &mut [u64; N], bit: u32, values: [bool; N]) {
+    for (word, is_set) in words.iter_mut().zip(values) {
+        *word = *word & !(1 << bit) | u64::from(is_set) << bit;
+    }
+}

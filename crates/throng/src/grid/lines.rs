@@ -1,31 +1,25 @@
 //! A view's rows and columns as bits, so that a jump or a line of sight reads 64 cells at a time.
 
+use std::ops::ControlFlow;
+
 use glam::IVec2;
 
+use super::bits::set_bits;
 use super::{Cell, Step, Steps};
 
-/// The words of a block: where a jump stops going up, and going down; the walls; the corners.
+/// The words of a block of 64 cells: where a jump stops going up, and going down; the walls; the corners.
 const UP: usize = 0;
 const DOWN: usize = 1;
 const WALLS: usize = 2;
 const CORNERS: usize = 3;
 
-/// 64 cells of a row or a column.
+/// Which cells to look for.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Block([u64; 4]);
-
-impl Block {
-    /// The cells that are not open.
-    #[inline]
-    pub fn walls(self) -> u64 {
-        self.0[WALLS]
-    }
-
-    /// The open cells that lie diagonally off a wall's outer corner.
-    #[inline]
-    pub fn corners(self) -> u64 {
-        self.0[CORNERS]
-    }
+pub(crate) enum Plane {
+    /// Those that are not open.
+    Walls = WALLS as isize,
+    /// The open ones that lie diagonally off a wall's outer corner.
+    Corners = CORNERS as isize,
 }
 
 /// How far a straight jump goes.
@@ -69,9 +63,7 @@ impl Lines {
     #[inline]
     fn set(&mut self, line: i32, place: i32, bits: [bool; 4]) {
         let (block, bit) = self.locate(line, place);
-        for (word, is_set) in self.words.as_chunks_mut::<4>().0[block].iter_mut().zip(bits) {
-            *word = *word & !(1 << bit) | u64::from(is_set) << bit;
-        }
+        set_bits(&mut self.words.as_chunks_mut().0[block], bit, bits);
     }
 
     #[inline(always)]
@@ -129,35 +121,32 @@ impl Lines {
         run.length as i32
     }
 
-    /// Calls `visit` with each place from `first` to `last` whose bit is set in `plane`, until it
-    /// returns true. Returns whether it did.
+    /// Visits the cells of a plane between two places on a line of the map.
     #[inline(always)]
-    pub fn any(
+    pub fn each(
         &self,
+        plane: Plane,
         line: i32,
         [first, last]: [i32; 2],
-        plane: impl Fn(Block) -> u64,
-        mut visit: impl FnMut(i32) -> bool,
-    ) -> bool {
-        let (first, last) = (first.max(0), last.min(self.length - 1));
-        if first > last {
-            return false;
-        }
-        let ((mut index, low), (end, high)) = (self.locate(line, first), self.locate(line, last));
-        let (mut mask, mut origin) = (u64::MAX << low, first - low as i32);
+        mut visit: impl FnMut(i32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (mut index, low) = self.locate(line, first);
+        let (mut bits, mut origin) = (self.block(index)[plane as usize] >> low, first);
+        let mut next_origin = first + 64 - low as i32;
         loop {
-            let mut bits = plane(Block(*self.block(index))) & mask;
-            bits &= if index == end { u64::MAX >> (63 - high) } else { u64::MAX };
             while bits != 0 {
-                if visit(origin + bits.trailing_zeros() as i32) {
-                    return true;
+                let place = origin + bits.trailing_zeros() as i32;
+                if place > last {
+                    return ControlFlow::Continue(());
                 }
+                visit(place)?;
                 bits &= bits - 1;
             }
-            if index == end {
-                return false;
+            if next_origin > last {
+                return ControlFlow::Continue(());
             }
-            (index, mask, origin) = (index + 1, u64::MAX, origin + 64);
+            (index, origin, next_origin) = (index + 1, next_origin, next_origin + 64);
+            bits = self.block(index)[plane as usize];
         }
     }
 }

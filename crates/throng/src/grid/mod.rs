@@ -40,7 +40,7 @@ pub(crate) use self::journal::{Change, Edit, Journal};
 pub use self::layout::Layout;
 pub(crate) use self::lens::Lens;
 pub(crate) use self::line::{Line, Span, nearest_on_segment};
-pub(crate) use self::lines::{Block, Lanes, Lines, Run};
+pub(crate) use self::lines::{Lanes, Plane, Run};
 pub use self::link::Link;
 pub(crate) use self::link::{Hop, Hops};
 pub(crate) use self::mover::{MAX_RADIUS, Mover};
@@ -51,7 +51,7 @@ pub(crate) use self::regions::Regions;
 pub(crate) use self::rings::Rings;
 pub(crate) use self::sight::{Clearance, Sight};
 pub(crate) use self::step::{Step, Steps, TileId};
-pub(crate) use self::tables::{Bearing, Landmarks, Slant, Slants};
+pub(crate) use self::tables::{Bearing, Landmarks, Slants};
 pub use self::terrain::{Terrain, TerrainKind};
 pub use self::tiles::Footprint;
 use self::tiles::Tiles;
@@ -194,7 +194,7 @@ impl Grid {
 
     /// Caps the bytes that the tables of all views take between them. Zero switches them off.
     ///
-    /// A view's tables take 38 bytes a tile, and make its searches several times as fast. Views
+    /// A view's tables take 37 bytes a tile, and make its searches several times as fast. Views
     /// that do not fit go without.
     pub fn set_table_limit(&mut self, bytes: usize) {
         self.table_limit = bytes;

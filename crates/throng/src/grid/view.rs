@@ -34,7 +34,7 @@ pub(crate) struct View {
     pub(super) turns: u64,
     /// How many passable cells have each rate.
     census: BTreeMap<Rate, u32>,
-    passable_count: u32,
+
     breakables: u32,
     /// The next cell to be filled in. Rows past the last stand for a second pass, which marks them.
     unfilled: IVec2,
@@ -47,7 +47,7 @@ impl View {
             passable: Bits::full(size),
             census: BTreeMap::from([(PLAIN, size.element_product() as u32)]),
             lanes: Lanes::open(size),
-            passable_count: size.element_product() as u32,
+
             unfilled: ivec2(0, 2 * size.y),
             ..Self::unfilled(Mover::default(), size, topology)
         }
@@ -70,7 +70,7 @@ impl View {
             journal: Journal::new(),
             regions: Regions::new(size),
             census: BTreeMap::new(),
-            passable_count: 0,
+
             breakables: 0,
             unfilled: IVec2::ZERO,
         }
@@ -167,12 +167,6 @@ impl View {
     #[inline]
     pub fn is_rough(&self, cell: IVec2) -> bool {
         self.rough_count > 0 && self.rough.get(cell)
-    }
-
-    /// The share of passable cells that are rough.
-    #[inline]
-    pub fn roughness(&self) -> f32 {
-        self.rough_count as f32 / self.passable_count.max(1) as f32
     }
 
     /// Some of the rates that most cells have, with their counts, the commonest first.
@@ -376,7 +370,7 @@ impl View {
     fn count_in(&mut self, cell: IVec2, ground: Ground) {
         self.passable.set(cell, ground.is_passable());
         self.breakables += u32::from(ground.is_breakable());
-        self.passable_count += u32::from(ground.is_passable());
+
         if ground.is_passable() {
             *self.census.entry(ground.rate()).or_default() += 1;
         }
@@ -384,7 +378,7 @@ impl View {
 
     fn count_out(&mut self, ground: Ground) {
         self.breakables -= u32::from(ground.is_breakable());
-        self.passable_count -= u32::from(ground.is_passable());
+
         if let Some(count) = self.census.get_mut(&ground.rate()).filter(|_| ground.is_passable()) {
             *count -= 1;
             if *count == 0 {

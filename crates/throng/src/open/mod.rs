@@ -2,7 +2,7 @@
 //!
 //! One step raises F by little, so the live values lie in a narrow window. A ring of fine buckets
 //! covers that window, and each bucket is a stack with its lowest F on top. An entry that falls
-//! outside the window, or would bury a lower one, goes to a heap instead. Nothing is ever sorted or
+//! outside the window, or belongs far down a stack, goes to a heap instead. Nothing is ever sorted or
 //! moved between the two, so no single operation is long.
 //!
 //! Among equal F the newest comes first, which carries a search straight across open ground.
@@ -15,8 +15,11 @@ use crate::grid::{Cost, TileId};
 const WORDS: usize = 64;
 const BUCKETS: usize = WORDS * 64;
 
-/// A fixed store needs no bounds checks and never grows. The heap takes any excess.
+/// A fixed store never grows by copying. The heap takes any excess.
 const LINKS: usize = 1 << 14;
+
+/// How far down a stack an entry may be put.
+const DEEPEST: usize = 6;
 
 /// The link at the bottom of every stack. Its F is the highest, so anything can go on top of it.
 const FLOOR: u16 = 0;
@@ -34,8 +37,7 @@ pub(crate) struct OpenList {
     /// A bit for each bucket that holds anything, and a bit for each word of those that is not zero.
     filled: [u64; WORDS],
     filled_words: u64,
-    links: Box<[Link; LINKS]>,
-    links_used: u16,
+    links: Vec<Link>,
     free_link: u16,
     /// An F belongs to bucket `f >> shift`. The ring holds those from `first_bucket` on.
     shift: u32,
@@ -45,14 +47,13 @@ pub(crate) struct OpenList {
 
 impl Default for OpenList {
     fn default() -> Self {
-        let floor = Link { f: Cost::MAX, tile: TileId::default(), next: FLOOR };
+        let mut links = Vec::with_capacity(LINKS);
+        links.push(Link { f: Cost::MAX, tile: TileId::default(), next: FLOOR });
         Self {
             tops: Box::new([FLOOR; BUCKETS]),
             filled: [0; WORDS],
             filled_words: 0,
-            // By way of a `Vec`, because the array is too big for a small stack.
-            links: vec![floor; LINKS].try_into().expect("the length is LINKS"),
-            links_used: 0,
+            links,
             free_link: FLOOR,
             shift: 0,
             first_bucket: 0,
@@ -64,13 +65,13 @@ impl Default for OpenList {
 impl OpenList {
     /// Empties the list, and sizes the ring for steps that raise F by up to `window`.
     pub fn begin(&mut self, window: Cost) {
-        for (word, tops) in self.filled.iter_mut().zip(self.tops.chunks_exact_mut(64)) {
-            if std::mem::take(word) != 0 {
-                tops.fill(FLOOR);
-            }
+        while self.filled_words != 0 {
+            let word = self.filled_words.trailing_zeros() as usize;
+            self.filled[word] = 0;
+            self.tops[word * 64..][..64].fill(FLOOR);
+            self.filled_words &= self.filled_words - 1;
         }
-        self.filled_words = 0;
-        self.links_used = 0;
+        self.links.truncate(1);
         self.free_link = FLOOR;
         self.shift = (window / BUCKETS as Cost + 1).next_power_of_two().trailing_zeros();
         self.first_bucket = 0;
@@ -83,14 +84,32 @@ impl OpenList {
         let slot = bucket as usize % BUCKETS;
         let next = self.tops[slot];
         let is_outside = bucket.wrapping_sub(self.first_bucket) >= BUCKETS as u64;
-        if is_outside || self.link(next).f < f || (self.free_link == FLOOR && !self.add_link()) {
+        if is_outside || (self.free_link == FLOOR && !self.add_link()) {
             return self.heap.push(f, tile);
+        }
+        if self.link(next).f < f {
+            return self.push_under(next, f, tile);
         }
         let index = self.free_link;
         self.free_link = std::mem::replace(self.link(index), Link { f, tile, next }).next;
         self.tops[slot] = index;
         self.filled[slot / 64] |= 1 << (slot % 64);
         self.filled_words |= 1 << (slot / 64);
+    }
+
+    /// Puts an entry a little way down a stack, or else in the heap.
+    fn push_under(&mut self, mut above: u16, f: Cost, tile: TileId) {
+        for _ in 0..DEEPEST {
+            let next = self.link(above).next;
+            if self.link(next).f >= f {
+                let index = self.free_link;
+                self.free_link = std::mem::replace(self.link(index), Link { f, tile, next }).next;
+                self.link(above).next = index;
+                return;
+            }
+            above = next;
+        }
+        self.heap.push(f, tile);
     }
 
     /// Takes the entry with the lowest F.
@@ -140,16 +159,15 @@ impl OpenList {
 
     #[inline(always)]
     fn link(&mut self, index: u16) -> &mut Link {
-        &mut self.links[usize::from(index) % LINKS]
+        &mut self.links[usize::from(index)]
     }
 
     /// Frees a link that this search has not used yet, if any is left.
     fn add_link(&mut self) -> bool {
-        let has_room = usize::from(self.links_used) + 1 < LINKS;
+        let has_room = self.links.len() < LINKS;
         if has_room {
-            self.links_used += 1;
-            self.free_link = self.links_used;
-            self.link(self.free_link).next = FLOOR;
+            self.free_link = self.links.len() as u16;
+            self.links.push(self.links[0]);
         }
         has_room
     }

@@ -5,11 +5,13 @@
 
 use super::budget::Meter;
 use super::queue::{Class, Place, Ticket, URGENT};
+use super::slot::Slot;
 use super::{Answer, Budget, Host, Planner, SHORT_SLOT, SLOTS, SPARE_SLOT};
 use crate::Work;
 
-/// A search that has expanded this many tiles is not short, and gives the short slot up.
-const SHORT_EXPANSIONS: u32 = 4096;
+/// A search that has had this much work, or memory, is not short, and gives the short slot up.
+const SHORT_UNITS: u64 = 6000;
+const SHORT_BYTES: usize = 1 << 20;
 
 /// Searches earn upkeep one unit for every three, which is a quarter of the whole.
 const SEARCH_PER_UPKEEP: u64 = 3;
@@ -130,11 +132,15 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
 
     /// Sends a search that only looked short to a free slot, or else back to its place in the queue.
     fn evict_long_search(&mut self) {
-        let finder = &self.slots[SHORT_SLOT].finder;
-        if !finder.is_searching() || finder.expanded() < SHORT_EXPANSIONS {
+        let Slot { finder, running: Some(running) } = &self.slots[SHORT_SLOT] else { return };
+        if !finder.is_searching() || running.spent < SHORT_UNITS && finder.memory()[0] < SHORT_BYTES
+        {
             return;
         }
-        if let Some(free) = self.slots[..SHORT_SLOT].iter().position(|slot| slot.running.is_none())
+        // The short slot must not inherit a long search's memory, or all would come to hold as much.
+        let is_free =
+            |slot: &Slot<K, M>| slot.running.is_none() && slot.finder.memory()[1] <= SHORT_BYTES;
+        if let Some(free) = self.slots[..SHORT_SLOT].iter().position(is_free)
             && self.queue.heads(URGENT).next().is_none()
         {
             self.slots.swap(free, SHORT_SLOT);

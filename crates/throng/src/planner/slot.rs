@@ -11,6 +11,8 @@ pub(super) struct Running<K, M> {
     /// A newer request from the same asker. It joins the queue when this search ends.
     pub successor: Option<Ticket<K, M>>,
     pub outcome: Option<Result<Route, PathError>>,
+    /// The work that its search has had.
+    pub spent: u64,
 }
 
 #[derive(Debug)]
@@ -26,7 +28,7 @@ impl<K, M: Copy> Slot<K, M> {
 
     pub fn start(&mut self, ticket: Ticket<K, M>) {
         self.finder.start(ticket.request.clone());
-        self.running = Some(Running { ticket, successor: None, outcome: None });
+        self.running = Some(Running { ticket, successor: None, outcome: None, spent: 0 });
     }
 
     pub fn is_spare(&self) -> bool {
@@ -39,7 +41,10 @@ impl<K, M: Copy> Slot<K, M> {
         let mut work = Work::units(units);
         let outcome = prepare(host, &running.ticket, &mut work).map(|ready| {
             let grid = ready.and(host.grid(running.ticket.map).ok_or(PathError::NoMap))?;
-            self.finder.resume(grid, &mut work)
+            let before = work.spent();
+            let outcome = self.finder.resume(grid, &mut work);
+            running.spent += work.spent() - before;
+            outcome
         });
         if let Poll::Ready(Poll::Ready(outcome)) = outcome {
             running.outcome = Some(outcome);

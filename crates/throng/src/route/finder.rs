@@ -132,6 +132,10 @@ impl RouteFinder {
         self.search.visits()
     }
 
+    pub(crate) fn memory(&self) -> [usize; 2] {
+        self.search.memory()
+    }
+
     pub(crate) fn is_searching(&self) -> bool {
         matches!(self.job, Some(Job { stage: Stage::Search, .. }))
     }

@@ -7,6 +7,7 @@ mod hull;
 mod point;
 mod range;
 mod smooth;
+mod sweep;
 mod watch;
 
 use std::collections::BTreeSet;

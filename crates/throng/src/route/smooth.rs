@@ -9,7 +9,7 @@ use std::task::{Poll, ready};
 use glam::IVec2;
 
 use super::hull::{Bend, Hull, Knot};
-use super::point::{TILE, meets_wall, to_tiles};
+use super::point::{TILE, cross, is_clear, to_tiles};
 use crate::Work;
 use crate::grid::{Clearance, Lens, Sight};
 use crate::pages::Pages;
@@ -25,6 +25,10 @@ enum Stage {
         saving: f64,
         sight: Option<Sight>,
     },
+}
+
+impl Stage {
+    const UNPRICED: Self = Self::Price { legs: 0, saving: 0.0, sight: None };
 }
 
 #[derive(Clone, Debug, Default)]
@@ -89,26 +93,33 @@ impl Smoother {
         let (view, half_width) = (lens.view, self.half_width());
         let bend = Bend::new(self.string[self.string.len() - 2].point, apex.point, to);
         if let Stage::Look = self.stage {
-            self.hull.clear();
             work.charge_crumbs(4);
+            self.hull.knots.clear();
             if bend.turn == 0 {
                 return Poll::Ready(true);
             }
-            let (is_hidden, lines_read) = meets_wall(view, bend.from, bend.to, half_width);
-            work.charge_crumbs(lines_read);
-            self.stage = match is_hidden {
-                true if bend.catches_on(apex) => return Poll::Ready(false),
-                true => Stage::Wrap,
-                false => Stage::Price { legs: 0, saving: 0.0, sight: None },
+            self.stage = if !bend.catches_on(apex) {
+                self.hull.start(&bend);
+                Stage::Wrap
+            } else if !hides(apex, &bend, half_width)
+                && is_clear(view, bend.from, bend.to, half_width, work)
+            {
+                Stage::UNPRICED
+            } else {
+                return Poll::Ready(false);
             };
         }
         if let Stage::Wrap = self.stage {
             ready!(self.hull.resume(view, &bend, half_width, work));
-            // Only an edit can leave a wall in the way that has no corner inside the bend.
-            if self.hull.knots.is_empty() || self.hull.knots[0].point == apex.point {
-                return Poll::Ready(false);
+            match self.hull.knots[..] {
+                // Only an edit can bring this about.
+                [knot] if knot.point == apex.point => return Poll::Ready(false),
+                [_, _, ..] if is_clear(view, bend.from, bend.to, half_width, work) => {
+                    self.hull.knots.clear()
+                }
+                _ => {}
             }
-            self.stage = Stage::Price { legs: 0, saving: 0.0, sight: None };
+            self.stage = Stage::UNPRICED;
         }
         if lens.uniform_cost().is_some() {
             Poll::Ready(true)
@@ -143,4 +154,12 @@ impl Smoother {
         }
         Poll::Ready(true)
     }
+}
+
+/// Whether the very wall that a bend goes round is in the way of its ends, as it mostly is.
+#[inline]
+fn hides(apex: Knot, bend: &Bend, half_width: i32) -> bool {
+    let wall = apex.wall.map_or(IVec2::ZERO, |wall| wall.offset());
+    let far_corner = apex.point + wall * (TILE + 2 * half_width);
+    bend.turn * cross(bend.from - bend.to, far_corner - bend.to) < 0
 }

@@ -20,6 +20,8 @@ pub(super) enum End {
     Failed(PathError),
     /// The grid was replaced, or has changed in a way that the search cannot absorb.
     OutOfDate,
+    /// The landmarks that it was using are being replaced.
+    Unguided,
 }
 
 /// Where a route ends.
@@ -37,6 +39,7 @@ pub(crate) struct Finish {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Attempt {
     pub is_restart: bool,
+    pub is_unguided: bool,
     /// The goal is out of reach, so the search is for the tile nearest to it.
     pub is_settling: bool,
 }

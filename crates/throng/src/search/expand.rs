@@ -3,7 +3,8 @@
 use glam::IVec2;
 
 use super::estimate::Estimate;
-use super::nodes::{Address, Arrival, Node, Nodes, Way};
+use super::jump::Landings;
+use super::nodes::{Address, Arrival, Node, Nodes, PageSize, Way};
 use super::rules::Rules;
 use crate::Work;
 use crate::grid::{Cell, Cost, Rate, Step, Steps, TileId, View};
@@ -19,6 +20,7 @@ pub(super) struct Frontier {
     pub unfinished: Pages<TileId>,
     /// What slow expansions have cost, beyond their one unit.
     pub crumbs_owed: u32,
+    pub landings: Landings,
 }
 
 /// A closed tile.
@@ -32,9 +34,9 @@ pub(super) struct Closed {
 
 impl Frontier {
     /// Empties it, for a search whose steps raise F by up to `window`.
-    pub fn begin(&mut self, view: &View, window: Cost, work: &mut Work) {
+    pub fn begin(&mut self, view: &View, window: Cost, page_size: PageSize) {
         self.open.begin(window);
-        self.nodes.begin(view.cells.size(), work);
+        self.nodes.begin(view.cells.size(), page_size);
         self.unfinished.clear();
     }
 

@@ -10,7 +10,7 @@ use super::estimate::Estimate;
 use super::expand::{Closed, Expander, Frontier};
 use super::nodes::{Arrival, Way};
 use super::rules::Rules;
-use crate::grid::{Area, Cost, Run, Slant, Slants, Step, Steps, TileId, View};
+use crate::grid::{Area, Cost, Run, Slants, Step, Steps, TileId, View};
 
 /// The steps that a route might take next.
 #[inline(always)]
@@ -31,7 +31,8 @@ fn onward(from: Closed) -> Steps {
     }
 }
 
-/// Takes one step at a time. It expands nearly the same tiles as plain A*, but reaches each once.
+/// Takes one step at a time, for a search that must see every tile. It expands
+/// nearly the same tiles as plain A*, but reaches each once.
 pub(super) struct DiagonalsFirst<'a>(pub Rules<'a>);
 
 impl Expander for DiagonalsFirst<'_> {
@@ -52,8 +53,6 @@ pub(super) trait Ends {
 
     /// The same along a diagonal, to the first cell that is one or has one straight ahead.
     fn abreast(&self, from: IVec2, step: Step) -> u32;
-
-    fn hold(&self, cell: IVec2) -> bool;
 }
 
 impl Ends for IVec2 {
@@ -68,11 +67,6 @@ impl Ends for IVec2 {
     fn abreast(&self, from: IVec2, step: Step) -> u32 {
         let ahead = ((self - from) * step.offset()).min_element();
         if ahead > 0 { ahead as u32 } else { u32::MAX }
-    }
-
-    #[inline(always)]
-    fn hold(&self, cell: IVec2) -> bool {
-        *self == cell
     }
 }
 
@@ -95,33 +89,47 @@ impl Ends for [Area] {
         };
         self.iter().filter_map(first).min().unwrap_or(u32::MAX)
     }
-
-    #[inline]
-    fn hold(&self, cell: IVec2) -> bool {
-        self.iter().any(|area| area.contains(cell))
-    }
 }
 
-/// Runs on to the next cell where a route might turn, and opens only that.
+/// Runs on to the next cells where a route might turn, and opens only those.
 pub(super) struct Jump<'a, E: ?Sized> {
     pub rules: Rules<'a>,
     pub ends: &'a E,
     pub slants: Option<&'a Slants>,
-    /// After opening so many cells off one diagonal, it leaves the rest for later.
-    pub patience: u32,
 }
 
-/// A diagonal is followed for no more looks than this in one expansion, which keeps each short.
-const MOST_LOOKS: u32 = 48;
+/// With no table, a diagonal is followed no further than this in one expansion, to keep it short.
+const MOST_STEPS: u32 = 48;
 
-/// One expansion.
-struct Leap<'a, E: ?Sized, H> {
+/// One diagonal yields no more landings than this, or one more, in one expansion.
+const MOST_LANDINGS: usize = 10;
+
+/// Where a jump ends.
+#[derive(Clone, Copy, Debug, Default)]
+struct Landing {
+    cell: TileId,
+    step: u8,
+    g: Cost,
+    h: Cost,
+}
+
+/// One expansion's landings. They are all found before any is looked up, so that the processor
+/// can wait for their memory together.
+#[derive(Clone, Debug)]
+pub(super) struct Landings([Landing; 64]);
+
+impl Default for Landings {
+    fn default() -> Self {
+        Self([Landing::default(); _])
+    }
+}
+
+struct Leap<'a> {
     view: &'a View,
-    ends: &'a E,
-    parent: TileId,
     costs: [Cost; 2],
-    estimate: &'a H,
-    frontier: &'a mut Frontier,
+    list: &'a mut [Landing; 64],
+    count: usize,
+    crumbs: u32,
 }
 
 impl<E: Ends + ?Sized> Expander for Jump<'_, E> {
@@ -131,83 +139,122 @@ impl<E: Ends + ?Sized> Expander for Jump<'_, E> {
         if view.is_rough(at) {
             return self.rules.open(from, Steps::ALL, estimate, frontier);
         }
+        let Frontier { nodes, open, landings, crumbs_owed, .. } = frontier;
         let costs = view.topology.step_costs(from.cell.ground().rate());
-        let mut leap = Leap { view, ends: self.ends, parent: from.tile, costs, estimate, frontier };
+        let mut leap = Leap { view, costs, list: &mut landings.0, count: 0, crumbs: 0 };
         let steps = onward(from) & from.cell.exits();
         // Each direction has its own copy of the code, with its arithmetic folded away.
-        leap.quarter::<0>(self, at, g, steps);
-        leap.quarter::<1>(self, at, g, steps);
-        leap.quarter::<2>(self, at, g, steps);
-        leap.quarter::<3>(self, at, g, steps);
+        self.quarter::<0>(&mut leap, at, g, steps);
+        self.quarter::<1>(&mut leap, at, g, steps);
+        self.quarter::<2>(&mut leap, at, g, steps);
+        self.quarter::<3>(&mut leap, at, g, steps);
+
+        *crumbs_owed += 8 + leap.crumbs + 8 * leap.count as u32;
+        let landings = &mut leap.list[..leap.count];
+        landings.iter_mut().for_each(|landing| landing.h = estimate.at(landing.cell));
+        for &mut Landing { cell, step, g, h } in landings {
+            if nodes.improve(
+                cell,
+                g,
+                from.tile,
+                Arrival::new(Step::from_index(step.into()), Way::Step),
+            ) {
+                open.push(g + h, cell);
+            }
+        }
     }
 }
 
-impl<E: Ends + ?Sized, H: Estimate> Leap<'_, E, H> {
+impl<E: Ends + ?Sized> Jump<'_, E> {
     /// Jumps along one side, and the diagonal that follows it, if they are among `steps`.
     #[inline(always)]
-    fn quarter<const SIDE: u32>(&mut self, jump: &Jump<E>, at: IVec2, g: Cost, steps: Steps) {
+    fn quarter<const SIDE: u32>(&self, leap: &mut Leap, at: IVec2, g: Cost, steps: Steps) {
         let step = Step::from_index(SIDE);
         if steps.contains(step) {
-            self.straight(at, g, step);
+            leap.straight(at, g, step, self.ends.along(at, step));
         }
-        if steps.contains(step.corner(0)) {
-            self.diagonal(jump, at, g, step.corner(0));
-        }
-    }
-
-    #[inline(never)]
-    fn open(&mut self, cell: IVec2, g: Cost, step: Step) {
-        let (to, frontier) = (TileId::new(cell), &mut *self.frontier);
-        frontier.crumbs_owed += 3;
-        if frontier.nodes.improve(to, g, self.parent, Arrival::new(step, Way::Step)) {
-            frontier.open.push(g + self.estimate.at(to), to);
-        }
-    }
-
-    /// Returns the run, and whether it found anything.
-    #[inline(always)]
-    fn straight(&mut self, from: IVec2, g: Cost, step: Step) -> (Run, bool) {
-        let run = self.view.lanes.run(from, step);
-        self.frontier.crumbs_owed += 1 + run.length / 256;
-        let length = run.length.min(self.ends.along(from, step));
-        let is_found = length <= run.open();
-        if is_found {
-            self.open(
-                from + step.offset() * length as i32,
-                g + Cost::from(length) * self.costs[0],
-                step,
-            );
-        }
-        (run, is_found)
-    }
-
-    #[inline(always)]
-    fn diagonal(&mut self, jump: &Jump<E>, mut at: IVec2, mut g: Cost, step: Step) {
-        let mut patience = jump.patience;
-        for _ in 0..MOST_LOOKS {
-            let steps = match jump.slants.map(|slants| slants.jump(at, step)) {
-                None => 1,
-                Some(Slant::Turn(steps)) => steps.min(self.ends.abreast(at, step)),
-                Some(Slant::DeadEnd(steps)) => match self.ends.abreast(at, step) {
-                    abreast if abreast <= steps => abreast,
-                    _ => return,
-                },
+        let step = step.corner(0);
+        if steps.contains(step) {
+            let abreast = self.ends.abreast(at, step);
+            let pause = match self.slants {
+                Some(slants) => leap.diagonal_by_table(slants, at, g, step, abreast),
+                None => leap.diagonal(at, g, step, abreast.min(MOST_STEPS)),
             };
-            at += step.offset() * steps as i32;
-            g += Cost::from(steps) * self.costs[1];
-            if patience == 0 || self.view.is_rough(at) || self.ends.hold(at) {
-                break;
+            if let Some(steps) = pause {
+                let (at, g) = leap.after(at, g, step, steps);
+                leap.land(at, g, step, true);
             }
-            let (across, found_across) = self.straight(at, g, step.side(0));
-            let (along, found_along) = self.straight(at, g, step.side(1));
-            if across.open() == 0
-                || along.open() == 0
-                || self.view.lanes.is_wall(at + step.offset())
-            {
-                return;
-            }
-            patience -= u32::from(found_across || found_along);
         }
-        self.open(at, g, step);
+    }
+}
+
+/// A diagonal jump lands on whatever lies straight off it. It returns the steps after which it
+/// paused, if it did: at a rough cell, at `limit`, or when it had found enough for now.
+impl Leap<'_> {
+    #[inline(always)]
+    fn after(&self, from: IVec2, g: Cost, step: Step, steps: u32) -> (IVec2, Cost) {
+        (
+            from + step.offset() * steps as i32,
+            g + Cost::from(steps) * self.costs[usize::from(step.is_diagonal())],
+        )
+    }
+
+    /// Writing always, and counting only sometimes, needs no branch.
+    #[inline(always)]
+    fn land(&mut self, at: IVec2, g: Cost, step: Step, is_real: bool) {
+        let landing = &mut self.list[self.count % 64];
+        (landing.cell, landing.step, landing.g) = (TileId::new(at), step.index() as u8, g);
+        self.count += usize::from(is_real);
+    }
+
+    #[inline(always)]
+    fn straight(&mut self, from: IVec2, g: Cost, step: Step, end: u32) -> Run {
+        let run = self.view.lanes.run(from, step);
+        self.crumbs += 1 + run.length / 256;
+        let length = run.length.min(end);
+        let (at, g) = self.after(from, g, step, length);
+        self.land(at, g, step, length <= run.open());
+        run
+    }
+
+    #[inline(always)]
+    fn diagonal(&mut self, from: IVec2, g: Cost, step: Step, limit: u32) -> Option<u32> {
+        let (mut steps, enough) = (1, self.count + MOST_LANDINGS);
+        loop {
+            let (at, g) = self.after(from, g, step, steps);
+            if steps >= limit || self.count >= enough || self.view.is_rough(at) {
+                return Some(steps);
+            }
+            let first = self.straight(at, g, step.side(0), u32::MAX);
+            let second = self.straight(at, g, step.side(1), u32::MAX);
+            if first.open().min(second.open()) == 0 || self.view.lanes.is_wall(at + step.offset()) {
+                return None;
+            }
+            steps += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn diagonal_by_table(
+        &mut self,
+        slants: &Slants,
+        from: IVec2,
+        g: Cost,
+        step: Step,
+        limit: u32,
+    ) -> Option<u32> {
+        let (mut slant, enough) = (slants.jump(from, step), self.count + MOST_LANDINGS);
+        loop {
+            let stop = slant.next_stop();
+            let (at, g) = self.after(from, g, step, stop.steps);
+            if stop.steps >= limit || self.count >= enough || self.view.is_rough(at) {
+                return Some(stop.steps.min(limit));
+            }
+            self.straight(at, g, step.side(0), u32::MAX);
+            self.straight(at, g, step.side(1), u32::MAX);
+            if stop.is_last {
+                return None;
+            }
+        }
     }
 }

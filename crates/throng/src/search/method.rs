@@ -13,18 +13,16 @@ pub struct Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Fastest,
-    Jump,
     AStar,
     WallHug,
 }
 
 impl Method {
-    /// The fastest search that finds the best route on the map in hand. This is the default.
+    /// The fastest search that finds the best route. This is the default.
+    ///
+    /// It jumps across ground of one cost, and uses the grid's tables once they are ready. With
+    /// four-way steps, zones or cut corners it goes from tile to tile.
     pub const AUTO: Self = Self { kind: Kind::Fastest, ..Self::A_STAR };
-
-    /// Jump-point search wherever the rules allow it, even where [`AUTO`](Self::AUTO) would not
-    /// think it worth while: the best route.
-    pub const JUMP: Self = Self { kind: Kind::Jump, ..Self::A_STAR };
 
     /// Plain A* with the tightest heuristic that never overestimates: the best route.
     pub const A_STAR: Self = Self::a_star(Heuristic::Tightest);

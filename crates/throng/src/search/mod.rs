@@ -50,7 +50,7 @@ pub struct Visit {
     pub parent: Option<IVec2>,
     /// The cost of that way.
     pub g: f64,
-    /// The estimate of the cost still to go, weight included.
+    /// The estimate of the cost still to go, weight included. Landmarks may have raised it further.
     pub h: f64,
     /// Whether the tile has been expanded. Otherwise it is on the open list.
     pub is_closed: bool,
@@ -123,6 +123,7 @@ impl TileSearch {
                 }
                 End::Failed(error) => return Poll::Ready(Err(error)),
                 End::OutOfDate => (self.search, self.attempt.is_restart) = (None, true),
+                End::Unguided => (self.search, self.attempt.is_unguided) = (None, true),
                 End::At(finish) => {
                     let cost = self.frontier.nodes.get(finish.cell).map_or(0, |node| node.g);
                     self.trace = Some((Trace::from_end(finish.cell), Found { cost, finish }));
@@ -141,6 +142,11 @@ impl TileSearch {
 
     pub fn expanded(&self) -> u32 {
         self.search.as_ref().map_or(0, |tactic| tactic.search.expanded)
+    }
+
+    /// The bytes that this search has taken, and that all so far have left allocated.
+    pub fn memory(&self) -> [usize; 2] {
+        self.frontier.nodes.memory()
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = (TileId, Node)> {

@@ -1,10 +1,12 @@
 //! What a search knows of each tile, in stamped pages that it takes as it reaches them.
 
-use glam::{IVec2, ivec2};
+use glam::IVec2;
 
 use crate::Work;
-use crate::grid::{Cost, Step, TileId};
+use crate::grid::{Area, Cost, Step, TileId};
+use crate::pages::Pages;
 
+/// The side of a big page. Memory comes in slabs that hold one of those, or many small ones.
 const SIDE: usize = 32;
 const AREA: usize = SIDE * SIDE;
 
@@ -12,7 +14,7 @@ const AREA: usize = SIDE * SIDE;
 const REACH: usize = SIDE + 1;
 
 /// Mostly the page faults of fresh memory.
-const NEW_PAGE_UNITS: u32 = 100;
+const NEW_SLAB_UNITS: u32 = 100;
 
 /// Marks a node as open in one search. One less marks it as closed, and each search takes a lower
 /// pair than the last. So closed < open < unseen, and one comparison of stamp and G together says
@@ -90,17 +92,18 @@ impl Node {
     }
 }
 
-/// Which page holds a square of the map, if `stamp` is this search's.
-#[derive(Clone, Copy, Debug, Default)]
-struct Lease {
-    stamp: Stamp,
-    page: u32,
+/// Small pages suit a search that leaps, and big ones a search that goes from tile to tile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum PageSize {
+    Small = 3,
+    #[default]
+    Big = SIDE.ilog2() as isize,
 }
 
 /// Where a tile's node is kept.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Address {
-    page: usize,
+    slab: usize,
     slot: usize,
 }
 
@@ -108,40 +111,40 @@ pub(super) struct Address {
 /// every node. Memory follows the largest search so far, not the size of the map.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Nodes {
-    leases: Vec<Lease>,
+    /// For each square of the map, the stamp of the search that has a page for it, and above that
+    /// the page's first node. Plain words can start as zeroes without being touched.
+    leases: Vec<u64>,
     leases_across: usize,
-    pages: Vec<Box<[Node; AREA]>>,
+    page_size: PageSize,
+    slabs: Vec<Box<[Node; AREA]>>,
     /// The first tile of each page in use.
-    origins: Vec<IVec2>,
+    origins: Pages<TileId>,
     stamp: Stamp,
-    pages_to_pay_for: u32,
-}
-
-#[inline]
-fn slot(tile: TileId) -> usize {
-    tile.y() % SIDE * SIDE + tile.x() % SIDE
+    slabs_to_pay_for: u32,
 }
 
 impl Nodes {
-    pub fn begin(&mut self, size: IVec2, work: &mut Work) {
-        if self.stamp < 2 {
+    pub fn begin(&mut self, size: IVec2, page_size: PageSize) {
+        if self.stamp < 4 {
             *self = Self { stamp: Stamp::MAX, ..Self::default() };
         }
         self.stamp -= 2;
         self.origins.clear();
-        self.leases_across = (size.x as usize).div_ceil(SIDE);
-        let count = self.leases_across * (size.y as usize).div_ceil(SIDE);
-        if self.leases.len() < count {
-            work.charge_crumbs((count - self.leases.len()) as u32);
-            self.leases.resize(count, Lease::default());
+        self.page_size = page_size;
+        let pages = |side: i32, size: PageSize| (side as usize).div_ceil(1 << size as u32);
+        self.leases_across = pages(size.x, page_size);
+        let most = pages(size.x, PageSize::Small) * pages(size.y, PageSize::Small);
+        if self.leases.len() < most {
+            self.leases = vec![0; most];
         }
     }
 
     #[inline]
     pub fn get(&self, tile: TileId) -> Option<Node> {
         let lease = self.leases[self.lease_index(tile)];
-        (lease.stamp == self.stamp)
-            .then(|| self.pages[lease.page as usize][slot(tile)])
+        let Address { slab, slot } = self.address_in(tile, (lease >> 32) as usize);
+        (lease as Stamp == self.stamp)
+            .then(|| self.slabs[slab][slot])
             .filter(|node| node.stamp <= self.stamp)
     }
 
@@ -152,15 +155,37 @@ impl Nodes {
     #[inline(always)]
     pub fn address(&mut self, tile: TileId) -> Address {
         let lease = self.leases[self.lease_index(tile)];
-        let page = if lease.stamp == self.stamp { lease.page } else { self.take_page(tile) };
-        Address { page: page as usize, slot: slot(tile) }
+        let page = if lease as Stamp == self.stamp {
+            (lease >> 32) as usize
+        } else {
+            self.take_page(tile)
+        };
+        self.address_in(tile, page)
+    }
+
+    #[inline(always)]
+    fn address_in(&self, tile: TileId, page: usize) -> Address {
+        let bits = self.page_size as u32;
+        let mask = (1 << bits) - 1;
+        let index = page + ((tile.y() & mask) << bits | tile.x() & mask);
+        Address { slab: index / AREA, slot: index % AREA }
+    }
+
+    /// The bytes in use, and allocated.
+    pub fn memory(&self) -> [usize; 2] {
+        [self.nodes_leased(), self.slabs.len() * AREA].map(|nodes| nodes * size_of::<Node>())
+    }
+
+    #[inline]
+    fn nodes_leased(&self) -> usize {
+        self.origins.len() << (2 * self.page_size as u32)
     }
 
     /// Records a way to `tile`, unless it is closed or has one as cheap.
     #[inline(always)]
     pub fn improve(&mut self, tile: TileId, g: Cost, parent: TileId, arrival: Arrival) -> bool {
-        let Address { page, slot } = self.address(tile);
-        let node = &mut self.pages[page][slot];
+        let Address { slab, slot } = self.address(tile);
+        let node = &mut self.slabs[slab][slot];
         let is_better = node.is_improved_by(self.stamp, g);
         if is_better {
             *node = Node::new(self.stamp, g, parent, arrival);
@@ -170,8 +195,8 @@ impl Nodes {
 
     /// Closes a node and returns it, if it was open.
     #[inline(always)]
-    pub fn close(&mut self, Address { page, slot }: Address) -> Option<Node> {
-        let node = &mut self.pages[page][slot];
+    pub fn close(&mut self, Address { slab, slot }: Address) -> Option<Node> {
+        let node = &mut self.slabs[slab][slot];
         (node.stamp == self.stamp).then(|| {
             node.stamp -= 1;
             *node
@@ -179,50 +204,56 @@ impl Nodes {
     }
 
     /// Makes a node unseen again. It must be nobody's parent.
-    pub fn forget(&mut self, Address { page, slot }: Address) {
-        self.pages[page][slot] = Node::UNSEEN;
+    pub fn forget(&mut self, Address { slab, slot }: Address) {
+        self.slabs[slab][slot] = Node::UNSEEN;
     }
 
     /// A node's neighbours, if they all share its page, as most do.
     #[inline(always)]
-    pub fn neighbourhood(&mut self, Address { page, slot }: Address) -> Option<Neighbourhood<'_>> {
-        let nodes = self.pages[page].get_mut(slot.wrapping_sub(REACH)..)?.first_chunk_mut()?;
-        ((slot + 1) % SIDE > 1).then_some(Neighbourhood { nodes, stamp: self.stamp })
+    pub fn neighbourhood(&mut self, Address { slab, slot }: Address) -> Option<Neighbourhood<'_>> {
+        let nodes = self.slabs[slab].get_mut(slot.wrapping_sub(REACH)..)?.first_chunk_mut()?;
+        ((slot + 1) % SIDE > 1 && self.page_size == PageSize::Big)
+            .then_some(Neighbourhood { nodes, stamp: self.stamp })
     }
 
     /// Charges for the memory that has been added since the last call.
     #[inline]
     pub fn pay(&mut self, work: &mut Work) {
-        if self.pages_to_pay_for > 0 {
-            work.charge(std::mem::take(&mut self.pages_to_pay_for) * NEW_PAGE_UNITS);
+        if self.slabs_to_pay_for > 0 {
+            work.charge(std::mem::take(&mut self.slabs_to_pay_for) * NEW_SLAB_UNITS);
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (TileId, Node)> {
-        self.origins.iter().zip(&self.pages).flat_map(move |(&origin, page)| {
-            let seen = page.iter().enumerate().filter(|(_, node)| node.stamp <= self.stamp);
-            seen.map(move |(slot, &node)| {
-                (TileId::new(origin + ivec2((slot % SIDE) as i32, (slot / SIDE) as i32)), node)
-            })
-        })
+        let pages = (0..self.origins.len()).map(|page| Area::of(self.origins[page].tile()));
+        let tiles =
+            pages.flat_map(|origin| origin.grown(0, (1 << self.page_size as u32) - 1).tiles());
+        tiles.map(TileId::new).filter_map(|tile| Some((tile, self.get(tile)?)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn lease_index(&self, tile: TileId) -> usize {
-        tile.y() / SIDE * self.leases_across + tile.x() / SIDE
+        let bits = self.page_size as u32;
+        (tile.y() >> bits) * self.leases_across + (tile.x() >> bits)
+    }
+
+    /// Returns the index of the page's first node.
+    #[inline]
+    fn take_page(&mut self, tile: TileId) -> usize {
+        let (first, bits) = (self.nodes_leased(), self.page_size as u32);
+        if first == self.slabs.len() * AREA {
+            self.add_slab();
+        }
+        self.origins.push(TileId::new(tile.tile() >> bits << bits));
+        let index = self.lease_index(tile);
+        self.leases[index] = (first as u64) << 32 | u64::from(self.stamp);
+        first
     }
 
     #[cold]
-    fn take_page(&mut self, tile: TileId) -> u32 {
-        let page = self.origins.len() as u32;
-        if self.origins.len() == self.pages.len() {
-            self.pages.push(Box::new([Node::UNSEEN; AREA]));
-            self.pages_to_pay_for += 1;
-        }
-        self.origins.push(tile.tile() / SIDE as i32 * SIDE as i32);
-        let index = self.lease_index(tile);
-        self.leases[index] = Lease { stamp: self.stamp, page };
-        page
+    fn add_slab(&mut self) {
+        self.slabs.push(Box::new([Node::UNSEEN; AREA]));
+        self.slabs_to_pay_for += 1;
     }
 }
 

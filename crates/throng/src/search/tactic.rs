@@ -10,14 +10,14 @@ use super::expand::{Frontier, Neighbours, WallHug};
 use super::goal::MOST_BOXES;
 use super::jump::{DiagonalsFirst, Ends, Jump};
 use super::method::Kind;
-use super::nodes::Arrival;
+use super::nodes::{Arrival, PageSize};
 use super::rules::Rules;
-use super::{Aim, Gait};
+use super::{Aim, Gait, Method};
 use crate::grid::{Area, Bearing, TileId, View};
 use crate::{PathError, Work};
 
-/// On a map with a greater share of rough cells than this, jumps are too short to pay.
-const MOST_ROUGHNESS: f32 = 0.1;
+/// Jumps raise F by more than steps do, so the open list's buckets span this many steps' worth.
+const JUMP_WINDOW: u64 = 16;
 
 /// Landmarks are not used for targets whose ranges cover more cells than this.
 const MOST_GOAL_CELLS: i32 = 72 * 72;
@@ -68,9 +68,7 @@ impl Tactic {
         };
 
         // Plain A* with no tables survives anything, so a search is spoiled at most once.
-        let is_free = matches!(method.kind, Kind::Fastest | Kind::Jump)
-            && method.weight == 1.0
-            && !attempt.is_restart;
+        let is_free = method == Method::AUTO && !attempt.is_restart;
         let can_prune = is_free
             && view.topology.has_diagonals()
             && Rules::new(task.lens, request).has_plain_steps();
@@ -78,24 +76,22 @@ impl Tactic {
         let stride = match method.kind {
             Kind::WallHug => Stride::WallHug,
             _ if !can_prune => Stride::Neighbours,
-            kind if has_ends && (kind == Kind::Jump || view.roughness() <= MOST_ROUGHNESS) => {
-                Stride::Jump
-            }
+            _ if has_ends => Stride::Jump,
             _ => Stride::DiagonalsFirst,
         };
         search.is_pruned = matches!(stride, Stride::Jump | Stride::DiagonalsFirst);
-        let can_guide = is_free && has_ends && request.gait != Gait::CuttingCorners;
+        let can_guide =
+            is_free && has_ends && !attempt.is_unguided && request.gait != Gait::CuttingCorners;
         let bearing =
             can_guide.then(|| bearing(view, &search, &boxes.0[..boxes.1], work)).flatten();
 
         // A rare dear tile should not coarsen the buckets for all the rest.
         let dearest = view.dearest().min(8 * view.cheapest());
         let [_, diagonal] = view.topology.step_costs(dearest + view.cheapest());
-        frontier.begin(
-            view,
-            if stride == Stride::Jump { crate::knob(0, 32) as u64 * diagonal } else { diagonal },
-            work,
-        );
+        match stride {
+            Stride::Jump => frontier.begin(view, JUMP_WINDOW * diagonal, PageSize::Small),
+            _ => frontier.begin(view, diagonal, PageSize::Big),
+        }
         for start in search.starts.tiles().map(TileId::new) {
             frontier.nodes.improve(start, 0, start, Arrival::default());
             frontier.open.push(estimate.at(start), start);
@@ -110,8 +106,7 @@ impl Tactic {
             return Poll::Ready(end);
         }
         let before = search.expanded;
-        let mut slice =
-            Slice { search, stride: *stride, task, frontier, work, is_guided: bearing.is_some() };
+        let mut slice = Slice { search, stride: *stride, task, frontier, work };
         let (goal, boxes) = (slice.search.goal, &boxes.0[..boxes.1]);
         let is_to_tile = matches!(slice.search.judge, Judge::Tile);
         let end = match (bearing.as_ref(), &*estimate) {
@@ -119,7 +114,7 @@ impl Tactic {
             (None, estimate) => slice.run(boxes, estimate),
             (Some(bearing), base) => {
                 match (view.tables.landmarks().filter(|marks| marks.still_hold(bearing)), base) {
-                    (None, _) => Poll::Ready(End::OutOfDate),
+                    (None, _) => Poll::Ready(End::Unguided),
                     (Some(landmarks), AnyEstimate::ByAxes(base)) => {
                         slice.run(&goal, &Guided { base, view, landmarks, bearing })
                     }
@@ -159,7 +154,6 @@ struct Slice<'a> {
     task: Task<'a>,
     frontier: &'a mut Frontier,
     work: &'a mut Work,
-    is_guided: bool,
 }
 
 impl Slice<'_> {
@@ -170,13 +164,9 @@ impl Slice<'_> {
         let rules = Rules::new(task.lens, task.request);
         match self.stride {
             Stride::Jump => {
-                let slants = view
-                    .tables
-                    .slants
-                    .as_ref()
-                    .filter(|slants| slants.is_current(view) && crate::knob(3, 1) == 1);
-                let patience = if self.is_guided { crate::knob(1, 2) } else { crate::knob(2, 99) };
-                search.run(task, &Jump { rules, ends, slants, patience }, estimate, frontier, work)
+                let slants = view.tables.slants.as_ref().filter(|slants| slants.is_current(view));
+
+                search.run(task, &Jump { rules, ends, slants }, estimate, frontier, work)
             }
             Stride::DiagonalsFirst => {
                 search.run(task, &DiagonalsFirst(rules), estimate, frontier, work)

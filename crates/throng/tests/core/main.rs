@@ -13,4 +13,6 @@ mod scene;
 mod scenes;
 mod stepping;
 mod strategy;
+mod tables;
+mod tautness;
 mod worlds;

@@ -50,7 +50,8 @@ const LONG: [IVec2; 2] = [ivec2(0, 0), ivec2(0, 100)];
 const SHORT: [IVec2; 2] = [ivec2(0, 0), ivec2(5, 0)];
 
 fn request([start, goal]: [IVec2; 2]) -> Request {
-    Request::between_tiles(start, goal)
+    // Plain A*, since jumps would make every search here a short one.
+    Request::between_tiles(start, goal).with_method(Method::A_STAR)
 }
 
 impl Game {

@@ -25,8 +25,9 @@ fn a_new_wall_is_unknown_until_upkeep_and_a_new_gate_is_known_at_once() {
 }
 
 #[test]
-fn a_wall_in_the_open_needs_no_upkeep() {
+fn a_wall_in_the_open_needs_no_survey() {
     let mut grid = open_grid(100, 100);
+    grid.set_table_limit(0);
     grid.upkeep(&mut Work::unlimited());
     for x in 20..80 {
         grid.set(ivec2(x, 50), Terrain::WALL).unwrap();

@@ -117,12 +117,16 @@ fn costly_tiles_are_avoided_by_the_search_and_by_smoothing() {
 }
 
 #[test]
-fn open_ground_is_crossed_in_one_leg_and_one_expansion_a_tile() {
+fn open_ground_is_crossed_in_one_leg_and_at_most_one_expansion_a_tile() {
     let mut finder = RouteFinder::default();
     let (start, goal) = (vec2(3.2, 7.9), vec2(290.5, 120.1));
-    let route = finder.find(&open_grid(300, 300), Request::new(start, goal)).unwrap();
-    assert_eq!(route.waypoints(), [start, goal]);
-    assert_eq!(finder.expanded() as usize, route.tiles().count());
+    for (method, most_expanded) in [(Method::A_STAR, 288), (Method::AUTO, 9)] {
+        let route = finder
+            .find(&open_grid(300, 300), Request::new(start, goal).with_method(method))
+            .unwrap();
+        assert_eq!(route.waypoints(), [start, goal]);
+        assert!(finder.expanded() <= most_expanded);
+    }
 }
 
 #[test]

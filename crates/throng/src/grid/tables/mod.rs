@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::IVec2;
 
 pub(crate) use self::landmarks::{Bearing, Landmarks};
-pub(crate) use self::slants::{Slant, Slants};
+pub(crate) use self::slants::Slants;
 use self::surveyor::Surveyor;
 use super::View;
 use crate::Work;
@@ -52,10 +52,10 @@ impl Allowance {
         let size = view.cells.size();
         let mut take = |needed| bytes.checked_sub(needed).map(|left| *bytes = left).is_some();
         // With the surveyor's two words, and a bit for the queue.
-        let per_cell = size_of::<landmarks::Marks>() + 2 * size_of::<u16>() + 1;
+        let per_cell = size_of::<landmarks::Marks>() + 2 * size_of::<u16>();
         Self {
             slants: view.topology.has_diagonals() && take(Slants::bytes(size)),
-            landmarks: take(per_cell * size.element_product() as usize),
+            landmarks: take((8 * per_cell + 1) * size.element_product() as usize / 8),
         }
     }
 }
@@ -112,7 +112,7 @@ impl Tables {
     pub(super) fn tend_landmarks(&mut self, view: &View, work: &mut Work) {
         let is_stale = self.guide.as_ref().is_some_and(|guide| self.is_stale(guide, view));
         let guide = self.guide.get_or_insert_with(|| {
-            work.charge(2000);
+            work.charge(50);
             let landmarks = Landmarks::new(view.cells.size());
             Box::new(Guide { landmarks, surveyor: Surveyor::new(view), losses: 0 })
         });

@@ -1,20 +1,22 @@
 //! The jump table: how far each diagonal jump can go before a route might turn off it.
 //!
 //! A straight jump is one read of the bit rows already. A diagonal one needs two such reads at
-//! every step, and most find only a wall. So the table has a bit for each cell and diagonal
-//! direction that says whether they would find more, stored along the diagonals. A distance is then
+//! every step, and most find only a wall. So the table has bits for each cell and diagonal
+//! direction that say whether they would find more, stored along the diagonals. A distance is then
 //! a count of zeroes, and an edit changes a few bits where it would change thousands of distances.
 
 use glam::{IVec2, ivec2};
 
 use crate::Work;
+use crate::grid::bits::set_bits;
 use crate::grid::{Area, Revision, Step, Steps, View};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Slants {
     size: IVec2,
     blocks_across: usize,
-    /// For each direction, diagonal and 64 columns: where a jump stops, and where it may not enter.
+    /// For each direction, diagonal and 64 columns: a word for whether each cell is a [`Stop`], and
+    /// one for whether it is the last.
     words: Vec<u64>,
     /// The next cell to be written, until all have been.
     unbuilt: IVec2,
@@ -23,12 +25,36 @@ pub(crate) struct Slants {
     stale: Vec<Area>,
 }
 
-/// How far a diagonal jump goes.
-pub(crate) enum Slant {
-    /// A route may turn off after so many steps.
-    Turn(u32),
-    /// It can take so many steps, and finds nothing.
-    DeadEnd(u32),
+/// The cells ahead on a diagonal where a jump has something to do. The last is where it must end.
+pub(crate) struct Slant<'a> {
+    blocks: &'a [[u64; 2]],
+    /// The stops left in the first block, and the steps to that block's first cell.
+    stops: u64,
+    steps: u32,
+}
+
+/// A cell on a diagonal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stop {
+    /// The steps to it from the start of the jump.
+    pub steps: u32,
+
+    pub is_last: bool,
+}
+
+impl Slant<'_> {
+    /// Must not be called again after the last.
+    #[inline(always)]
+    pub fn next_stop(&mut self) -> Stop {
+        while self.stops == 0 {
+            (self.blocks, self.steps) = (&self.blocks[1..], self.steps.wrapping_add(64));
+            self.stops = self.blocks[0][0];
+        }
+        let bit = self.stops.trailing_zeros();
+        self.stops &= self.stops - 1;
+
+        Stop { steps: self.steps.wrapping_add(bit), is_last: self.blocks[0][1] >> bit & 1 == 1 }
+    }
 }
 
 impl Slants {
@@ -59,20 +85,10 @@ impl Slants {
 
     /// The jump from a cell that has this step as an exit.
     #[inline(always)]
-    pub fn jump(&self, from: IVec2, step: Step) -> Slant {
-        let (mut index, bit) = self.locate(from + step.offset(), step);
-        let blocks = self.words.as_chunks::<2>().0;
-        let (mut stops, mut length) = (blocks[index][0] & u64::MAX << bit, 1u32.wrapping_sub(bit));
-        // The last cell before an edge always stops a jump.
-        while stops == 0 {
-            (index, length) = (index + 1, length.wrapping_add(64));
-            stops = blocks[index][0];
-        }
-        let length = length.wrapping_add(stops.trailing_zeros());
-        match blocks[index][1] >> stops.trailing_zeros() & 1 {
-            0 => Slant::DeadEnd(length),
-            _ => Slant::Turn(length),
-        }
+    pub fn jump(&self, from: IVec2, step: Step) -> Slant<'_> {
+        let (index, bit) = self.locate(from + step.offset(), step);
+        let blocks = &self.words.as_chunks().0[index..];
+        Slant { blocks, stops: blocks[0][0] & u64::MAX << bit, steps: 1u32.wrapping_sub(bit) }
     }
 
     /// Each direction is mirrored to run up both axes, and its diagonals wrap round at the top.
@@ -115,8 +131,7 @@ impl Slants {
         let rows = (min.y..=max.y).map(|y| ([ivec2(min.x, y), ivec2(max.x, y)], 0));
         let columns = (min.x..=max.x).map(|x| ([ivec2(x, min.y), ivec2(x, max.y)], 1));
         for ([low, high], axis) in rows.chain(columns) {
-            // Jumps towards the edit start after the nearest stop for their direction. That is no
-            // further than the nearest wall.
+            // Only jumps that start at or after the nearest stop can come this far.
             let extent = |from: IVec2, step: Step| {
                 let lines = if axis == 0 { &view.lanes.rows } else { &view.lanes.columns };
                 from + step.offset() * lines.cells_leading_to(from, step)
@@ -128,19 +143,21 @@ impl Slants {
 
     fn write(&mut self, view: &View, at: IVec2, work: &mut Work) {
         let cell = view.cells.get(at);
-        work.charge_crumbs(if cell.is_open() { 5 } else { 1 });
+        work.charge_crumbs(1);
         if !cell.is_open() {
             return;
         }
-        let finds =
-            Steps::matching(|step| !step.is_diagonal() && !view.lanes.run(at, step).is_dead_end);
+        let runs = [0, 1, 2, 3].map(|side| view.lanes.run(at, Step::from_index(side)));
+        work.charge_crumbs(4 + runs.iter().map(|run| run.length).sum::<u32>() / 512);
+        let [east, north, west, south] = runs.map(|run| !run.is_dead_end);
+        let finds = Steps::sides(east, north, west, south);
         let turns = if view.is_rough(at) { Steps::ALL } else { finds.with_flanks() };
         for step in !Steps::STRAIGHT {
             let (index, bit) = self.locate(at, step);
-            let bits = [turns.contains(step) || !cell.exits().contains(step), turns.contains(step)];
-            for (word, is_set) in self.words.as_chunks_mut::<2>().0[index].iter_mut().zip(bits) {
-                *word = *word & !(1 << bit) | u64::from(is_set) << bit;
-            }
+
+            let is_last = !cell.exits().contains(step);
+            let bits = [turns.contains(step) || is_last, is_last];
+            set_bits(&mut self.words.as_chunks_mut().0[index], bit, bits);
         }
     }
 }

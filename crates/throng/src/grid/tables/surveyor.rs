@@ -44,7 +44,7 @@ pub(super) struct Surveyor {
     scale: Scale,
     /// Each cell's distance with its bits flipped, so that zeroes are cells not yet reached.
     flipped: Vec<Mark>,
-    /// How remote each cell is from the landmarks so far.
+    /// The harmonic mean of the square roots of each cell's distances from the landmarks so far.
     remoteness: Vec<u16>,
     open: OpenList,
     flood: Option<Flood>,
@@ -136,12 +136,14 @@ impl Surveyor {
             let (distance, index) = (distance as Mark, view.cells.index_of(cell));
             work.charge_crumbs(6);
             if !flipped[index] == distance {
-                // A sum of square roots favours the map's edges, yet keeps landmarks apart.
-                let root = (f32::from(distance).sqrt() * (255.0 / COUNT as f32)) as u16;
+                // This mean favours the map's edges, yet keeps landmarks apart.
+                let root = f32::from(distance).sqrt() * 255.0 + 0.01;
                 remoteness[index] = match self.landmark {
                     None => distance,
-                    Some(0) => root,
-                    Some(_) => remoteness[index].saturating_add(root),
+                    Some(before) => {
+                        let (before, old) = (before as f32, f32::from(remoteness[index]) + 0.01);
+                        ((before + 1.0) * old * root / (before * root + old) + 0.5) as u16
+                    }
                 };
                 flood.cells += 1;
                 flood.best = flood.best.max((remoteness[index], cell));
@@ -187,7 +189,7 @@ impl Surveyor {
             self.scale = Scale::fitting(view, Cost::from(self.furthest) * self.scale.unit * 3 / 2);
             self.landmark = Some(0);
             self.gains.clear();
-            work.charge(600);
+            work.charge(90);
             return Stage::Measuring(0);
         };
         landmarks.unready[landmark] = 0;

@@ -1,0 +1,88 @@
+//! Whether planning keeps to its budget on the largest map, while that map's tables are built.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use throng::glam::vec2;
+use throng::{Answer, Budget, Grid, Host, Planner, Request, Work};
+
+use super::maps::{Canvas, generate, grid_of};
+use super::{Table, millis};
+
+const HEADS: &[&str] = &[
+    "Table limit",
+    "Frames to build",
+    "First route, on frame",
+    "Worst frame, ms",
+    "Frames over 1.1 ms",
+];
+
+/// One map, and the planner that serves it.
+pub struct Game {
+    pub planner: Planner<u32, ()>,
+    pub desk: Desk,
+}
+
+pub struct Desk {
+    pub grid: Grid,
+    began: Instant,
+}
+
+impl Host<u32, ()> for Desk {
+    fn grid(&self, (): ()) -> Option<&Grid> {
+        Some(&self.grid)
+    }
+
+    fn grid_mut(&mut self, (): ()) -> Option<&mut Grid> {
+        Some(&mut self.grid)
+    }
+
+    fn deliver(&mut self, _: Answer<u32, ()>, _: &mut Work) {}
+
+    fn upkeep(&mut self, _: bool, work: &mut Work) {
+        self.grid.upkeep(work);
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+}
+
+impl Game {
+    pub fn on(grid: Grid) -> Self {
+        Self { planner: Planner::default(), desk: Desk { grid, began: Instant::now() } }
+    }
+
+    /// Plans for one frame under the default budget, and returns how long that took.
+    pub fn run_frame(&mut self) -> Duration {
+        self.desk.began = Instant::now();
+        self.planner.run(&mut self.desk, Budget::default());
+        self.desk.began.elapsed()
+    }
+}
+
+pub fn measure() -> Result<Table> {
+    let scenario = generate(Grid::MAX_SIDE, Canvas::town, 0)?;
+    let mut rows = Vec::new();
+    for (name, limit) in
+        [("256 MB: the jump table", Grid::DEFAULT_TABLE_LIMIT), ("None: landmarks too", usize::MAX)]
+    {
+        let mut game = Game::on(grid_of(&scenario, limit)?);
+        let request =
+            Request::new(vec2(2000.0, 2000.0), vec2(2300.0, 2200.0)).for_agent().or_nearest();
+        game.planner.submit(0, (), request)?;
+        let (mut times, mut first_route) = (Vec::new(), None);
+        while game.desk.grid.needs_upkeep() {
+            times.push(game.run_frame());
+            first_route = first_route.or((game.planner.totals().routed > 0).then_some(times.len()));
+        }
+        rows.push(vec![
+            name.to_owned(),
+            times.len().to_string(),
+            first_route.map_or("none".to_owned(), |frame| frame.to_string()),
+            format!("{:.2}", millis(times.iter().copied().max().unwrap_or_default())),
+            times.iter().filter(|&&time| millis(time) > 1.1).count().to_string(),
+        ]);
+    }
+    Ok(Table { title: "A 1 ms budget on a 4096 × 4096 town", heads: HEADS, rows })
+}
