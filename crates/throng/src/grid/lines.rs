@@ -130,23 +130,20 @@ impl Lines {
         [first, last]: [i32; 2],
         mut visit: impl FnMut(i32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (mut index, low) = self.locate(line, first);
-        let (mut bits, mut origin) = (self.block(index)[plane as usize] >> low, first);
-        let mut next_origin = first + 64 - low as i32;
+        let (mut index, mut skipped) = self.locate(line, first);
+        let mut origin = first;
         loop {
+            let wanted = u64::MAX >> (63 - (last - origin).min(63));
+            let mut bits = self.block(index)[plane as usize] >> skipped & wanted;
             while bits != 0 {
-                let place = origin + bits.trailing_zeros() as i32;
-                if place > last {
-                    return ControlFlow::Continue(());
-                }
-                visit(place)?;
+                visit(origin + bits.trailing_zeros() as i32)?;
                 bits &= bits - 1;
             }
-            if next_origin > last {
+            origin += 64 - std::mem::take(&mut skipped) as i32;
+            if origin > last {
                 return ControlFlow::Continue(());
             }
-            (index, origin, next_origin) = (index + 1, next_origin, next_origin + 64);
-            bits = self.block(index)[plane as usize];
+            index += 1;
         }
     }
 }

@@ -4,7 +4,8 @@ use std::task::{Poll, ready};
 
 use glam::{IVec2, Vec2};
 
-use super::point::{TILE, centre, to_fixed, to_tiles};
+use super::hull::Knot;
+use super::point::{TILE, centre, grown_corner, to_fixed, to_tiles};
 use super::smooth::Smoother;
 use super::{Gate, Route};
 use crate::Work;
@@ -71,7 +72,7 @@ impl Assembly {
             }
             work.charge_crumbs(2);
             if self.left > 0 {
-                self.take_turn(lens, [turns[self.left], turns[self.left - 1]], route, work);
+                self.take_turn(lens, turns, route, work);
             } else if self.copied < self.smoother.string.len() {
                 self.copy_waypoint(lens, route, work);
             } else {
@@ -82,19 +83,14 @@ impl Assembly {
 
     fn add(&mut self, route: &Route, point: IVec2) {
         match route.request.is_smoothed() {
-            true => self.smoother.feed(point),
+            true => self.smoother.feed(Knot { point, wall: None }),
             false if self.smoother.string.last().is_some_and(|last| last.point == point) => {}
             false => self.smoother.pin(point),
         }
     }
 
-    fn take_turn(
-        &mut self,
-        lens: Lens,
-        [last, next]: [Turn; 2],
-        route: &mut Route,
-        work: &mut Work,
-    ) {
+    fn take_turn(&mut self, lens: Lens, turns: &Pages<Turn>, route: &mut Route, work: &mut Work) {
+        let (last, next) = (turns[self.left], turns[self.left - 1]);
         let (from, to) = (last.cell.tile(), next.cell.tile());
         let step = (to - from).signum();
         // The steps into and out of a wall are straight, and are left as they are.
@@ -117,7 +113,10 @@ impl Assembly {
                 }
                 self.add(route, end);
             }
-            Way::Step => self.add(route, centre(to)),
+            Way::Step => match self.corner_at(lens, [last, next, turns[self.left - 1]]) {
+                Some(corner) if route.request.is_smoothed() => self.smoother.feed(corner),
+                _ => self.add(route, centre(to)),
+            },
             Way::Wall => {
                 self.smoother.pin(centre(to));
                 route.gates.push(Gate { waypoint, cell: next.cell, link: None });
@@ -144,6 +143,22 @@ impl Assembly {
                 }
             }
         }
+    }
+
+    /// The wall's corner that a route turns round in a cell. Starting there saves the smoother
+    /// from finding it, and is as clear as the centre, since the route has room for a whole tile.
+    fn corner_at(&self, lens: Lens, turns: [Turn; 3]) -> Option<Knot> {
+        let [before, cell, after] = turns.map(|turn| turn.cell.tile());
+        let inward = (after - cell).signum() + (before - cell).signum();
+        let is_free =
+            lens.uniform_cost().is_some() && turns.iter().all(|turn| turn.way == Way::Step);
+        let wall = lens
+            .view
+            .cells
+            .get(cell)
+            .outer_corners()
+            .find(|wall| is_free && wall.offset().dot(inward) > 0)?;
+        Some(Knot { point: grown_corner(cell, wall, self.smoother.half_width()), wall: Some(wall) })
     }
 
     /// Copies the next knot. The exact ends stand in for the first and the last if they can.

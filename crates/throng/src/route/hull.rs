@@ -40,13 +40,15 @@ impl Bend {
     #[inline]
     pub fn catches_on(&self, knot: Knot) -> bool {
         let Some(wall) = knot.wall else { return false };
-        let is_inside = |a: IVec2, b: IVec2| match self.turn * cross(b - a, knot.point - a) {
-            0 => self.turn * cross(b - a, wall.offset()) > 0,
-            side => side > 0,
+        let is_inside = |a: IVec2, b: IVec2| {
+            let [side, lean] =
+                [knot.point - a, wall.offset()].map(|to| self.turn * cross(b - a, to));
+            side + i64::from(lean > 0) > 0
         };
-        self.turn * cross(self.from - self.to, knot.point - self.to) > 0
-            && is_inside(self.from, self.apex)
-            && is_inside(self.apex, self.to)
+        // No branches: which test fails is anybody's guess.
+        (self.turn * cross(self.from - self.to, knot.point - self.to) > 0)
+            & is_inside(self.from, self.apex)
+            & is_inside(self.apex, self.to)
     }
 }
 

@@ -56,8 +56,8 @@ impl Smoother {
     }
 
     /// Adds a point, to which the way from the last is clear. Call [`resume`](Self::resume) next.
-    pub fn feed(&mut self, point: IVec2) {
-        self.waiting.insert(0, Knot { point, wall: None });
+    pub fn feed(&mut self, knot: Knot) {
+        self.waiting.insert(0, knot);
     }
 
     /// Adds a point that stays where it is, and holds all before it.

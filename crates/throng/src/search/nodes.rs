@@ -4,7 +4,6 @@ use glam::IVec2;
 
 use crate::Work;
 use crate::grid::{Area, Cost, Step, TileId};
-use crate::pages::Pages;
 
 /// The side of a big page. Memory comes in slabs that hold one of those, or many small ones.
 const SIDE: usize = 32;
@@ -12,6 +11,9 @@ const AREA: usize = SIDE * SIDE;
 
 /// The slots from a tile's first neighbour to the tile itself.
 const REACH: usize = SIDE + 1;
+
+/// Enough for most searches, so that a game's first orders do not wait for fresh memory.
+const FIRST_SLABS: usize = 8;
 
 /// Mostly the page faults of fresh memory.
 const NEW_SLAB_UNITS: u32 = 100;
@@ -93,10 +95,9 @@ impl Node {
 }
 
 /// Small pages suit a search that leaps, and big ones a search that goes from tile to tile.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum PageSize {
     Small = 3,
-    #[default]
     Big = SIDE.ilog2() as isize,
 }
 
@@ -109,30 +110,46 @@ pub(super) struct Address {
 
 /// Starting a search clears nothing: it takes a new stamp, which frees every page and outdates
 /// every node. Memory follows the largest search so far, not the size of the map.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Nodes {
     /// For each square of the map, the stamp of the search that has a page for it, and above that
     /// the page's first node. Plain words can start as zeroes without being touched.
     leases: Vec<u64>,
     leases_across: usize,
+    lease_count: usize,
     page_size: PageSize,
     slabs: Vec<Box<[Node; AREA]>>,
-    /// The first tile of each page in use.
-    origins: Pages<TileId>,
+    nodes_leased: usize,
     stamp: Stamp,
     slabs_to_pay_for: u32,
+}
+
+impl Default for Nodes {
+    fn default() -> Self {
+        Self {
+            leases: Vec::new(),
+            leases_across: 0,
+            lease_count: 0,
+            page_size: PageSize::Big,
+            slabs: vec![Box::new([Node::UNSEEN; AREA]); FIRST_SLABS],
+            nodes_leased: 0,
+            stamp: Stamp::MAX,
+            slabs_to_pay_for: 0,
+        }
+    }
 }
 
 impl Nodes {
     pub fn begin(&mut self, size: IVec2, page_size: PageSize) {
         if self.stamp < 4 {
-            *self = Self { stamp: Stamp::MAX, ..Self::default() };
+            *self = Self::default();
         }
         self.stamp -= 2;
-        self.origins.clear();
+        self.nodes_leased = 0;
         self.page_size = page_size;
         let pages = |side: i32, size: PageSize| (side as usize).div_ceil(1 << size as u32);
         self.leases_across = pages(size.x, page_size);
+        self.lease_count = self.leases_across * pages(size.y, page_size);
         let most = pages(size.x, PageSize::Small) * pages(size.y, PageSize::Small);
         if self.leases.len() < most {
             self.leases = vec![0; most];
@@ -173,12 +190,7 @@ impl Nodes {
 
     /// The bytes in use, and allocated.
     pub fn memory(&self) -> [usize; 2] {
-        [self.nodes_leased(), self.slabs.len() * AREA].map(|nodes| nodes * size_of::<Node>())
-    }
-
-    #[inline]
-    fn nodes_leased(&self) -> usize {
-        self.origins.len() << (2 * self.page_size as u32)
+        [self.nodes_leased, self.slabs.len() * AREA].map(|nodes| nodes * size_of::<Node>())
     }
 
     /// Records a way to `tile`, unless it is closed or has one as cheap.
@@ -225,9 +237,14 @@ impl Nodes {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (TileId, Node)> {
-        let pages = (0..self.origins.len()).map(|page| Area::of(self.origins[page].tile()));
+        let (bits, across) = (self.page_size as u32, self.leases_across as i32);
+        let leased = (0..)
+            .zip(&self.leases[..self.lease_count])
+            .filter(|&(_, &lease)| lease as Stamp == self.stamp);
+        let origins =
+            leased.map(move |(index, _)| IVec2::new(index % across, index / across) << bits);
         let tiles =
-            pages.flat_map(|origin| origin.grown(0, (1 << self.page_size as u32) - 1).tiles());
+            origins.flat_map(move |origin| Area::of(origin).grown(0, (1 << bits) - 1).tiles());
         tiles.map(TileId::new).filter_map(|tile| Some((tile, self.get(tile)?)))
     }
 
@@ -240,11 +257,11 @@ impl Nodes {
     /// Returns the index of the page's first node.
     #[inline]
     fn take_page(&mut self, tile: TileId) -> usize {
-        let (first, bits) = (self.nodes_leased(), self.page_size as u32);
+        let first = self.nodes_leased;
         if first == self.slabs.len() * AREA {
             self.add_slab();
         }
-        self.origins.push(TileId::new(tile.tile() >> bits << bits));
+        self.nodes_leased += 1 << (2 * self.page_size as u32);
         let index = self.lease_index(tile);
         self.leases[index] = (first as u64) << 32 | u64::from(self.stamp);
         first

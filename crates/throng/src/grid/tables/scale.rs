@@ -34,7 +34,9 @@ impl Scale {
             let lost = |(rate, count): (Rate, u32)| {
                 let costs = view.topology.step_costs(rate).into_iter().take(kinds);
                 // Routes keep to cheap ground more than its share of the map suggests.
-                costs.map(|cost| ((cost % unit) << 24) / cost * u64::from(count.isqrt())).sum::<u64>()
+                costs
+                    .map(|cost| ((cost % unit) << 24) / cost * u64::from(count.isqrt()))
+                    .sum::<u64>()
             };
             rates.into_iter().map(lost).sum()
         };
