@@ -12,7 +12,8 @@ use crate::{Dice, Options, tiles};
 #[derive(Resource, Default)]
 pub struct ChosenSearch(pub usize);
 
-pub const SEARCHES: [(&str, Method); 3] = [
+pub const SEARCHES: [(&str, Method); 4] = [
+    ("auto", Method::AUTO),
     ("A*", Method::A_STAR),
     ("weighted A*", Method::A_STAR.with_weight(2.0)),
     ("wall-hugging", Method::WALL_HUG),

@@ -6,7 +6,9 @@ mod intake;
 mod journey;
 mod landing;
 mod orders;
+mod requests;
 mod steer;
+mod surroundings;
 mod track;
 mod walker;
 mod wobble;
@@ -16,11 +18,12 @@ use throng::{PathError, Profile, Request};
 
 pub(crate) use self::answers::Recipient;
 pub use self::events::{Arrived, Crossing, OrderFailed, ReachedLink, ReachedStop, ReachedWall};
-pub(crate) use self::intake::{Surroundings, take_orders};
+pub(crate) use self::intake::take_orders;
 pub use self::journey::Journey;
 pub(crate) use self::landing::land;
 pub(crate) use self::orders::{Orders, report_news};
 pub(crate) use self::steer::{move_agents, steer};
+pub(crate) use self::surroundings::Surroundings;
 
 /// Something that walks to its [`Destination`](crate::Destination). The fields can be changed at any time.
 ///

@@ -3,7 +3,8 @@
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
-use super::intake::{Surroundings, Traveller};
+use super::Surroundings;
+use super::intake::Traveller;
 use super::journey::Search;
 use super::orders::{Ending, Errand, News};
 use super::walker::Walker;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Journey;
-use super::intake::Surroundings;
+use super::Surroundings;
 use crate::map::Placed;
 
 /// A target is planned for again when it has moved by this share of its distance, or half a tile.

@@ -4,8 +4,8 @@ use bevy::math::Affine2;
 use bevy::prelude::*;
 use throng::{Layout, PathError, Progress, Reach};
 
+use super::Surroundings;
 use super::answers::reach_of_goal;
-use super::intake::Surroundings;
 use super::journey::Stride;
 use super::orders::{Ending, Errand, News};
 use super::steer::Outbox;

@@ -1,9 +1,10 @@
 //! Moves one agent along its waypoints, the same way at any frame rate.
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, Vec2};
 
 use super::join;
-use crate::grid::{Lens, Line, Sight, Span};
+use super::obstacle::Obstacle;
+use crate::grid::{Lens, Sight, Span};
 use crate::route::Gate;
 use crate::{Crossing, Grid, Place, Route, Wall, Work, Zone};
 
@@ -12,9 +13,6 @@ const ROUNDING: f64 = 0.002;
 
 /// An agent that has been moved further than this needs a new route.
 const TELEPORT: f64 = 1.0;
-
-/// How far an agent is from a wall when it stands on the next tile.
-const BESIDE: f64 = 0.5 + 1e-4;
 
 /// How a follower stands after a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,30 +46,6 @@ pub struct Follower {
     reach: f32,
     /// What is left of the latest move's distance.
     allowance: f64,
-}
-
-/// The nearest wall of the route that still stands, and how far from it to stop.
-#[derive(Clone, Copy)]
-struct Obstacle {
-    cell: IVec2,
-    distance: f64,
-}
-
-impl Obstacle {
-    fn is_in_reach_of(self, point: DVec2) -> bool {
-        let low = self.cell.as_dvec2();
-        point.clamp(low, low + 1.0).distance_squared(point) <= self.distance * self.distance
-    }
-
-    /// The fraction of a line at which it comes in reach, if it is by the end of this span.
-    fn met_in(self, line: &Line, span: Span) -> Option<f64> {
-        let halve = |(out, within): (f64, f64), _| match out.midpoint(within) {
-            middle if self.is_in_reach_of(line.point(middle)) => (out, middle),
-            middle => (middle, within),
-        };
-        self.is_in_reach_of(line.point(span.leave))
-            .then(|| (0..24).fold((span.enter, span.leave), halve).1)
-    }
 }
 
 impl Follower {
@@ -209,15 +183,6 @@ impl Follower {
         }
     }
 
-    fn obstacle(&self, lens: Lens, route: &Route) -> Option<Obstacle> {
-        let walls = route.gates_from(self.next).iter().take_while(|gate| gate.link.is_none());
-        let grounds =
-            walls.map(|gate| (gate.cell.tile(), lens.view.cells.get(gate.cell.tile()).ground()));
-        let (cell, ground) = grounds.into_iter().find(|(_, ground)| !ground.is_open())?;
-        let reach = if ground.is_door() { 0.0 } else { self.reach - route.mover.bulk() };
-        ground.is_breakable().then_some(Obstacle { cell, distance: BESIDE.max(reach.into()) })
-    }
-
     /// A push can carry an agent past its next waypoint, and it should not go back for that.
     fn skip_passed_corner(&mut self, lens: Lens, route: &Route) {
         let corner = self.meeting.map(DVec2::from).or(route.point(self.next));
@@ -254,7 +219,7 @@ impl Follower {
     }
 
     fn walk(&mut self, lens: Lens, route: &Route, to: DVec2) -> Progress {
-        let obstacle = self.obstacle(lens, route);
+        let obstacle = Obstacle::ahead(lens, route, self.next, self.reach);
         let at = |wall: Obstacle| {
             lens.walls_under(wall.cell).next().map_or(Progress::Stopped, Progress::AtWall)
         };

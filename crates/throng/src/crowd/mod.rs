@@ -2,5 +2,6 @@
 
 mod follow;
 mod join;
+mod obstacle;
 
 pub use self::follow::{Follower, Progress};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::IVec2;
 
-use super::{Area, Bits, Cost, Ground, PLAIN_STEP, TerrainKind, TileId};
+use super::{Area, Bits, Cells, Cost, Ground, PLAIN_STEP, TerrainKind, TileId};
 use crate::GridError;
 
 /// A way between two tiles that need not be neighbours: a teleporter, a ladder, a staircase.
@@ -160,5 +160,11 @@ impl Hops {
                 self.leaving(end).next().is_some() || self.entries_to(end).next().is_some();
             self.ends.set(end.tile(), is_end);
         }
+    }
+}
+
+impl Hop {
+    pub fn is_usable(self, cells: &Cells) -> bool {
+        cells.at(self.from).is_open() && cells.at(self.to).is_open()
     }
 }

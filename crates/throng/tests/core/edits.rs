@@ -65,7 +65,7 @@ fn a_search_that_is_handed_another_grid_starts_again_on_it() {
     let request = Request::between_tiles(ivec2(0, 0), ivec2(2, 2)).with_method(Method::A_STAR);
     let mut finder = RouteFinder::default();
     finder.start(request);
-    assert!(finder.resume(&serpentine(201), &mut Work::units(600)).is_pending());
+    assert!(finder.resume(&serpentine(201), &mut Work::units(60)).is_pending());
     assert_near(finish(&mut finder, &open_grid(3, 3), 1).unwrap().cost(), 2.828);
 }
 

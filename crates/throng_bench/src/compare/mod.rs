@@ -1,5 +1,6 @@
 //! `throng-bench compare`: the tables of `docs/performance.md`, in Markdown.
 
+mod edits;
 mod frames;
 mod maps;
 mod memory;
@@ -21,7 +22,7 @@ pub struct Options {
     /// How many evenly spaced queries to run on each map
     #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
     queries: u32,
-    /// Leaves out memory and frame times, which use large generated maps
+    /// Leaves out edits, memory and frame times
     #[arg(long)]
     searches_only: bool,
 }
@@ -38,8 +39,8 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     bar.set_length(maps.len() as u64 + 1);
     let mut tables = speed::measure(&maps, &bar)?;
     if let Some(memory) = memory {
-        bar.set_message("frame times");
-        tables.extend([memory, frames::measure()?]);
+        bar.set_message("edits and frame times");
+        tables.extend([edits::measure(&maps)?, memory, frames::measure()?]);
     }
     bar.finish_and_clear();
     Ok(tables.iter().try_for_each(|table| writeln!(out, "{table}"))?)

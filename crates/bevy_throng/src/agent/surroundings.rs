@@ -1,0 +1,39 @@
+//! What orders refer to in the world.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use throng::{Layout, Request};
+
+use crate::map::{Maps, Placed};
+use crate::order::{Scenery, Stop};
+use crate::space::Space;
+use crate::{Agent, Link, Zone};
+
+#[derive(SystemParam)]
+pub(crate) struct Surroundings<'w, 's> {
+    pub(crate) maps: Maps<'w, 's>,
+    pub(crate) space: Space<'w, 's>,
+    pub(crate) zones: Query<'w, 's, &'static Zone>,
+    pub(super) links: Query<'w, 's, &'static Link>,
+}
+
+impl<'w, 's> Surroundings<'w, 's> {
+    pub(crate) fn scenery<'a>(
+        &'a self,
+        map: Placed<'a>,
+        pin: Layout,
+    ) -> Scenery<'a, 'w, 's, 'static, impl Fn(Entity) -> Option<Vec2>> {
+        Scenery { map, pin, zones: &self.zones, locate: |entity| self.space.position_of(entity) }
+    }
+
+    pub(super) fn request(
+        &self,
+        stop: &Stop,
+        map: Placed,
+        pin: Layout,
+        agent: &Agent,
+        start: Vec2,
+    ) -> Request {
+        agent.applied_to(stop.request(&self.scenery(map, pin))).with_start(start).for_agent()
+    }
+}

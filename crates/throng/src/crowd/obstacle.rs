@@ -1,0 +1,43 @@
+//! Where an agent stops for a wall that it means to break.
+
+use glam::{DVec2, IVec2};
+
+use crate::Route;
+use crate::grid::{Lens, Line, Span};
+
+/// How far an agent is from a wall when it stands on the next tile.
+const BESIDE: f64 = 0.5 + 1e-4;
+
+/// The nearest wall of the route that still stands, and how far from it to stop.
+#[derive(Clone, Copy)]
+pub(super) struct Obstacle {
+    pub cell: IVec2,
+    distance: f64,
+}
+
+impl Obstacle {
+    /// The one at or after a waypoint, for an agent with this reach.
+    pub fn ahead(lens: Lens, route: &Route, waypoint: usize, reach: f32) -> Option<Self> {
+        let walls = route.gates_from(waypoint).iter().take_while(|gate| gate.link.is_none());
+        let grounds =
+            walls.map(|gate| (gate.cell.tile(), lens.view.cells.get(gate.cell.tile()).ground()));
+        let (cell, ground) = grounds.into_iter().find(|(_, ground)| !ground.is_open())?;
+        let reach = if ground.is_door() { 0.0 } else { reach - route.mover.bulk() };
+        ground.is_breakable().then_some(Self { cell, distance: BESIDE.max(reach.into()) })
+    }
+
+    pub fn is_in_reach_of(self, point: DVec2) -> bool {
+        let low = self.cell.as_dvec2();
+        point.clamp(low, low + 1.0).distance_squared(point) <= self.distance * self.distance
+    }
+
+    /// The fraction of a line at which it comes in reach, if it is by the end of this span.
+    pub fn met_in(self, line: &Line, span: Span) -> Option<f64> {
+        let halve = |(out, within): (f64, f64), _| match out.midpoint(within) {
+            middle if self.is_in_reach_of(line.point(middle)) => (out, middle),
+            middle => (middle, within),
+        };
+        self.is_in_reach_of(line.point(span.leave))
+            .then(|| (0..24).fold((span.enter, span.leave), halve).1)
+    }
+}
