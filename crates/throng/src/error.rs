@@ -25,8 +25,9 @@ pub enum GridError {
     /// A link's cost is outside 0 to 65,535, or not a number.
     #[error("a link's cost of {0}: it must be from 0 to 65,535")]
     InvalidLinkCost(f32),
-    /// The map already has [`Grid::MAX_LINKS`](crate::Grid::MAX_LINKS) links.
-    #[error("a map can have at most 4,096 links")]
+    /// The map already has [`Grid::MAX_LINKS`](crate::Grid::MAX_LINKS) links, or an end has
+    /// [`Grid::MAX_WAYS_AT_TILE`](crate::Grid::MAX_WAYS_AT_TILE) ways.
+    #[error("a map can have at most 4,096 links, with 256 ways into and out of any one tile")]
     TooManyLinks,
     /// A zone's extra cost is outside 0 to 256, or not a number.
     #[error("an extra cost of {0}: it must be from 0 to 256")]

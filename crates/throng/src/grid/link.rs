@@ -127,6 +127,15 @@ impl Hops {
             .chain(self.entries_to(end).filter_map(move |from| self.between(from, end)))
     }
 
+    /// How many hops lead to a tile or from it.
+    pub(super) fn count_at(&self, end: TileId) -> usize {
+        let arriving = self
+            .by_exit
+            .range((end, TileId::default())..)
+            .take_while(|((exit, _), _)| *exit == end);
+        self.leaving(end).count() + arriving.map(|(_, &count)| count as usize).sum::<usize>()
+    }
+
     /// The cheapest hop between two tiles.
     pub fn between(&self, from: TileId, to: TileId) -> Option<Hop> {
         let first = self.hops.range(Hop { from, to, ..Hop::default() }..).next();

@@ -81,6 +81,8 @@ impl Grid {
     pub const MAX_SIDE: u32 = 4096;
     /// The most links.
     pub const MAX_LINKS: usize = 4096;
+    /// The most ways into and out of one tile by links. A two-way link counts twice.
+    pub const MAX_WAYS_AT_TILE: usize = 256;
     /// The most pairs of a [`Profile`] and a width in use at once.
     pub const MAX_VIEWS: usize = 32;
 
@@ -168,6 +170,15 @@ impl Grid {
     /// Adds a link, in place of any with the same key. On an error, nothing changes.
     pub fn set_link(&mut self, key: u64, link: Link) -> Result<(), GridError> {
         link.validate(self.tiles.bounds)?;
+        let is_full = |end| {
+            let [old, new] = [self.links.get(&key), Some(&link)].map(|link| {
+                link.into_iter().flat_map(Link::ways).flatten().filter(|&at| at == end).count()
+            });
+            self.view().hops.count_at(TileId::new(end)) + new > Self::MAX_WAYS_AT_TILE + old
+        };
+        if link.ways().flatten().any(is_full) {
+            return Err(GridError::TooManyLinks);
+        }
         match self.links.get(&key) {
             Some(old) if *old == link => return Ok(()),
             None if self.links.len() == Self::MAX_LINKS => return Err(GridError::TooManyLinks),

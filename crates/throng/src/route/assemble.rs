@@ -66,14 +66,15 @@ impl Assembly {
         work: &mut Work,
     ) -> Poll<()> {
         loop {
-            ready!(self.smoother.resume(lens, work));
+            let must_settle = self.left == 0 || turns[self.left - 1].way != Way::Step;
+            ready!(self.smoother.resume(lens, must_settle, work));
             if work.is_spent() {
                 return Poll::Pending;
             }
             work.charge_crumbs(2);
             if self.left > 0 {
                 self.take_turn(lens, turns, route, work);
-            } else if self.copied < self.smoother.string.len() {
+            } else if self.copied < self.smoother.len() {
                 self.copy_waypoint(lens, route, work);
             } else {
                 return Poll::Ready(());
@@ -84,7 +85,7 @@ impl Assembly {
     fn add(&mut self, route: &Route, point: IVec2) {
         match route.request.is_smoothed() {
             true => self.smoother.feed(Knot { point, wall: None }),
-            false if self.smoother.string.last().is_some_and(|last| last.point == point) => {}
+            false if self.smoother.point(self.smoother.len() - 1) == point => {}
             false => self.smoother.pin(point),
         }
     }
@@ -104,7 +105,7 @@ impl Assembly {
         }
         (self.left, self.has_approached) = (self.left - 1, false);
         route.turns.push(next);
-        let waypoint = self.smoother.string.len();
+        let waypoint = self.smoother.len();
         match next.way {
             Way::Step if self.left == 0 => {
                 let end = self.clear_of_walls(lens, to, self.ends[1]);
@@ -163,14 +164,14 @@ impl Assembly {
 
     /// Copies the next knot. The exact ends stand in for the first and the last if they can.
     fn copy_waypoint(&mut self, lens: Lens, route: &mut Route, work: &mut Work) {
-        let (string, index, shift) = (&self.smoother.string, self.copied, lens.view.mover.shift());
-        let (point, last) = (to_tiles(string[index].point), string.len() - 1);
+        let (string, index, shift) = (&self.smoother, self.copied, lens.view.mover.shift());
+        let (point, last) = (to_tiles(string.point(index)), string.len() - 1);
         let mut can_replace = |end: Vec2, neighbour: usize| {
             let is_gate = route
                 .gates_from(index.min(neighbour))
                 .first()
                 .is_some_and(|gate| gate.waypoint <= index.max(neighbour));
-            let other = to_tiles(string[neighbour].point);
+            let other = to_tiles(string.point(neighbour));
             let price = |from: Vec2, work: &mut Work| {
                 Sight::new(lens.view, from.into(), other.into(), route.clearance.planned() - 1e-4)
                     .finish(lens, work)

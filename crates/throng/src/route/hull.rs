@@ -5,12 +5,12 @@ use std::task::Poll;
 
 use glam::IVec2;
 
-use super::point::{cross, grown_corner};
+use super::point::{TILE, cross, grown_corner};
 use super::sweep::Sweep;
 use crate::Work;
 use crate::grid::{Plane, Step, View};
 
-const LINES_AT_ONCE: u32 = 16;
+const CELLS_AT_ONCE: u32 = 2048;
 
 /// A point of the string.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,40 +58,54 @@ pub(super) struct Hull {
     /// In order from the bend's start to its end.
     pub knots: Vec<Knot>,
     sweep: Sweep,
+    corners_met: u32,
 }
 
 impl Hull {
     pub fn start(&mut self, bend: &Bend) {
         self.knots.clear();
+        self.corners_met = 0;
         self.sweep = Sweep::new([bend.from, bend.apex, bend.to], 0);
     }
 
+    /// Returns false if it gave up, having met more than `most` corners inside the bend.
     pub fn resume(
         &mut self,
         view: &View,
         bend: &Bend,
         half_width: i32,
+        most: u32,
         work: &mut Work,
-    ) -> Poll<()> {
+    ) -> Poll<bool> {
+        let width = (bend.from.max(bend.apex).max(bend.to) - bend.from.min(bend.apex).min(bend.to))
+            .max_element()
+            / TILE;
+        let at_once = (CELLS_AT_ONCE / (width as u32 + 1)).max(1);
         while self.sweep.lines_left() > 0 {
             if work.is_spent() {
                 return Poll::Pending;
             }
-            let lines = self.sweep.lines_left().min(LINES_AT_ONCE);
+            let lines = self.sweep.lines_left().min(at_once);
             work.charge_crumbs(lines);
             _ = self.sweep.advance(view, Plane::Corners, lines, |cell| {
-                work.charge_crumbs(3);
                 for wall in view.cells.get(cell).outer_corners() {
+                    work.charge_crumbs(3);
+
                     let knot =
                         Knot { point: grown_corner(cell, wall, half_width), wall: Some(wall) };
                     if bend.catches_on(knot) {
+                        self.corners_met += 1;
+                        work.charge(1);
                         add(&mut self.knots, bend, knot);
                     }
                 }
                 ControlFlow::Continue(())
             });
+            if self.corners_met > most {
+                return Poll::Ready(false);
+            }
         }
-        Poll::Ready(())
+        Poll::Ready(true)
     }
 }
 

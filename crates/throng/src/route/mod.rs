@@ -94,8 +94,10 @@ impl Route {
     }
 
     /// The smoothed line, both ends included. A disc of the request's radius that follows it
-    /// touches only the [`walls`](Self::walls), and pays no more than it would through the centres
-    /// of the tiles. The line jumps at each of the [`crossings`](Self::crossings).
+    /// touches only the [`walls`](Self::walls), to within 0.002 of a tile, and pays no more than it
+    /// would through the centres of the tiles.
+    ///
+    /// The line jumps at each of the [`crossings`](Self::crossings).
     pub fn waypoints(&self) -> &[Vec2] {
         &self.waypoints
     }

@@ -14,11 +14,20 @@ use crate::Work;
 use crate::grid::{Clearance, Lens, Sight};
 use crate::pages::Pages;
 
+/// Each change reads a leg's whole length again. After this many, the rest is put off to another
+/// pass, which has far fewer knots. So a long, slanting corridor does not take quadratic time.
+const MOST_CHANGES: u8 = 12;
+
+/// Where costs vary, a bend round more corners than this is a detour for good reason, and is kept.
+const MOST_CORNERS_PRICED: u32 = 256;
+
 #[derive(Clone, Debug, Default)]
 enum Stage {
     #[default]
     Look,
     Wrap,
+    /// Taking knots off the string to feed them again, until so many are left.
+    Rewind(usize),
     /// Adding up the old legs and then the new, of which so many are done.
     Price {
         legs: usize,
@@ -33,12 +42,14 @@ impl Stage {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Smoother {
-    /// The taut string so far.
-    pub string: Pages<Knot>,
+    /// The string so far, and for each knot how often the leg after it has changed.
+    string: Pages<(Knot, u8)>,
     /// How much of it may not change.
     pinned: usize,
     /// Points that have yet to join it, the next one last.
-    waiting: Vec<Knot>,
+    waiting: Pages<Knot>,
+    /// The first knot whose bend has been put off.
+    slack_from: Option<usize>,
     hull: Hull,
     stage: Stage,
     clearance: Clearance,
@@ -48,42 +59,89 @@ impl Smoother {
     pub fn start(&mut self, clearance: Clearance) {
         self.string.clear();
         self.waiting.clear();
+        self.slack_from = None;
         (self.pinned, self.stage, self.clearance) = (0, Stage::Look, clearance);
+    }
+
+    pub fn len(&self) -> usize {
+        self.string.len()
+    }
+
+    pub fn point(&self, index: usize) -> IVec2 {
+        self.string[index].0.point
     }
 
     pub fn half_width(&self) -> i32 {
         ((self.clearance.planned() * f64::from(TILE)) as i32 + 1).min(TILE / 2 - 1)
     }
 
-    /// Adds a point, to which the way from the last is clear. Call [`resume`](Self::resume) next.
+    /// Adds a knot, to which the way from the last is clear. At most two may wait.
     pub fn feed(&mut self, knot: Knot) {
-        self.waiting.insert(0, knot);
+        let earlier = self.waiting.pop();
+        [Some(knot), earlier].into_iter().flatten().for_each(|knot| self.waiting.push(knot));
     }
 
     /// Adds a point that stays where it is, and holds all before it.
     pub fn pin(&mut self, point: IVec2) {
-        self.string.push(Knot { point, wall: None });
-        self.pinned = self.string.len();
+        self.string.push((Knot { point, wall: None }, 0));
+        (self.pinned, self.slack_from) = (self.string.len(), None);
     }
 
-    pub fn resume(&mut self, lens: Lens, work: &mut Work) -> Poll<()> {
-        while let Some(&next) = self.waiting.last() {
-            if work.is_spent() {
-                return Poll::Pending;
+    /// Takes in what has been fed. With `must_settle`, it also comes back to the bends that it left.
+    pub fn resume(&mut self, lens: Lens, must_settle: bool, work: &mut Work) -> Poll<()> {
+        loop {
+            if self.waiting.is_empty()
+                && must_settle
+                && let Some(first) = self.slack_from.take()
+            {
+                self.stage = Stage::Rewind(first);
             }
-            let count = self.string.len();
-            let last = self.string[count - 1];
-            if next.point == last.point {
-                self.waiting.pop();
-            } else if count > self.pinned && ready!(self.slacken(lens, last, next.point, work)) {
-                self.string.pop();
-                self.waiting.extend(self.hull.knots.iter().rev());
-            } else {
-                self.string.push(next);
-                self.waiting.pop();
+            let is_rewinding = matches!(self.stage, Stage::Rewind(_));
+            match self.waiting.last() {
+                None if !is_rewinding => return Poll::Ready(()),
+                _ if work.is_spent() => return Poll::Pending,
+                Some(next) if !is_rewinding => ready!(self.take_in(lens, next, work)),
+                _ => self.rewind(work),
             }
-            self.stage = Stage::Look;
         }
+    }
+
+    fn rewind(&mut self, work: &mut Work) {
+        work.charge_crumbs(1);
+        match self.stage {
+            Stage::Rewind(first)
+                if self.string.len() > first
+                    && let Some((knot, _)) = self.string.pop() =>
+            {
+                self.waiting.push(knot)
+            }
+            _ => {
+                let last = self.string.len() - 1;
+                (self.string[last].1, self.stage) = (0, Stage::Look);
+            }
+        }
+    }
+
+    #[inline]
+    fn take_in(&mut self, lens: Lens, next: Knot, work: &mut Work) -> Poll<()> {
+        let (count, last) = (self.string.len(), self.string[self.string.len() - 1].0);
+        let is_free = count > self.pinned;
+        let is_put_off = is_free && self.string[count - 2].1 >= MOST_CHANGES;
+        if next.point == last.point {
+            self.waiting.pop();
+        } else if is_free && !is_put_off && ready!(self.slacken(lens, last, next.point, work)) {
+            self.string.pop();
+            self.string[count - 2].1 += 1;
+            self.hull.knots.iter().rev().for_each(|&knot| self.waiting.push(knot));
+        } else {
+            if is_put_off {
+                self.slack_from =
+                    Some(self.slack_from.map_or(count - 1, |first| first.min(count - 1)));
+            }
+            self.string.push((next, 0));
+            self.waiting.pop();
+        }
+        self.stage = Stage::Look;
         Poll::Ready(())
     }
 
@@ -91,7 +149,7 @@ impl Smoother {
     #[inline]
     fn slacken(&mut self, lens: Lens, apex: Knot, to: IVec2, work: &mut Work) -> Poll<bool> {
         let (view, half_width) = (lens.view, self.half_width());
-        let bend = Bend::new(self.string[self.string.len() - 2].point, apex.point, to);
+        let bend = Bend::new(self.point(self.string.len() - 2), apex.point, to);
         if let Stage::Look = self.stage {
             work.charge_crumbs(4);
             self.hull.knots.clear();
@@ -110,7 +168,10 @@ impl Smoother {
             };
         }
         if let Stage::Wrap = self.stage {
-            ready!(self.hull.resume(view, &bend, half_width, work));
+            let most = if lens.uniform_cost().is_some() { u32::MAX } else { MOST_CORNERS_PRICED };
+            if !ready!(self.hull.resume(view, &bend, half_width, most, work)) {
+                return Poll::Ready(false);
+            }
             match self.hull.knots[..] {
                 // Only an edit can bring this about.
                 [knot] if knot.point == apex.point => return Poll::Ready(false),

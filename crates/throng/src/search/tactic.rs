@@ -20,7 +20,7 @@ use crate::{PathError, Work};
 const JUMP_WINDOW: u64 = 16;
 
 /// Landmarks are not used for targets whose ranges cover more cells than this.
-const MOST_GOAL_CELLS: i32 = 72 * 72;
+const MOST_GOAL_CELLS: i32 = 48 * 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stride {

@@ -161,8 +161,14 @@ fn edits_past_the_limits_are_refused_and_change_nothing() {
     assert_eq!(grid.revision(), before);
 
     grid.set_footprint(0, laid(UVec2::ONE, Terrain::WALL)).unwrap();
-    (0..4096).for_each(|key| grid.set_link(key, link).unwrap());
-    assert_eq!(grid.set_link(4096, link), Err(TooManyLinks));
+    (0..256).for_each(|key| grid.set_link(key, link).unwrap());
+    assert_eq!(
+        [256, 0].map(|key| grid.set_link(key, link.with_cost(2.0))),
+        [Err(TooManyLinks), Ok(())]
+    );
+    let (mut grid, rung) = (open_grid(4096, 2), |x| Link::one_way(ivec2(x, 0), ivec2(x, 1)));
+    (0..4096).for_each(|x| grid.set_link(x as u64, rung(x)).unwrap());
+    assert_eq!(grid.set_link(4096, rung(0)), Err(TooManyLinks));
 }
 
 #[test]

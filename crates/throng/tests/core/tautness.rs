@@ -106,3 +106,26 @@ fn a_route_turns_at_the_corner_of_a_wall_and_not_at_a_centre() {
             .all(|(point, corner)| point.distance(corner.into()) < 0.002)
     );
 }
+
+#[test]
+fn a_slanting_corridor_is_one_leg_for_work_that_grows_little_faster_than_its_length() {
+    for cost in [1.0, 2.0] {
+        let [short, long] = [200, 800].map(|length: i32| {
+            let mut grid = open_grid(length as u32, length as u32 / 2 + 3);
+            for tile in (0..length * (length / 2 + 3)).map(|i| ivec2(i % length, i / length)) {
+                if (tile.y - tile.x / 2 - 1).abs() > 1 {
+                    grid.set(tile, Terrain::WALL).unwrap();
+                }
+            }
+            grid.set(ivec2(length - 1, 0), Terrain::cost(cost)).unwrap();
+            let (mut finder, mut work) = (RouteFinder::default(), Work::unlimited());
+            finder.start(Request::between_tiles(ivec2(0, 1), ivec2(length - 1, length / 2)));
+            finder.resume_search(&grid, &mut Work::unlimited());
+            let legs =
+                finder.resume(&grid, &mut work).map(|route| route.unwrap().waypoints().len() - 1);
+            assert_eq!(legs, 1.into());
+            work.spent()
+        });
+        assert!(long < 7 * short, "{short}, {long}");
+    }
+}
