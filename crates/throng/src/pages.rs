@@ -1,15 +1,24 @@
-//! A list that grows without copying.
+//! Lists that grow in short steps.
 
 use std::ops::{Index, IndexMut};
+
+use crate::Work;
 
 const PAGE: usize = 512;
 
 /// A `Vec` doubles by copying, which at millions of items is one step longer than a frame's budget.
 /// This adds a page instead, and keeps its pages when cleared.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Pages<T> {
     pages: Vec<Box<[T; PAGE]>>,
     len: usize,
+}
+
+/// It starts with one page, so that a game's first searches do not wait for fresh memory.
+impl<T: Copy + Default> Default for Pages<T> {
+    fn default() -> Self {
+        Self { pages: vec![Box::new([T::default(); PAGE])], len: 0 }
+    }
 }
 
 impl<T: Copy + Default> Pages<T> {
@@ -69,4 +78,17 @@ impl<T> IndexMut<usize> for Pages<T> {
     fn index_mut(&mut self, index: usize) -> &mut T {
         &mut self.pages[index / PAGE][index % PAGE]
     }
+}
+
+/// Fills a list that has the room up to `len` with zeroes, and returns whether it is done.
+///
+/// Fresh memory is slow to touch. Touching it in order, and paying for it, keeps a later step that
+/// ranges over all of it from being long.
+pub(crate) fn grow<T: Copy + Default>(list: &mut Vec<T>, len: usize, work: &mut Work) -> bool {
+    const BYTES_AT_ONCE: usize = 4096;
+    while list.len() < len && !work.is_spent() {
+        list.resize(len.min(list.len() + BYTES_AT_ONCE / size_of::<T>()), T::default());
+        work.charge(50);
+    }
+    list.len() == len
 }

@@ -3,6 +3,8 @@
 use glam::{DVec2, IVec2, Vec2, ivec2};
 
 use super::{Ground, Line, Rate, Span, Step, Steps, TileId, nearest_on_segment};
+use crate::Work;
+use crate::pages::grow;
 
 /// A tile's ground and which of its neighbours are walls, so that one read settles every step.
 #[derive(Clone, Copy, Debug)]
@@ -117,7 +119,7 @@ fn corner(step: Step) -> DVec2 {
 #[derive(Clone, Debug)]
 pub(crate) struct Cells {
     size: IVec2,
-    /// The bits of each [`Cell`]. Plain words can start as zeroes without being touched.
+    /// The bits of each [`Cell`].
     cells: Vec<u32>,
 }
 
@@ -134,7 +136,11 @@ impl Cells {
     }
 
     pub(super) fn unfilled(size: IVec2) -> Self {
-        Self { size, cells: vec![0; size.element_product() as usize] }
+        Self { size, cells: Vec::with_capacity(size.element_product() as usize) }
+    }
+
+    pub(super) fn grow(&mut self, work: &mut Work) {
+        grow(&mut self.cells, self.size.element_product() as usize, work);
     }
 
     /// Gives a cell of an [`unfilled`](Self::unfilled) array its first ground.

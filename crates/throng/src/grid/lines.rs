@@ -6,6 +6,8 @@ use glam::IVec2;
 
 use super::bits::set_bits;
 use super::{Cell, Step, Steps};
+use crate::Work;
+use crate::pages::grow;
 
 /// The words of a block of 64 cells: where a jump stops going up, and going down; the walls; the corners.
 const UP: usize = 0;
@@ -17,9 +19,22 @@ const CORNERS: usize = 3;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Plane {
     /// Those that are not open.
-    Walls = WALLS as isize,
+    Walls,
     /// The open ones that lie diagonally off a wall's outer corner.
-    Corners = CORNERS as isize,
+    Corners,
+    /// The open ones that stop jumps both ways, which includes all that are rough.
+    Stops,
+}
+
+impl Plane {
+    #[inline(always)]
+    fn of(self, block: &[u64; 4]) -> u64 {
+        match self {
+            Self::Walls => block[WALLS],
+            Self::Corners => block[CORNERS],
+            Self::Stops => block[UP] & block[DOWN] & !block[WALLS],
+        }
+    }
 }
 
 /// How far a straight jump goes.
@@ -48,10 +63,13 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    /// Lines of open cells, once [`wall_in`](Self::wall_in) has been called on each.
     fn new(count: i32, length: i32) -> Self {
         let blocks_across = (length as usize + 2).div_ceil(64);
-        Self { blocks_across, words: vec![0; 4 * blocks_across * count as usize], length }
+        Self {
+            blocks_across,
+            words: Vec::with_capacity(4 * blocks_across * count as usize),
+            length,
+        }
     }
 
     fn wall_in(&mut self, line: i32) {
@@ -134,7 +152,7 @@ impl Lines {
         let mut origin = first;
         loop {
             let wanted = u64::MAX >> (63 - (last - origin).min(63));
-            let mut bits = self.block(index)[plane as usize] >> skipped & wanted;
+            let mut bits = plane.of(self.block(index)) >> skipped & wanted;
             while bits != 0 {
                 visit(origin + bits.trailing_zeros() as i32)?;
                 bits &= bits - 1;
@@ -156,16 +174,23 @@ pub(crate) struct Lanes {
 }
 
 impl Lanes {
-    /// Lanes that are right once every cell has been [`mark`](Self::mark)ed.
+    /// Lanes that are right once they have grown, and every cell has been [`mark`](Self::mark)ed.
     pub(super) fn unmarked(size: IVec2) -> Self {
         Self { rows: Lines::new(size.y, size.x), columns: Lines::new(size.x, size.y) }
     }
 
     pub(super) fn open(size: IVec2) -> Self {
         let mut lanes = Self::unmarked(size);
+        lanes.grow(&mut Work::unlimited());
         (0..size.y).for_each(|y| lanes.rows.wall_in(y));
         (0..size.x).for_each(|x| lanes.columns.wall_in(x));
         lanes
+    }
+
+    pub(super) fn grow(&mut self, work: &mut Work) {
+        let Self { rows, columns } = self;
+        grow(&mut rows.words, 4 * rows.blocks_across * columns.length as usize, work);
+        grow(&mut columns.words, 4 * columns.blocks_across * rows.length as usize, work);
     }
 
     /// Every jump stops at a *rough* cell: one where more than the walls decide the best way on.

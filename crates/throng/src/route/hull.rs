@@ -12,6 +12,9 @@ use crate::grid::{Plane, Step, View};
 
 const CELLS_AT_ONCE: u32 = 2048;
 
+/// A triangle wider than this is too big to look over in one step.
+const WIDEST_GLANCE: u32 = 384;
+
 /// A point of the string.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Knot {
@@ -34,6 +37,26 @@ impl Bend {
     #[inline]
     pub fn new(from: IVec2, apex: IVec2, to: IVec2) -> Self {
         Self { from, apex, to, turn: cross(apex - from, to - apex).signum() }
+    }
+
+    /// The longer side of its box, in tiles.
+    pub fn width(&self) -> u32 {
+        let [min, max] =
+            [IVec2::min, IVec2::max].map(|pick| pick(pick(self.from, self.apex), self.to));
+        ((max - min).max_element() / TILE) as u32
+    }
+
+    /// True only if every way through the triangle is over ground of one cost.
+    pub fn is_on_even_ground(&self, view: &View, work: &mut Work) -> bool {
+        let mut sweep = Sweep::new([self.from, self.apex, self.to], 0);
+        let lines = sweep.lines_left();
+        let meet = |cell| {
+            if view.is_rough(cell) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let is_even = self.width() <= WIDEST_GLANCE
+            && sweep.advance(view, Plane::Stops, lines, meet).is_continue();
+        work.charge_crumbs(4 + lines - sweep.lines_left());
+        is_even
     }
 
     /// Whether a corner is inside the triangle. One on a leg counts if its wall is on the inside.
@@ -77,10 +100,7 @@ impl Hull {
         most: u32,
         work: &mut Work,
     ) -> Poll<bool> {
-        let width = (bend.from.max(bend.apex).max(bend.to) - bend.from.min(bend.apex).min(bend.to))
-            .max_element()
-            / TILE;
-        let at_once = (CELLS_AT_ONCE / (width as u32 + 1)).max(1);
+        let at_once = (CELLS_AT_ONCE / (bend.width() + 1)).max(1);
         while self.sweep.lines_left() > 0 {
             if work.is_spent() {
                 return Poll::Pending;

@@ -26,6 +26,8 @@ enum Stage {
     #[default]
     Look,
     Wrap,
+    /// Seeing whether the change needs pricing.
+    Glance,
     /// Taking knots off the string to feed them again, until so many are left.
     Rewind(usize),
     /// Adding up the old legs and then the new, of which so many are done.
@@ -34,10 +36,6 @@ enum Stage {
         saving: f64,
         sight: Option<Sight>,
     },
-}
-
-impl Stage {
-    const UNPRICED: Self = Self::Price { legs: 0, saving: 0.0, sight: None };
 }
 
 #[derive(Clone, Debug, Default)]
@@ -162,7 +160,7 @@ impl Smoother {
             } else if !hides(apex, &bend, half_width)
                 && is_clear(view, bend.from, bend.to, half_width, work)
             {
-                Stage::UNPRICED
+                Stage::Glance
             } else {
                 return Poll::Ready(false);
             };
@@ -180,13 +178,17 @@ impl Smoother {
                 }
                 _ => {}
             }
-            self.stage = Stage::UNPRICED;
+            self.stage = Stage::Glance;
         }
-        if lens.uniform_cost().is_some() {
-            Poll::Ready(true)
-        } else {
-            self.price(lens, &bend, work)
+        if let Stage::Glance = self.stage {
+            if lens.uniform_cost().is_some()
+                || lens.zones.is_empty() && bend.is_on_even_ground(view, work)
+            {
+                return Poll::Ready(true);
+            }
+            self.stage = Stage::Price { legs: 0, saving: 0.0, sight: None };
         }
+        self.price(lens, &bend, work)
     }
 
     /// Whether the way by the hull costs no more than the bend, and keeps out of zones.

@@ -91,7 +91,7 @@ impl Sweep {
     }
 
     /// Visits the marked cells of up to so many more lines, unless `visit` breaks off.
-    #[inline]
+    #[inline(always)]
     pub fn advance(
         &mut self,
         view: &View,

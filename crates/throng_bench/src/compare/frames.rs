@@ -15,7 +15,10 @@ const HEADS: &[&str] = &[
     "First route, on frame",
     "Worst frame, ms",
     "Frames over 1.1 ms",
+    "The same two for a loop that only waits",
 ];
+
+const MOST_WAITS: usize = 20_000;
 
 /// One map, and the planner that serves it.
 pub struct Game {
@@ -61,6 +64,13 @@ impl Game {
     }
 }
 
+/// Spins for a frame's budget. Whatever this overruns by is the machine's doing.
+fn wait() -> Duration {
+    let began = Instant::now();
+    while began.elapsed() < Duration::from_micros(970) {}
+    began.elapsed()
+}
+
 pub fn measure() -> Result<Table> {
     let scenario = generate(Grid::MAX_SIDE, Canvas::town, 0)?;
     let mut rows = Vec::new();
@@ -76,12 +86,18 @@ pub fn measure() -> Result<Table> {
             times.push(game.run_frame());
             first_route = first_route.or((game.planner.totals().routed > 0).then_some(times.len()));
         }
+        let waits = (0..times.len().min(MOST_WAITS)).map(|_| wait()).collect();
+        let [ours, idle] = [times, waits].map(|times: Vec<_>| {
+            let worst = times.iter().copied().max().unwrap_or_default();
+            (millis(worst), times.iter().filter(|&&time| millis(time) > 1.1).count(), times.len())
+        });
         rows.push(vec![
             name.to_owned(),
-            times.len().to_string(),
+            ours.2.to_string(),
             first_route.map_or("none".to_owned(), |frame| frame.to_string()),
-            format!("{:.2}", millis(times.iter().copied().max().unwrap_or_default())),
-            times.iter().filter(|&&time| millis(time) > 1.1).count().to_string(),
+            format!("{:.2}", ours.0),
+            ours.1.to_string(),
+            format!("{:.2} ms, {} of {}", idle.0, idle.1, idle.2),
         ]);
     }
     Ok(Table { title: "A 1 ms budget on a 4096 × 4096 town", heads: HEADS, rows })

@@ -8,7 +8,7 @@ use glam::IVec2;
 use super::scale::Scale;
 use crate::Work;
 use crate::grid::{Area, Bits, Cost, Steps, TileId, View};
-use crate::pages::Pages;
+use crate::pages::{Pages, grow};
 
 pub(super) const COUNT: usize = 16;
 
@@ -47,7 +47,7 @@ pub(crate) struct Landmarks {
 
 impl Landmarks {
     pub(super) fn new(size: IVec2) -> Self {
-        let marks = vec![0; (size.element_product() as usize + 2) * COUNT];
+        let marks: Vec<Mark> = Vec::with_capacity((size.element_product() as usize + 2) * COUNT);
         Self {
             width: size.x as usize,
             first: marks.as_ptr().align_offset(size_of::<Marks>()).min(2 * COUNT),
@@ -59,6 +59,10 @@ impl Landmarks {
             is_queued: Bits::clear(size),
             is_on_hold: false,
         }
+    }
+
+    pub(super) fn grow(&mut self, cells: usize, work: &mut Work) {
+        grow(&mut self.marks, (cells + 2) * COUNT, work);
     }
 
     /// Whether any landmark can be used.

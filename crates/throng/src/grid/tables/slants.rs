@@ -10,6 +10,7 @@ use glam::{IVec2, ivec2};
 use crate::Work;
 use crate::grid::bits::set_bits;
 use crate::grid::{Area, Revision, Step, Steps, View};
+use crate::pages::grow;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Slants {
@@ -71,7 +72,7 @@ impl Slants {
         Self {
             size,
             blocks_across: (size.x as usize).div_ceil(64),
-            words: vec![0; Self::words(size)],
+            words: Vec::with_capacity(Self::words(size)),
             unbuilt: IVec2::ZERO,
             seen: view.journal.edits(),
             stale: Vec::new(),
@@ -101,6 +102,7 @@ impl Slants {
     }
 
     pub(super) fn upkeep(&mut self, view: &View, work: &mut Work) {
+        grow(&mut self.words, Self::words(self.size), work);
         while !self.is_current(view) && !work.is_spent() {
             if let Some(area) = self.stale.last_mut() {
                 // Each area is one cell thick.

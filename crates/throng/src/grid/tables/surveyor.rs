@@ -10,7 +10,7 @@ use super::scale::Scale;
 use crate::Work;
 use crate::grid::{Cost, TileId, View};
 use crate::open::OpenList;
-use crate::pages::Pages;
+use crate::pages::{Pages, grow};
 
 /// A search of a smaller area than this is quick without landmarks.
 const LEAST_AREA: u32 = 64;
@@ -62,8 +62,8 @@ impl Surveyor {
             stage: Stage::Scouting(0),
             landmark: None,
             scale: Scale::rough(view),
-            flipped: vec![0; cells],
-            remoteness: vec![0; cells],
+            flipped: Vec::with_capacity(cells),
+            remoteness: Vec::with_capacity(cells),
             open: OpenList::default(),
             flood: None,
             sites: Pages::default(),
@@ -90,6 +90,10 @@ impl Surveyor {
     }
 
     pub fn resume(&mut self, view: &View, landmarks: &mut Landmarks, work: &mut Work) {
+        let cells = view.cells.size().element_product() as usize;
+        grow(&mut self.flipped, cells, work);
+        grow(&mut self.remoteness, cells, work);
+        landmarks.grow(cells, work);
         while !work.is_spent() {
             if self.flood.is_some() {
                 self.flood_on(view, work);
@@ -178,8 +182,7 @@ impl Surveyor {
             (first..end).for_each(|index| landmarks.at_mut(index)[landmark] = !self.flipped[index]);
         }
         self.flipped[first..end].fill(0);
-        // The first pass over the table also pays for its fresh memory.
-        work.charge(if self.landmark == Some(0) { 10 } else { 2 });
+        work.charge(2);
         if end < self.flipped.len() { Stage::Copying(end) } else { Stage::CatchingUp }
     }
 

@@ -11,6 +11,8 @@ impl View {
     /// Returns whether the view is now whole.
     pub(in crate::grid) fn fill(&mut self, tiles: &Tiles, work: &mut Work) -> bool {
         let size = self.cells.size();
+        self.cells.grow(work);
+        self.lanes.grow(work);
         while self.unfilled.y < 2 * size.y && !work.is_spent() {
             let cell = self.unfilled;
             if cell.y < size.y {
