@@ -45,7 +45,11 @@ impl<'a> Rules<'a> {
     ) {
         let (view, tile) = (self.lens.view, from.tile.tile());
         if self.has_plain_steps() && from.cell.is_open() && from.node.g < CEILING / 2 {
-            frontier.open_many(view, from, steps, |to| view.cells.rate(to), estimate);
+            let rate_of = |to| view.cells.rate(to);
+            match steps {
+                Steps::ALL => frontier.open_many(view, from, steps, rate_of, estimate),
+                _ => frontier.open_few(view, from, steps, rate_of, estimate),
+            }
             let into_walls = steps & from.cell.walls() & Steps::STRAIGHT;
             if !view.has_only_steps() && (into_walls != Steps::NONE || view.hops.is_end(tile)) {
                 self.open_slowly(from, into_walls, estimate, frontier);

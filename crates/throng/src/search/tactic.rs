@@ -73,17 +73,19 @@ impl Tactic {
             && view.topology.has_diagonals()
             && Rules::new(task.lens, request).has_plain_steps();
         let has_ends = matches!(search.judge, Judge::Tile | Judge::Targets(_));
-        let stride = match method.kind {
-            Kind::WallHug => Stride::WallHug,
-            _ if !can_prune => Stride::Neighbours,
-            _ if has_ends => Stride::Jump,
-            _ => Stride::DiagonalsFirst,
-        };
-        search.is_pruned = matches!(stride, Stride::Jump | Stride::DiagonalsFirst);
         let can_guide =
             is_free && has_ends && !attempt.is_unguided && request.gait != Gait::CuttingCorners;
         let bearing =
             can_guide.then(|| bearing(view, &search, &boxes.0[..boxes.1], work)).flatten();
+        let stride = match method.kind {
+            Kind::WallHug => Stride::WallHug,
+            _ if !can_prune => Stride::Neighbours,
+            // With only distance to go by, so many short jumps cost more than they save.
+            _ if bearing.is_none() && view.is_patchy() => Stride::Neighbours,
+            _ if has_ends => Stride::Jump,
+            _ => Stride::DiagonalsFirst,
+        };
+        search.is_pruned = matches!(stride, Stride::Jump | Stride::DiagonalsFirst);
 
         // A rare dear tile should not coarsen the buckets for all the rest.
         let dearest = view.dearest().min(8 * view.cheapest());
@@ -178,6 +180,13 @@ impl Slice<'_> {
                 let rate = view.cheapest();
                 search.run(task, &Neighbours(move |_| rate), estimate, frontier, work)
             }
+            Stride::Neighbours if rules.are_plain() => search.run(
+                task,
+                &Neighbours(|tile| view.cells.rate(tile)),
+                estimate,
+                frontier,
+                work,
+            ),
             Stride::Neighbours => search.run(task, &rules, estimate, frontier, work),
         }
     }

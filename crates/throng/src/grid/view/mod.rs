@@ -80,6 +80,12 @@ impl View {
         self.rough_count > 0 && self.rough.get(cell)
     }
 
+    /// Whether over a tenth of the map is rough.
+    #[inline]
+    pub fn is_patchy(&self) -> bool {
+        10 * self.rough_count > self.cells.size().element_product() as u32
+    }
+
     /// Some of the rates that most cells have, with their counts, the commonest first.
     pub(in crate::grid) fn commonest_rates(&self) -> [(Rate, u32); 3] {
         let mut commonest = [(PLAIN, 0); 3];
