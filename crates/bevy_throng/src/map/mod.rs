@@ -43,6 +43,7 @@ pub struct NavMap {
     source: Source,
     grid: Option<Grid>,
     placement: Placement,
+    #[cfg_attr(not(feature = "tilemap"), expect(dead_code, reason = "for a grid made later"))]
     table_limit: Option<usize>,
 }
 
