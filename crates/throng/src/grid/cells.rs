@@ -7,7 +7,7 @@ use crate::Work;
 use crate::pages::grow;
 
 /// A tile's ground and which of its neighbours are walls, so that one read settles every step.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cell(u32);
 
 impl Cell {
@@ -63,7 +63,8 @@ impl Cell {
         near == Steps::NONE || is_clear_of(near, a, b, radius)
     }
 
-    /// Moves a point within this cell, which is at `tile`, as little as will let a disc there touch no wall.
+    /// Moves a point within this cell, which is at `tile`, as little as will let a disc there touch
+    /// no wall.
     pub fn fit(self, tile: IVec2, point: Vec2, radius: f64) -> Vec2 {
         let origin = tile.as_dvec2();
         let near = |point, radius| self.walls_near(point, point, radius);
@@ -119,14 +120,13 @@ fn corner(step: Step) -> DVec2 {
 #[derive(Clone, Debug)]
 pub(crate) struct Cells {
     size: IVec2,
-    /// The bits of each [`Cell`].
-    cells: Vec<u32>,
+    cells: Vec<Cell>,
 }
 
 impl Cells {
     pub(super) fn open(size: IVec2) -> Self {
         let inland = Cell::new(Ground::OPEN, Steps::NONE);
-        let mut cells = Self { size, cells: vec![inland.0; size.element_product() as usize] };
+        let mut cells = Self { size, cells: vec![inland; size.element_product() as usize] };
         let rows = (0..size.x).flat_map(|x| [ivec2(x, -1), ivec2(x, size.y)]);
         let columns = (-1..=size.y).flat_map(|y| [ivec2(-1, y), ivec2(size.x, y)]);
         for outside in rows.chain(columns) {
@@ -147,11 +147,11 @@ impl Cells {
     #[inline]
     pub(super) fn fill(&mut self, tile: IVec2, ground: Ground) {
         let Some(index) = self.index(tile) else { return };
-        let mut walls = Cell(self.cells[index]).walls();
+        let mut walls = self.cells[index].walls();
         if tile.min_element() == 0 || (self.size - tile).min_element() == 1 {
             walls = walls | Steps::matching(|step| self.index(tile + step.offset()).is_none());
         }
-        self.cells[index] = Cell::new(ground, walls).0;
+        self.cells[index] = Cell::new(ground, walls);
         if !ground.is_open() {
             self.tell_neighbours(tile, true);
         }
@@ -171,7 +171,7 @@ impl Cells {
     /// Any tile's cell: outside the map is solid.
     #[inline]
     pub fn get(&self, tile: IVec2) -> Cell {
-        self.index(tile).map_or(Cell::OUTSIDE, |index| Cell(self.cells[index]))
+        self.index(tile).map_or(Cell::OUTSIDE, |index| self.cells[index])
     }
 
     /// A tile's cell, as it would be if the walls that pass a test were ordinary ground.
@@ -194,18 +194,18 @@ impl Cells {
 
     #[inline]
     pub fn at(&self, id: TileId) -> Cell {
-        Cell(self.cells[self.index_of(id)])
+        self.cells[self.index_of(id)]
     }
 
     /// The rate of an open tile. A wall, or one just off the map, gives nonsense, but no panic.
     #[inline]
     pub fn rate(&self, id: TileId) -> Rate {
-        self.cells.get(self.index_of(id)).map_or(0, |&cell| Cell(cell).ground().open_rate())
+        self.cells.get(self.index_of(id)).map_or(0, |cell| cell.ground().open_rate())
     }
 
     pub(super) fn set(&mut self, tile: IVec2, ground: Ground) {
         if let Some(index) = self.index(tile) {
-            self.cells[index] = Cell::new(ground, Cell(self.cells[index]).walls()).0;
+            self.cells[index] = Cell::new(ground, self.cells[index].walls());
             self.tell_neighbours(tile, !ground.is_open());
         }
     }
@@ -213,9 +213,9 @@ impl Cells {
     fn tell_neighbours(&mut self, tile: IVec2, solid: bool) {
         for step in Steps::ALL {
             if let Some(index) = self.index(tile + step.offset()) {
-                let (cell, back) = (Cell(self.cells[index]), Steps::only(step.reversed()));
+                let (cell, back) = (self.cells[index], Steps::only(step.reversed()));
                 let walls = if solid { cell.walls() | back } else { cell.walls() & !back };
-                self.cells[index] = Cell::new(cell.ground(), walls).0;
+                self.cells[index] = Cell::new(cell.ground(), walls);
             }
         }
     }

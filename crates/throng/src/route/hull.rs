@@ -48,15 +48,12 @@ impl Bend {
 
     /// True only if every way through the triangle is over ground of one cost.
     pub fn is_on_even_ground(&self, view: &View, work: &mut Work) -> bool {
-        let mut sweep = Sweep::new([self.from, self.apex, self.to], 0);
-        let lines = sweep.lines_left();
-        let meet = |cell| {
-            if view.is_rough(cell) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let is_even = self.width() <= WIDEST_GLANCE
-            && sweep.advance(view, Plane::Stops, lines, meet).is_continue();
-        work.charge_crumbs(4 + lines - sweep.lines_left());
-        is_even
+        self.width() <= WIDEST_GLANCE
+            && !self.sweep().meets(view, Plane::Stops, |cell| view.is_rough(cell), work)
+    }
+
+    fn sweep(&self) -> Sweep {
+        Sweep::new([self.from, self.apex, self.to], 0)
     }
 
     /// Whether a corner is inside the triangle. One on a leg counts if its wall is on the inside.
@@ -88,7 +85,7 @@ impl Hull {
     pub fn start(&mut self, bend: &Bend) {
         self.knots.clear();
         self.corners_met = 0;
-        self.sweep = Sweep::new([bend.from, bend.apex, bend.to], 0);
+        self.sweep = bend.sweep();
     }
 
     /// Returns false if it gave up, having met more than `most` corners inside the bend.
@@ -110,7 +107,6 @@ impl Hull {
             _ = self.sweep.advance(view, Plane::Corners, lines, |cell| {
                 for wall in view.cells.get(cell).outer_corners() {
                     work.charge_crumbs(3);
-
                     let knot =
                         Knot { point: grown_corner(cell, wall, half_width), wall: Some(wall) };
                     if bend.catches_on(knot) {

@@ -3,8 +3,6 @@
 //! Each wall grows by the square's half-width, and the agent shrinks to a point. A line may touch
 //! a grown wall but not enter it, so a disc on the line is always clear.
 
-use std::ops::ControlFlow;
-
 use glam::{I64Vec2, IVec2, Vec2};
 
 use super::sweep::Sweep;
@@ -48,13 +46,6 @@ pub(super) fn is_clear(
     let along = to - from;
     // The sweep keeps to the line's own box, so only its distance from each wall is left to test.
     let breadth = i64::from(TILE / 2 + half_width) * i64::from(along.abs().element_sum());
-    let meet = |wall| match cross(along, centre(wall) - from).abs() < breadth {
-        true => ControlFlow::Break(()),
-        false => ControlFlow::Continue(()),
-    };
-    let mut sweep = Sweep::new([from, to], half_width);
-    let lines = sweep.lines_left();
-    let is_clear = sweep.advance(view, Plane::Walls, lines, meet).is_continue();
-    work.charge_crumbs(4 + lines - sweep.lines_left());
-    is_clear
+    let is_in_way = |wall| cross(along, centre(wall) - from).abs() < breadth;
+    !Sweep::new([from, to], half_width).meets(view, Plane::Walls, is_in_way, work)
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use glam::{IVec2, ivec2};
 
 use super::point::{TILE, cross};
+use crate::Work;
 use crate::grid::{Plane, View};
 
 /// A tile, in the fixed point in which a side's place is carried from line to line.
@@ -88,6 +89,23 @@ impl Sweep {
 
     pub fn lines_left(&self) -> u32 {
         (self.last_line + 1 - self.line) as u32
+    }
+
+    /// Whether any marked cell passes a test. It goes to the end in one step, and charges after.
+    #[inline(always)]
+    pub fn meets(
+        mut self,
+        view: &View,
+        plane: Plane,
+        test: impl Fn(IVec2) -> bool,
+        work: &mut Work,
+    ) -> bool {
+        let lines = self.lines_left();
+        let visit =
+            |cell| if test(cell) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let is_met = self.advance(view, plane, lines, visit).is_break();
+        work.charge_crumbs(4 + lines - self.lines_left());
+        is_met
     }
 
     /// Visits the marked cells of up to so many more lines, unless `visit` breaks off.
