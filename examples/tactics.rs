@@ -71,7 +71,8 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
     ];
     let mut turns = Vec::new();
     for (coat, (letter, movement, profile)) in (0..).zip(units) {
-        let (agent, place) = (Agent::default().with_profile(profile), places(MAP, letter).sum());
+        let (agent, place) =
+            (Agent::default().with_profile(profile).without_avoidance(), places(MAP, letter).sum());
         let mut unit =
             commands.spawn((person(&assets, coat, 1.0), at(place, 2.0), agent, Movement(movement)));
         turns.push(unit.insert_if(STANDING, || letter != '1').id());

@@ -8,18 +8,17 @@ use bevy::input::common_conditions::input_just_pressed;
 use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
-use bevy_throng::PathBudget;
 use bevy_throng::prelude::*;
-use rand::prelude::*;
+use bevy_throng::{PathBudget, UseAvoidance};
 
-use crate::Dice;
+use crate::county::County;
 use crate::errands::{ChosenSearch, Linger, SEARCHES, give_errands};
 use crate::look::{HELP_HEIGHT, Rally};
 use crate::tiles::{SIDE, Tile};
 use crate::village::SIZE;
 
 const BUDGETS_IN_MICROS: [u64; 7] = [50, 100, 250, 500, 1000, 2000, 4000];
-/// The whole map, and a strip under it for the list of keys.
+/// One ward, and a strip under it for the list of keys.
 pub const VIEW: Rect =
     Rect { min: vec2(0.0, -HELP_HEIGHT), max: vec2(SIZE.x as f32 * SIDE, SIZE.y as f32 * SIDE) };
 
@@ -31,6 +30,7 @@ pub fn plugin(app: &mut App) {
             build_or_clear.run_if(input_just_pressed(MouseButton::Right)),
             switch_search.run_if(input_just_pressed(KeyCode::Tab)),
             pause.run_if(input_just_pressed(KeyCode::Space)),
+            toggle_avoidance.run_if(input_just_pressed(KeyCode::KeyV)),
             change_budget,
             move_camera,
         )
@@ -58,7 +58,6 @@ fn gather(
     mut villagers: Query<(Entity, &mut Linger)>,
     search: Res<ChosenSearch>,
     time: Res<Time<Real>>,
-    mut dice: ResMut<Dice>,
     mut commands: Commands,
 ) {
     let Some(point) = cursor.point().and_then(|point| paths.nearest_open(point, 20)) else {
@@ -66,8 +65,7 @@ fn gather(
     };
     commands.insert_resource(Rally { point, time: time.elapsed_secs() });
     for (villager, mut linger) in &mut villagers {
-        let spot = paths.random_reachable(point, 3, dice.random()).unwrap_or(point);
-        commands.entity(villager).insert(search.order(spot).or_nearest());
+        commands.entity(villager).insert(search.order(point).or_nearest());
         linger.0 = 8.0;
     }
 }
@@ -110,6 +108,10 @@ fn change_budget(keys: Res<ButtonInput<KeyCode>>, mut budget: ResMut<PathBudget>
     }
 }
 
+fn toggle_avoidance(mut avoidance: ResMut<UseAvoidance>) {
+    avoidance.0 ^= true;
+}
+
 fn pause(mut time: ResMut<Time<Virtual>>) {
     if time.is_paused() { time.unpause() } else { time.pause() }
 }
@@ -126,6 +128,7 @@ fn spawn_camera(mut commands: Commands) {
 fn move_camera(
     mut camera: Single<&mut Transform, With<Camera>>,
     keys: Res<ButtonInput<KeyCode>>,
+    county: Res<County>,
     scroll: Res<AccumulatedMouseScroll>,
     time: Res<Time<Real>>,
 ) {
@@ -133,13 +136,15 @@ fn move_camera(
     let held =
         |codes: &[KeyCode]| f32::from(keys.any_pressed(codes.iter().copied())) * time.delta_secs();
     let zoom = 2.0 * (held(&[KeyQ]) - held(&[KeyE])) - 0.15 * scroll.delta.y.clamp(-1.0, 1.0);
-    let scale = (camera.scale.x * zoom.exp2()).clamp(0.2, 1.0);
+    let whole = Rect { max: county.size().as_vec2() * SIDE, ..VIEW };
+    let scale =
+        (camera.scale.x * zoom.exp2()).clamp(0.2, (whole.size() / VIEW.size()).max_element());
     let pan = vec2(
         held(&[KeyD, ArrowRight]) - held(&[KeyA, ArrowLeft]),
         held(&[KeyW, ArrowUp]) - held(&[KeyS, ArrowDown]),
     );
-    let room = VIEW.half_size() * (1.0 - scale);
+    let room = (whole.half_size() - VIEW.half_size() * scale).max(Vec2::ZERO);
     let centre = (camera.translation.xy() + pan * 700.0 * scale)
-        .clamp(VIEW.center() - room, VIEW.center() + room);
+        .clamp(whole.center() - room, whole.center() + room);
     **camera = Transform::from_translation(centre.extend(0.0)).with_scale(vec3(scale, scale, 1.0));
 }

@@ -5,8 +5,12 @@ use bevy_throng::Method;
 use bevy_throng::prelude::*;
 use rand::prelude::*;
 
-use crate::village::{SIZE, Village};
+use crate::county::County;
+use crate::village::SIZE;
 use crate::{Dice, Options, tiles};
+
+/// A great crowd sets out in waves of this many.
+const SETTING_OUT_PER_SECOND: f32 = 800.0;
 
 /// The search that new errands ask for, by its place in [`SEARCHES`].
 #[derive(Resource, Default)]
@@ -44,33 +48,40 @@ pub fn plugin(app: &mut App) {
         .add_observer(|_: On<OrderFailed>, mut tally: ResMut<Tally>| tally.failed += 1);
 }
 
-fn spawn_villagers(options: Res<Options>, mut dice: ResMut<Dice>, mut commands: Commands) {
+fn spawn_villagers(
+    options: Res<Options>,
+    county: Res<County>,
+    mut dice: ResMut<Dice>,
+    mut commands: Commands,
+) {
     let last = SIZE - 1;
-    for _ in 0..options.agents {
+    for number in 0..options.agents {
         let along = dice.random_range(0..SIZE.x + SIZE.y);
         let tile = if along < SIZE.x { ivec2(along, 0) } else { ivec2(0, along - SIZE.x) };
         let tile = if dice.random() { tile } else { last - tile };
+        let (tile, wait) = (tile + county.ward_of(number), number as f32 / SETTING_OUT_PER_SECOND);
         let agent = Agent::default().with_speed(dice.random_range(3.0..5.0));
         commands.spawn((
             agent,
-            Linger(0.0),
+            Linger(wait.floor()),
             Transform::from_translation(tiles::centre(tile).extend(1.0)),
         ));
     }
 }
 
 pub fn give_errands(
-    mut idle: Query<(Entity, &mut Linger), Without<Destination>>,
-    village: Res<Village>,
+    mut idle: Query<(Entity, &mut Linger, &Transform), Without<Destination>>,
+    county: Res<County>,
     search: Res<ChosenSearch>,
     time: Res<Time>,
     mut dice: ResMut<Dice>,
     mut commands: Commands,
 ) {
-    for (villager, mut linger) in &mut idle {
+    for (villager, mut linger, place) in &mut idle {
         linger.0 -= time.delta_secs();
         if linger.0 <= 0.0
-            && let Some(&errand) = village.errands.choose(&mut dice.0)
+            && let Some(errand) =
+                county.errand_near(place.translation.xy() / tiles::SIDE, &mut dice)
         {
             linger.0 = dice.random_range(0.3..1.5);
             commands.entity(villager).insert(search.order(tiles::centre(errand)));

@@ -1,6 +1,6 @@
 //! Runs the scene with no display, and prints what a player would have felt.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
@@ -19,8 +19,11 @@ pub fn run(mut app: App) -> AppExit {
         .finish();
 
     let (mut drained_at, mut longest_wait, mut times) = (None, Duration::ZERO, Vec::new());
+    let mut frame_times = Vec::new();
     for frames in 1..=SECONDS * FRAMES_PER_SECOND {
+        let began = Instant::now();
         app.update();
+        frame_times.push(began.elapsed());
         let queue = app.world().resource::<PathRequestQueue>();
         drained_at = drained_at.or((queue.depth() == 0).then_some(frames));
         longest_wait = longest_wait.max(queue.longest_wait());
@@ -44,6 +47,8 @@ pub fn run(mut app: App) -> AppExit {
     println!("longest wait  {:.2} s", longest_wait.as_secs_f32());
     println!("planning      mean {mean:.0?} a frame, worst {worst:.2?}, budget {budget:?}");
     println!("over budget   {over} of {} frames, by more than a tenth", times.len());
+    frame_times.sort();
+    println!("whole frame   median {:.2?}", frame_times[frame_times.len() / 2]);
     println!("errands       {} arrived, {} failed", tally.arrived, tally.failed);
     AppExit::Success
 }

@@ -13,8 +13,8 @@ const COATS: usize = 6;
 const STRIDES_PER_SECOND: f32 = 7.0;
 
 const KEYS: &str = "\
-click: gather | right-click: build or clear a wall | WASD: pan | wheel, Q, E: zoom | Tab: search | -, =: budget | Space: pause
-F1 terrain | F2 regions | F3 raw routes | F4 smoothed routes | F5 searches in flight | F6 agents and waits | F7 figures";
+click: gather | right-click: build or clear | WASD: pan | wheel, Q, E: zoom | Tab: search | -, =: budget | V: avoidance | Space: pause
+F1 terrain | F2 regions | F3 raw routes | F4 smoothed routes | F5 searches | F6 states | F7 figures | F10 radii | F11 velocities";
 
 /// Where the player last gathered the villagers, and when.
 #[derive(Resource)]

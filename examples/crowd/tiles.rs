@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use bevy_throng::prelude::*;
 
-use crate::village::{SIZE, Village};
+use crate::county::County;
 
 /// A tile's side in pixels.
 pub const SIDE: f32 = 12.0;
@@ -57,11 +57,11 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_tilemap);
 }
 
-fn spawn_tilemap(village: Res<Village>, assets: Option<Res<AssetServer>>, mut commands: Commands) {
-    let size = TilemapSize::from(SIZE.as_uvec2());
+fn spawn_tilemap(county: Res<County>, assets: Option<Res<AssetServer>>, mut commands: Commands) {
+    let size = TilemapSize::from(county.size().as_uvec2());
     let map = commands.spawn(NavMap::default()).id();
     let mut storage = TileStorage::empty(size);
-    for (position, tile) in village.tiles() {
+    for (position, tile) in county.tiles() {
         let position = TilePos::from(position.as_uvec2());
         let bundle = TileBundle { position, tilemap_id: TilemapId(map), ..default() };
         storage.set(&position, commands.spawn(bundle).insert(tile.components()).id());

@@ -1,4 +1,4 @@
-//! Generates the village: rings of wall with gates, roads, houses, and the country round it.
+//! Generates one ward of the village: rings of wall with gates, roads, houses, and the country round it.
 
 use bevy::prelude::*;
 use rand::prelude::*;
@@ -23,7 +23,6 @@ impl Ring {
     }
 }
 
-#[derive(Resource)]
 pub struct Village {
     tiles: Vec<Tile>,
     /// Doorsteps and fields: where errands lead.

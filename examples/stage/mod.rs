@@ -36,7 +36,7 @@ pub fn app(help: &'static str) -> App {
                 ..default()
             };
             commands.spawn((
-                Text(format!("{help} | F1 to F9: overlays")),
+                Text(format!("{help} | F1 to F11: overlays")),
                 TextFont::from_font_size(15.0),
                 node,
             ));

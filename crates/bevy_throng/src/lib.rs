@@ -29,6 +29,7 @@
 //! | `debug` | no | `PathfindingDebugPlugin` and its overlays |
 
 mod agent;
+mod crowd;
 #[cfg(feature = "debug")]
 mod debug;
 mod map;
@@ -38,6 +39,7 @@ mod plugin;
 mod queue;
 mod route;
 mod space;
+mod threads;
 
 pub use throng::{
     Budget, Grid, GridError, Heuristic, Method, PathError, Profile, Reach, TerrainKind, Topology,
@@ -45,17 +47,19 @@ pub use throng::{
 };
 
 pub use self::agent::{
-    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Crossing, Journey, OrderFailed,
-    ReachedLink, ReachedStop, ReachedWall,
+    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Crossing, Journey, Obstruction,
+    OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck,
 };
+pub use self::crowd::{HoldGround, UseAvoidance};
 #[cfg(feature = "debug")]
 pub use self::debug::{Overlay, Overlays, PathfindingDebugPlugin};
 pub use self::map::{Footprint, Link, MapUsers, NavMap, OnMap, Outlook, Terrain, Wall, Zone};
-pub use self::order::{AddDestination, Destination, Target};
+pub use self::order::{AddDestination, Destination, GroupOrder, Target};
 pub use self::planning::{PathBudget, PathDiagnostics};
 pub use self::plugin::{PathfindingPlugin, PathfindingSystems};
 pub use self::queue::PathRequestQueue;
 pub use self::route::{MoveRange, Pathfinder, Route, RouteFailed, RouteFound, RouteRequest};
+pub use self::threads::UseThreads;
 
 /// What most games need.
 pub mod prelude {

@@ -3,7 +3,10 @@
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
-use crate::{Budget, PathBudget, PathDiagnostics, PathRequestQueue, agent, map, planning, route};
+use crate::{
+    Budget, PathBudget, PathDiagnostics, PathRequestQueue, UseAvoidance, UseThreads, agent, crowd,
+    map, planning, route,
+};
 
 /// Finds routes for agents under a budget, and walks them.
 ///
@@ -19,6 +22,7 @@ use crate::{Budget, PathBudget, PathDiagnostics, PathRequestQueue, agent, map, p
 pub struct PathfindingPlugin {
     schedule: InternedScheduleLabel,
     budget: Budget,
+    avoids: bool,
 }
 
 impl PathfindingPlugin {
@@ -31,11 +35,16 @@ impl PathfindingPlugin {
     pub fn with_budget(self, budget: Budget) -> Self {
         Self { budget, ..self }
     }
+
+    /// Starts with [`UseAvoidance`] off, so that agents walk through each other.
+    pub fn without_avoidance(self) -> Self {
+        Self { avoids: false, ..self }
+    }
 }
 
 impl Default for PathfindingPlugin {
     fn default() -> Self {
-        Self { schedule: Update.intern(), budget: Budget::default() }
+        Self { schedule: Update.intern(), budget: Budget::default(), avoids: true }
     }
 }
 
@@ -50,7 +59,7 @@ pub enum PathfindingSystems {
     Request,
     /// Searching, smoothing and upkeep. This is what the [`PathBudget`] limits.
     Plan,
-    /// Agents work out their next move.
+    /// Agents work out their next move, along their routes and round each other.
     Steer,
     /// Their transforms are written, and then the tick's events are triggered.
     Move,
@@ -62,6 +71,10 @@ impl Plugin for PathfindingPlugin {
 
         PathDiagnostics::register(app);
         app.insert_resource(PathBudget(self.budget))
+            .insert_resource(UseAvoidance(self.avoids))
+            .insert_resource(UseThreads(true))
+            .init_resource::<crowd::Crowds>()
+            .init_resource::<crowd::Gatherings>()
             .init_resource::<Time>()
             .init_resource::<Time<Real>>()
             .init_resource::<PathRequestQueue>()
@@ -83,7 +96,9 @@ impl Plugin for PathfindingPlugin {
                         .chain()
                         .in_set(Request),
                     planning::plan.in_set(Plan),
-                    agent::steer.in_set(Steer),
+                    (crowd::gather, crowd::avoid, agent::steer, crowd::make_way)
+                        .chain()
+                        .in_set(Steer),
                     (agent::move_agents, agent::report_news, route::report_answers)
                         .chain()
                         .in_set(Move),

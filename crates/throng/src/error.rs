@@ -92,6 +92,9 @@ pub enum PathError {
     /// The agent's speed is out of range.
     #[error("the speed must be finite and not negative")]
     InvalidSpeed,
+    /// The agent's weight, acceleration or turn rate is out of range.
+    #[error("an agent's weight must be finite, and that and its limits must be above zero")]
+    InvalidHandling,
     /// An order was given to something that cannot walk.
     #[error("the order was given to something that is not an agent")]
     NotAnAgent,

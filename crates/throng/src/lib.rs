@@ -28,11 +28,12 @@ mod pages;
 mod planner;
 mod route;
 mod search;
+mod threads;
 mod work;
 
 pub use glam;
 
-pub use crowd::{Follower, Progress};
+pub use crowd::{Body, Course, Crowd, Follower, Member, Motion, Progress, Role, Stir, Touch};
 pub use error::{GridError, PathError};
 pub use grid::{
     Footprint, Grid, Layout, Link, Outlook, Profile, Reach, Revision, Terrain, TerrainKind,
@@ -41,4 +42,5 @@ pub use grid::{
 pub use planner::{Answer, Budget, Host, Planner, Totals};
 pub use route::{Alert, Concern, Crossing, MoveRange, Place, Route, RouteFinder, Watch, Watched};
 pub use search::{Goal, Heuristic, Method, Request, Target, Visit};
+pub use threads::{OneThread, Threads};
 pub use work::Work;

@@ -42,6 +42,10 @@ impl Work {
         self.spent.div_ceil(CRUMBS_PER_UNIT)
     }
 
+    pub(crate) fn left(&self) -> u64 {
+        self.crumbs_left() / CRUMBS_PER_UNIT
+    }
+
     /// Pays for a step.
     #[inline]
     pub fn charge(&mut self, units: u32) {

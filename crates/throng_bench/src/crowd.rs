@@ -4,11 +4,13 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
+use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder, available_parallelism};
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_ecs_tilemap::prelude::*;
 use bevy_throng::prelude::*;
-use bevy_throng::{Budget, Grid, Journey, PathBudget, Topology};
+use bevy_throng::{Budget, Grid, Journey, PathBudget, Topology, UseAvoidance};
 use serde_json::json;
 
 use crate::builder::Builder;
@@ -30,9 +32,12 @@ pub struct Options {
     /// The planning budget in microseconds a frame
     #[arg(long, default_value_t = 1000)]
     budget_us: u64,
-    /// Has no effect: agents always walk through each other
+    /// Lets agents walk through each other
     #[arg(long)]
     no_avoidance: bool,
+    /// How many threads Bevy's compute pool has [default: one for each core]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..))]
+    threads: Option<u8>,
     /// Builds or razes this many walls on every frame. Orders then keep trying
     #[arg(long, default_value_t = 0)]
     edits: u16,
@@ -52,7 +57,8 @@ struct Tally {
 pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     ensure!((0.0..f32::INFINITY).contains(&options.speed), bevy_throng::PathError::InvalidSpeed);
     let scenario = options.source.load()?;
-    let mut app = new_app();
+    let mut app = new_app(options.threads.map(usize::from));
+    app.insert_resource(UseAvoidance(!options.no_avoidance));
     let map = spawn_tilemap(app.world_mut(), &scenario);
     let agent = Agent::default().with_speed(options.speed).with_radius(options.source.radius);
     let centre = |tile| Topology::default().centre(tile);
@@ -107,15 +113,17 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     Ok(())
 }
 
-fn new_app() -> App {
+pub fn new_app(threads: Option<usize>) -> App {
     use PathfindingSystems::{Plan, Request, Steer};
     let start_clock = |mut tally: ResMut<Tally>| tally.plan_began = Some(Instant::now());
     let stop_clock = |mut tally: ResMut<Tally>| {
         tally.plan_time = tally.plan_began.map_or_else(default, |at| at.elapsed())
     };
 
+    let threads = threads.unwrap_or_else(available_parallelism);
+    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
     let mut app = App::new();
-    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, PathfindingPlugin::default()))
+    app.add_plugins((TimePlugin, PathfindingPlugin::default()))
         .insert_resource(TimeUpdateStrategy::ManualDuration(
             Duration::from_secs(1) / FRAMES_PER_SECOND,
         ))
@@ -126,6 +134,10 @@ fn new_app() -> App {
         )
         .add_observer(|_: On<Arrived>, mut tally: ResMut<Tally>| tally.arrived += 1)
         .add_observer(|_: On<OrderFailed>, mut tally: ResMut<Tally>| tally.failed += 1);
+    // The systems form one chain, and handing each to another thread would only blur the times.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
     app.finish();
     app
 }

@@ -115,7 +115,7 @@ fn bad_input_is_refused_with_its_cause() {
 
 #[test]
 fn a_crowd_prints_each_frame_and_ends_at_its_goals() {
-    let lines = bench(MAP, QUERIES, "crowd --frames 200").unwrap();
+    let lines = bench(MAP, QUERIES, "crowd --frames 200 --no-avoidance").unwrap();
     assert_eq!((lines.len(), &lines[0]["positions"]), (200, &Value::Null));
     assert_eq!(["waiting", "arrived", "failed"].map(|field| lines[199][field].clone()), [0, 1, 2]);
     assert_eq!(lines[199]["positions"], json!([[4.5, 0.5], [0.5, 0.5], [0.5, 0.5]]));

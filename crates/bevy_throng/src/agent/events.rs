@@ -27,6 +27,30 @@ pub struct OrderFailed {
     pub reason: PathError,
 }
 
+/// Other agents have kept this one from getting anywhere for six seconds, though it has tried again.
+///
+/// It keeps its order and goes on trying, unless the game gives it another.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Stuck {
+    /// The agent.
+    pub entity: Entity,
+    /// What is in its way.
+    pub obstruction: Obstruction,
+}
+
+/// Why an agent is [`Stuck`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Obstruction {
+    /// This agent holds its ground, is paused or waits at a wall, and there is no way round.
+    Agent(Entity),
+    /// Those who came first fill every spot in range of its target.
+    NoRoomAtGoal,
+    /// It waits behind others who cannot get on.
+    Crowd,
+}
+
 /// An agent has passed one stop of a list, and is on its way to the next.
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]

@@ -9,6 +9,7 @@ use throng::PathError;
 use super::orders::{Ending, Errand, News};
 use super::requests::{Given, Intake};
 use super::{Agent, AgentState, AgentVelocity, Crossing, Journey, Orders};
+use crate::crowd::{Crowds, Seat};
 use crate::{Destination, OnMap};
 
 /// The components that the plugin writes on an agent.
@@ -23,7 +24,7 @@ pub(crate) struct Traveller {
 impl TravellerItem<'_, '_> {
     /// Drops the order in hand, and says why the agent stands.
     pub(super) fn halt(&mut self, state: AgentState) {
-        *self.journey = Journey { stride: self.journey.stride, ..default() };
+        *self.journey = Journey::default();
         self.state.set_if_neq(state);
         self.velocity.set_if_neq(AgentVelocity::default());
     }
@@ -36,6 +37,7 @@ pub(crate) fn take_orders(
     ordered: Query<Ordered, Allow<Disabled>>,
     mut travellers: Query<Traveller, Allow<Disabled>>,
     mut intake: Intake,
+    (crowds, seats): (Res<Crowds>, Query<&Seat>),
 ) {
     // Agents that are already on their way go ahead of new orders. Each is taken once.
     let mut entities = EntityIndexSet::default();
@@ -44,6 +46,14 @@ pub(crate) fn take_orders(
         match (errand, agent.zip(travellers.get_mut(entity).ok())) {
             (Errand::Forget, _) => intake.queue.forget_agent(entity),
             (Errand::Reroute, _) => _ = entities.insert(entity),
+            (Errand::Retry | Errand::GoRound, Some((_, mut traveller))) => {
+                let Some(order) = &mut traveller.journey.order else { continue };
+                if let (Errand::GoRound, Ok(seat)) = (errand, seats.get(entity)) {
+                    crowds.mark_occupied(seat, order.jam.detour.get_or_insert_default());
+                }
+                order.want_route();
+                entities.insert(entity);
+            }
             (_, Some((agent, mut traveller))) => {
                 _ = intake.run(errand, entity, agent, &mut traveller.journey)
             }

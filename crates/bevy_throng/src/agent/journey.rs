@@ -2,20 +2,25 @@
 
 use bevy::prelude::*;
 use smallvec::SmallVec;
-use throng::{Follower, Layout, PathError, Request, Revision, Watch, Watched, Work};
+use throng::{Course, Follower, Layout, PathError, Request, Revision, Watch, Watched, Work};
 
+use super::cruise::Cruise;
+use super::jam::Jam;
 use super::wobble::Wobble;
+use crate::crowd::party_of;
 use crate::map::Placed;
 use crate::order::Stop;
-use crate::{Destination, Route, Target, Wall};
+use crate::{Agent, Destination, Route, Target, Wall};
 
 /// The route that an agent is walking. The plugin writes it.
 #[derive(Component, Debug, Default)]
 pub struct Journey {
     pub(super) order: Option<Box<Order>>,
     pub(super) walk: Option<Walk>,
-    /// The move that `Steer` chose for `Move` to make.
-    pub(super) stride: Option<Stride>,
+    pub(super) cruise: Option<Cruise>,
+    /// These two are the order's, kept at hand for every tick.
+    pub(super) speed_limit: Option<f32>,
+    pub(super) goes_on: bool,
     pub(super) wall: Option<Wall>,
     /// Whether the game is playing the crossing of a link.
     pub(super) is_crossing: bool,
@@ -41,6 +46,7 @@ pub(super) struct Order {
     /// Whether a failure has been put down to a target that moved during the search.
     pub has_retried: bool,
     pub ahead: Option<Ahead>,
+    pub jam: Jam,
 }
 
 /// Where an order stands with the queue.
@@ -87,6 +93,7 @@ pub(super) struct Walk {
     /// Whether it was found for the present stop, so that its end is an arrival.
     pub is_current: bool,
     pub is_blocked: bool,
+    pub party: u32,
 }
 
 impl Walk {
@@ -100,7 +107,13 @@ impl Walk {
     ) -> Option<Self> {
         let follower = Follower::join(map.grid, &route.in_tiles, position, work)?;
         let (watched, is_blocked) = (watched(&route), route.is_blocked());
-        Some(Self { route, follower, watched, is_current: true, is_blocked })
+        let party = party_of(&route.in_tiles);
+        Some(Self { route, follower, watched, is_current: true, is_blocked, party })
+    }
+
+    /// The target that it leads into range of, unless it leads to a bare point.
+    pub fn ranged_target(&self) -> Option<throng::Target> {
+        self.route.in_tiles.chosen_target().filter(|it| !it.is_spot() && !self.route.is_partial())
     }
 
     pub fn end(&self) -> Vec2 {
@@ -118,13 +131,6 @@ pub(super) fn watched_by(
     agent: Entity,
 ) -> impl FnOnce(&Route) -> Watched<Entity> {
     move |route| watch.route(agent, route.in_tiles.clone())
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Stride {
-    pub from: Vec2,
-    pub translation: Vec2,
-    pub rotation: Option<Quat>,
 }
 
 impl Order {
@@ -172,8 +178,32 @@ impl Journey {
         self.wall
     }
 
+    #[inline]
     pub(crate) fn map(&self) -> Option<Entity> {
-        self.order.as_ref().map(|order| order.map)
+        self.cruise.map(|cruise| cruise.map).or_else(|| Some(self.order.as_ref()?.map))
+    }
+
+    /// Where it is heading and with what party, if it has somewhere to walk.
+    #[inline]
+    pub(crate) fn course(&self) -> Option<(Course, u32)> {
+        let walk = self.walk.as_ref()?;
+        let course = walk.follower.course()?;
+        Some((if self.goes_on { course.without_stopping() } else { course }, walk.party))
+    }
+
+    #[inline]
+    pub(crate) fn is_under_way(&self) -> bool {
+        self.course().is_some()
+    }
+
+    #[inline]
+    pub(crate) fn speed_of(&self, agent: &Agent) -> f32 {
+        self.speed_limit.filter(|&limit| limit < agent.speed).unwrap_or(agent.speed)
+    }
+
+    /// Whether its order's zones let it be on a tile.
+    pub(crate) fn allows(&self, tile: IVec2) -> bool {
+        self.order.iter().flat_map(|order| &order.zones).all(|zone| zone.extra_cost(tile).is_some())
     }
 
     /// The number of the target that it is heading for.
@@ -193,8 +223,8 @@ impl Journey {
         self.walk = ahead.and_then(|ahead| ahead.route).and_then(|(route, watched)| {
             Walk::join(route, |_| watched, map, position, &mut Work::unlimited())
         });
-        (order.stop, order.search, order.wobble, order.vigil) =
-            (stop, Search::Wanted, default(), None);
+        (order.stop, order.search, order.wobble, order.vigil, order.jam) =
+            (stop, Search::Wanted, default(), None, default());
         if let Some(walk) = &self.walk {
             order.request = walk.route.in_tiles.request().clone();
             order.zones = order.request.zones().to_vec();

@@ -1,13 +1,16 @@
 //! Agents: what they are, what they are told, and how they walk.
 
 mod answers;
+mod cruise;
 mod events;
 mod intake;
+mod jam;
 mod journey;
 mod landing;
 mod orders;
 mod requests;
 mod steer;
+mod stride;
 mod surroundings;
 mod track;
 mod walker;
@@ -17,20 +20,24 @@ use bevy::prelude::*;
 use throng::{PathError, Profile, Request};
 
 pub(crate) use self::answers::Recipient;
-pub use self::events::{Arrived, Crossing, OrderFailed, ReachedLink, ReachedStop, ReachedWall};
+pub use self::events::{
+    Arrived, Crossing, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck,
+};
 pub(crate) use self::intake::take_orders;
 pub use self::journey::Journey;
 pub(crate) use self::landing::land;
 pub(crate) use self::orders::{Orders, report_news};
-pub(crate) use self::steer::{move_agents, steer};
+pub(crate) use self::steer::steer;
+pub(crate) use self::stride::{NextMove, Stride, move_agents};
 pub(crate) use self::surroundings::Surroundings;
+use crate::crowd::Presence;
 
 /// Something that walks to its [`Destination`](crate::Destination). The fields can be changed at any time.
 ///
 /// The plugin writes the x and y of its `Transform`, and leaves z alone. The game may move it too:
 /// it then finds its way on from there, out of a wall if need be.
 #[derive(Component, Clone, Debug, PartialEq)]
-#[require(Transform, AgentState, AgentVelocity, Journey)]
+#[require(Transform, AgentState, AgentVelocity, Journey, Presence, NextMove)]
 #[component(on_remove = Orders::note)]
 #[non_exhaustive]
 pub struct Agent {
@@ -42,11 +49,19 @@ pub struct Agent {
     /// How it sees terrain and walls.
     pub profile: Profile,
     /// How many tiles from a breakable wall its centre stops, up to 128, whatever stands between.
-    /// With the default of 0, it
-    /// walks up to the tile beside the wall.
+    /// With the default of 0, it walks up to the tile beside the wall.
     pub reach: f32,
     /// Which of its own axes to turn the way it walks. The default, `None`, leaves rotation alone.
     pub facing: Option<Dir2>,
+    /// Of two walkers that meet, the lighter gives way. The default is 1.
+    pub weight: f32,
+    /// Two agents avoid each other only if they have a bit of this in common. The default is 1.
+    pub layers: u32,
+    /// The most that it speeds up, brakes or swerves, in tiles a second each second. The default
+    /// is infinite. Pushes, walls and a withdrawn order can still stop it at once.
+    pub acceleration: f32,
+    /// The most radians that it turns in a second. The default is infinite.
+    pub turn_rate: f32,
 }
 
 impl Agent {
@@ -76,6 +91,31 @@ impl Agent {
         Self { facing: Some(forward), ..self }
     }
 
+    /// Sets its weight, which is above zero. Of two walkers that meet, the lighter gives way.
+    pub fn with_weight(self, weight: f32) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// Avoids only agents that share a bit of `layers`: `0b01` for walkers and `0b10` for fliers, say.
+    pub fn with_layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Walks through other agents, and disturbs none.
+    pub fn without_avoidance(self) -> Self {
+        self.with_layers(0)
+    }
+
+    /// Limits how fast it speeds up, brakes and swerves, in tiles a second each second.
+    pub fn with_acceleration(self, acceleration: f32) -> Self {
+        Self { acceleration, ..self }
+    }
+
+    /// Limits how fast it turns, in radians a second. It slows down for a turn that is too tight.
+    pub fn with_turn_rate(self, turn_rate: f32) -> Self {
+        Self { turn_rate, ..self }
+    }
+
     pub(crate) fn applied_to(&self, request: Request) -> Request {
         request.with_radius(self.radius).with_profile(self.profile.clone())
     }
@@ -94,6 +134,11 @@ impl Agent {
             () if !(0.0..=throng::Target::MAX_RANGE).contains(&self.reach) => {
                 Err(PathError::InvalidRange)
             }
+            () if !self.weight.is_finite()
+                || ![self.weight, self.acceleration, self.turn_rate].iter().all(|&it| it > 0.0) =>
+            {
+                Err(PathError::InvalidHandling)
+            }
             () => Ok(()),
         }
     }
@@ -107,11 +152,16 @@ impl Default for Agent {
             profile: default(),
             reach: 0.0,
             facing: None,
+            weight: 1.0,
+            layers: 1,
+            acceleration: f32::INFINITY,
+            turn_rate: f32::INFINITY,
         }
     }
 }
 
-/// Holds an agent still. It keeps its order and its route, and walks on when this is removed.
+/// Holds an agent still, and others go round it. It keeps its order and its route, and walks on
+/// when this is removed.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct AgentPaused;
 
@@ -132,6 +182,8 @@ pub enum AgentState {
     Walking,
     /// It walks an old route while a new one is sought.
     Rerouting,
+    /// Other agents keep it from getting anywhere: see [`Stuck`].
+    Stuck,
     /// It waits for the game to remove a wall or open a door: see [`Journey::wall`].
     AtWall,
     /// The game is playing its [`Crossing`] of a link.
@@ -144,6 +196,13 @@ pub enum AgentState {
     Failed(PathError),
 }
 
-/// How fast an agent is walking, in world units a second. The plugin writes it.
+/// How fast an agent is walking or making way, in world units a second. The plugin writes it.
 #[derive(Component, Clone, Copy, Debug, Default, Deref, PartialEq)]
 pub struct AgentVelocity(Vec2);
+
+impl AgentVelocity {
+    #[inline]
+    pub(crate) fn over(moved: Vec2, seconds: f32) -> Self {
+        Self(Some(moved / seconds).filter(|velocity| velocity.is_finite()).unwrap_or_default())
+    }
+}

@@ -8,7 +8,10 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use throng::PathError;
 
-use super::{AgentState, Arrived, Crossing, OrderFailed, ReachedLink, ReachedStop, ReachedWall};
+use super::{
+    AgentState, Arrived, Crossing, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall,
+    Stuck,
+};
 use crate::{Destination, Target, Wall};
 
 /// How an order ends.
@@ -32,6 +35,7 @@ impl Ending {
 pub(super) enum News {
     Stop(usize, Target),
     Wall(Wall),
+    Stuck(Obstruction),
     Link { crossing: Crossing, is_played_by_game: bool },
     Ended(Destination, Ending),
 }
@@ -42,6 +46,10 @@ pub(super) enum Errand {
     /// The agent has moved on to its next stop, so its requests are out of date.
     Forget,
     Reroute,
+    /// Others hold it up, and a new route may help.
+    Retry,
+    /// The same, where they will not move.
+    GoRound,
     Improve,
     PlanAhead,
 }
@@ -55,9 +63,15 @@ pub(crate) struct Orders {
     /// Agents whose crossing the game has finished playing, and where in the world it ends.
     pub(super) landed: Vec<(Entity, Vec2)>,
     pub(super) taken: u64,
+    groups: u64,
 }
 
 impl Orders {
+    pub(crate) fn next_group(&mut self) -> u64 {
+        self.groups += 1;
+        self.groups
+    }
+
     pub(super) fn note_landing(mut world: DeferredWorld, hook: HookContext) {
         let exit = world.get::<Crossing>(hook.entity).map(|crossing| (hook.entity, crossing.to));
         if let Some(mut orders) = world.get_resource_mut::<Self>() {
@@ -84,6 +98,7 @@ fn report(world: &mut World, entity: Entity, news: News) {
     match news {
         News::Stop(stop, target) => world.trigger(ReachedStop { entity, stop, target }),
         News::Wall(wall) => world.trigger(ReachedWall { entity, wall }),
+        News::Stuck(obstruction) => world.trigger(Stuck { entity, obstruction }),
         News::Link { crossing, is_played_by_game } => {
             if is_played_by_game {
                 agent.insert(crossing);
@@ -123,8 +138,8 @@ fn warn_of_mistake(entity: Entity, reason: PathError) {
         AmbiguousMap => {
             warn_once!("there are several NavMaps: name the one for {entity} with `OnMap`")
         }
-        InvalidPoint | InvalidRadius | InvalidSpeed | InvalidWeight | InvalidRange
-        | InvalidProfile | TooManyTargets | TooManyZones | TooManyViews => {
+        InvalidPoint | InvalidRadius | InvalidSpeed | InvalidHandling | InvalidWeight
+        | InvalidRange | InvalidProfile | TooManyTargets | TooManyZones | TooManyViews => {
             warn_once!("the order of {entity} is refused: {reason}");
         }
         _ => {}

@@ -35,6 +35,7 @@ impl Intake<'_, '_> {
         let held =
             journey.order.as_ref().filter(|order| destination.carries_on(&order.destination));
         agent.validate()?;
+        let speed_limit = destination.checked_speed_limit()?;
         if held.is_none_or(|order| order.pins.len() < destination.stops.len()) {
             destination.validate()?;
         }
@@ -49,6 +50,7 @@ impl Intake<'_, '_> {
         let (start, is_held) =
             (map.layout.to_tiles(position), held.is_some_and(|order| order.map == id));
 
+        (journey.cruise, journey.speed_limit) = (None, speed_limit);
         let old = journey.order.take_if(|order| !is_held || order.map != id);
         if let Some(order) = &mut journey.order {
             // The same order keeps its points pinned, however the map has moved since.
@@ -61,7 +63,8 @@ impl Intake<'_, '_> {
                     .walk
                     .iter_mut()
                     .for_each(|walk| walk.is_current &= ends_alike(&order.request, &request));
-                self.queue.planner.submit(Asker::Agent(entity), id, request.clone())?;
+                let asked = order.jam.applied_to(request.clone().alone());
+                self.queue.planner.submit(Asker::Agent(entity), id, asked)?;
                 (order.zones, order.request, order.search) =
                     (request.zones().to_vec(), request, Search::Queued);
             }
@@ -119,6 +122,7 @@ impl Intake<'_, '_> {
             vigil: None,
             has_retried: false,
             ahead: None,
+            jam: default(),
         }));
         Ok(())
     }
@@ -136,10 +140,8 @@ impl Intake<'_, '_> {
         if errand == Errand::Improve && order.search == Search::Answered {
             let (pin, start) = (order.pins[order.stop], walk.follower.position());
             let request = self.around.request(order.stop(), map, pin, agent, start);
-            self.queue
-                .planner
-                .submit(Asker::Agent(entity), id, request.clone().in_spare_time())
-                .ok()?;
+            let asked = order.jam.applied_to(request.clone().alone().in_spare_time());
+            self.queue.planner.submit(Asker::Agent(entity), id, asked).ok()?;
             (order.request, order.search, order.hope.is_roused) =
                 (request, Search::Improving, false);
         } else if errand == Errand::PlanAhead {

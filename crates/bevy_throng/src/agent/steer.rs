@@ -1,21 +1,31 @@
-//! The systems that walk agents along their routes.
+//! The system that walks agents along their routes.
+
+use std::sync::{Mutex, PoisonError};
 
 use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use throng::Target;
 
-use super::Surroundings;
-use super::intake::Traveller;
+use super::intake::{Traveller, TravellerItem};
 use super::journey::Search;
 use super::orders::{Ending, Errand, News};
 use super::walker::Walker;
-use super::{Agent, AgentPaused, AgentState, AgentVelocity, Crossing, Journey, Orders};
+use super::{
+    Agent, AgentPaused, AgentState, AgentVelocity, Crossing, Journey, NextMove, Orders,
+    Surroundings,
+};
+use crate::crowd::{Crowds, Gatherings, Presence, Seat};
 use crate::map::Walls;
-use crate::{Destination, NavMap, OnMap};
+use crate::{Destination, NavMap, OnMap, UseThreads};
+
+/// Fewer agents than this are steered before another thread could wake.
+const WORTH_THREADS: usize = 1000;
 
 /// The components that the game writes on an agent.
 #[derive(QueryData)]
 pub(crate) struct Body {
-    agent: &'static Agent,
+    agent: Ref<'static, Agent>,
     transform: &'static Transform,
     parent: Option<&'static ChildOf>,
     on_map: Option<&'static OnMap>,
@@ -28,66 +38,135 @@ pub(crate) struct Body {
 pub(super) struct Outbox {
     pub errands: Vec<(u64, (Entity, Errand))>,
     pub news: Vec<(u64, (Entity, News))>,
+    /// Those who now stand at a goal, with its map, its party and what they must stay in range of.
+    pub settled: Vec<(Entity, Entity, u32, Option<Target>)>,
 }
 
-pub(crate) fn steer(
-    mut agents: Query<(Entity, Traveller, Body), With<Destination>>,
-    mut orders: ResMut<Orders>,
-    around: Surroundings,
-    walls: Walls,
-
-    time: Res<Time>,
-) {
-    let mut outbox = Outbox::default();
-    for (entity, mut traveller, body) in &mut agents {
-        let (journey, agent) = (&mut *traveller.journey, body.agent);
-        journey.stride = None;
-        let Some(order) = &mut journey.order else { continue };
-        if !agent.can_use(&order.request) || body.on_map.is_some_and(|on_map| on_map.0 != order.map)
-        {
-            order.search = Search::Wanted;
+impl Outbox {
+    fn hand_in(mut self, shared: &Mutex<Self>) {
+        if self.errands.len() + self.news.len() + self.settled.len() > 0 {
+            let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            shared.errands.append(&mut self.errands);
+            shared.news.append(&mut self.news);
+            shared.settled.append(&mut self.settled);
         }
-        order.wobble.tick();
-        let map = around.maps.choose(Some(order.map)).map(|(_, map)| map);
-        // A map that has just been replaced is not ready until the next tick.
-        if map.is_ok_and(NavMap::is_pending) {
-            continue;
-        }
-        let serial = order.serial;
-        let mut velocity = Vec2::ZERO;
-        let ending = match (map.and_then(NavMap::placed), agent.validate_walk(), order.search) {
-            (Err(reason), ..) | (_, Err(reason), _) | (.., Search::Failed(reason)) => {
-                Some(Ending::Failed(reason))
-            }
-            _ if body.is_paused || body.has_crossing => None,
-            (Ok(map), ..) => {
-                let mut walker = Walker {
-                    entity,
-                    serial,
-                    agent,
-                    translation: body.transform.translation.xy(),
-                    plane: around.space.plane_under(body.transform, body.parent),
-                    map,
-                    around: &around,
-                    walls: &walls,
-
-                    outbox: &mut outbox,
-                };
-                walker.walk(journey, time.delta_secs(), &mut velocity)
-            }
-        };
-        if let Some((ending, order)) = ending.zip(journey.order.as_ref()) {
-            outbox.news.push((serial, (entity, News::Ended(order.destination.clone(), ending))));
-            traveller.halt(ending.state());
-            continue;
-        }
-        outbox.errands.extend(journey.errands().map(|errand| (serial, (entity, errand))));
-        let state = if body.is_paused { AgentState::Paused } else { journey.state() };
-        traveller.state.set_if_neq(state);
-        traveller.velocity.set_if_neq(AgentVelocity(velocity));
     }
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Scene<'w, 's> {
+    around: Surroundings<'w, 's>,
+    walls: Walls<'w>,
+    crowds: Res<'w, Crowds>,
+    time: Res<'w, Time>,
+}
+
+type Steered<'a> = (Entity, Traveller, Body, &'a mut Presence, &'a mut Seat, &'a mut NextMove);
+
+pub(crate) fn steer(
+    mut agents: Query<Steered, With<Destination>>,
+    (mut orders, mut gatherings): (ResMut<Orders>, ResMut<Gatherings>),
+    scene: Scene,
+    threads: Res<UseThreads>,
+) {
+    let (shared, standing) = (Mutex::default(), &*gatherings);
+    let only = scene.around.maps.choose(None).ok();
+    let steer = |(entity, mut traveller, body, mut presence, mut seat, mut next): bevy::ecs::query::QueryItem<Steered>| {
+        let Some(id) = traveller.journey.map() else { return };
+        let map = only.filter(|(only, _)| *only == id).map_or_else(|| scene.around.maps.choose(Some(id)), Ok);
+        // A map that has just been replaced is not ready until the next tick.
+        if map.is_ok_and(|(_, map)| map.is_pending()) {
+            return;
+        }
+        let walker = map.and_then(|(_, map)| NavMap::placed(map)).map(|map| Walker {
+            entity,
+            serial: 0,
+            agent: &body.agent,
+            translation: body.transform.translation.xy(),
+            plane: scene.around.space.plane_under(body.transform, body.parent),
+            map,
+            around: &scene.around,
+            walls: &scene.walls,
+            crowds: &scene.crowds,
+            gatherings: standing,
+            presence: presence.bypass_change_detection(),
+            seat: seat.bypass_change_detection(),
+            next: &mut next,
+            outbox: Outbox::default(),
+        });
+        steer_one(entity, walker, &mut traveller, &body, scene.time.delta_secs(), &shared);
+    };
+    match threads.pool().filter(|_| agents.count() >= WORTH_THREADS) {
+        Some(_) => agents.par_iter_mut().for_each(steer),
+        None => agents.iter_mut().for_each(steer),
+    }
+
+    let outbox = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
     orders.errands.extend(by_serial(outbox.errands));
     orders.news.extend(by_serial(outbox.news));
+    for (entity, map, party, target) in outbox.settled {
+        if let Ok((.., mut presence, _, _)) = agents.get_mut(entity) {
+            presence.post = Some(Box::new(gatherings.join(map, party, target)));
+        }
+    }
+}
+
+#[inline]
+fn steer_one(
+    entity: Entity,
+    mut walker: Result<Walker, throng::PathError>,
+    traveller: &mut TravellerItem,
+    body: &BodyItem,
+    seconds: f32,
+    shared: &Mutex<Outbox>,
+) {
+    let is_held = body.is_paused || body.has_crossing;
+    let has_changed_map = body.on_map.is_some_and(|it| Some(it.0) != traveller.journey.map());
+    let is_routine =
+        !(is_held || has_changed_map || traveller.journey.is_changed() || body.agent.is_changed());
+    if let (true, Ok(walker)) = (is_routine, &mut walker)
+        && !walker.crowds.have_maps_moved()
+        && let Some(velocity) = walker.cruise(traveller.journey.bypass_change_detection(), seconds)
+    {
+        traveller.velocity.set_if_neq(velocity);
+        return;
+    }
+
+    let journey = &mut *traveller.journey;
+    let cruised = journey.cruise.take().map_or(0, |cruise| cruise.ticks);
+    let Some(order) = &mut journey.order else { return };
+    if !body.agent.can_use(&order.request) || has_changed_map {
+        order.search = Search::Wanted;
+    }
+    order.wobble.tick();
+    order.hope.rest = order.hope.rest.saturating_sub(cruised);
+    let (serial, mut velocity, mut outbox) =
+        (order.serial, AgentVelocity::default(), Outbox::default());
+    let ending = match (walker, body.agent.validate_walk(), order.search) {
+        (Err(reason), ..) | (_, Err(reason), _) | (.., Search::Failed(reason)) => {
+            Some(Ending::Failed(reason))
+        }
+        _ if is_held => None,
+        (Ok(mut walker), ..) => {
+            walker.serial = serial;
+            let ending = walker.walk(journey, seconds, &mut velocity);
+            outbox = walker.outbox;
+            ending
+        }
+    };
+    if let Some((ending, order)) = ending.zip(journey.order.as_ref()) {
+        outbox.news.push((serial, (entity, News::Ended(order.destination.clone(), ending))));
+        traveller.halt(ending.state());
+    } else {
+        outbox.errands.extend(journey.errands().map(|errand| (serial, (entity, errand))));
+        let state = if body.is_paused { AgentState::Paused } else { journey.state() };
+        if state == AgentState::Walking && outbox.errands.is_empty() {
+            journey.start_cruise();
+        }
+        traveller.state.set_if_neq(state);
+        traveller.velocity.set_if_neq(velocity);
+    }
+    outbox.hand_in(shared);
 }
 
 fn by_serial<T>(mut items: Vec<(u64, T)>) -> impl Iterator<Item = T> {
@@ -112,6 +191,7 @@ impl Journey {
             _ => None,
         };
         let next = order.destination.stop_after(order.stop);
+        self.goes_on = next.is_some();
         let is_unplanned = next.is_some() && order.ahead.as_ref().map(|ahead| ahead.stop) != next;
         [route, (is_unplanned && is_on_course).then_some(Errand::PlanAhead)].into_iter().flatten()
     }
@@ -126,20 +206,9 @@ impl Journey {
             Some(walk) if walk.route.is_partial() && self.remaining().next().is_none() => {
                 AgentState::AwaitingOpening
             }
+            Some(_) if order.jam.is_stuck => AgentState::Stuck,
             Some(_) if order.is_answered() => AgentState::Walking,
             Some(_) => AgentState::Rerouting,
-        }
-    }
-}
-
-pub(crate) fn move_agents(mut agents: Query<(&mut Journey, &mut Transform), With<Destination>>) {
-    for (mut journey, mut transform) in &mut agents {
-        // If the game has moved the agent since it steered, the game's move stands.
-        if let Some(stride) = journey.stride.take()
-            && stride.from == transform.translation.xy()
-        {
-            transform.translation = stride.translation.extend(transform.translation.z);
-            transform.rotation = stride.rotation.unwrap_or(transform.rotation);
         }
     }
 }

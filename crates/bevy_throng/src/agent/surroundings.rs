@@ -14,6 +14,7 @@ pub(crate) struct Surroundings<'w, 's> {
     pub(crate) maps: Maps<'w, 's>,
     pub(crate) space: Space<'w, 's>,
     pub(crate) zones: Query<'w, 's, &'static Zone>,
+    agents: Query<'w, 's, &'static Agent>,
     pub(super) links: Query<'w, 's, &'static Link>,
 }
 
@@ -24,6 +25,12 @@ impl<'w, 's> Surroundings<'w, 's> {
         pin: Layout,
     ) -> Scenery<'a, 'w, 's, 'static, impl Fn(Entity) -> Option<Vec2>> {
         Scenery { map, pin, zones: &self.zones, locate: |entity| self.space.position_of(entity) }
+    }
+
+    /// How near an agent can get to an entity, if that is another that it avoids.
+    pub(super) fn touching_distance(&self, agent: &Agent, other: Entity) -> Option<f32> {
+        let other = self.agents.get(other).ok().filter(|other| other.layers & agent.layers != 0)?;
+        Some(1.1 * (agent.radius + other.radius))
     }
 
     pub(super) fn request(

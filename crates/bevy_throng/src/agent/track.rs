@@ -2,8 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Journey;
-use super::Surroundings;
+use super::{Agent, Journey, Surroundings};
 use crate::map::Placed;
 
 /// A target is planned for again when it has moved by this share of its distance, or half a tile.
@@ -26,7 +25,13 @@ pub(super) enum Quarry {
 
 impl Journey {
     /// `position` is in tile space.
-    pub(super) fn track(&mut self, around: &Surroundings, map: Placed, position: Vec2) -> Quarry {
+    pub(super) fn track(
+        &mut self,
+        around: &Surroundings,
+        agent: &Agent,
+        map: Placed,
+        position: Vec2,
+    ) -> Quarry {
         let chosen = self.chosen();
         let Some(order) = &mut self.order else { return Quarry::Still };
         let stop = &order.destination.stops[order.stop];
@@ -54,13 +59,20 @@ impl Journey {
         if let Some(chosen) = chosen.filter(|&chosen| stop.targets[chosen].entity().is_some()) {
             let walk = self.walk.as_mut().filter(|walk| walk.is_current);
             let planned = walk.as_ref().and_then(|walk| walk.route.in_tiles.chosen_target());
+            let touching =
+                stop.targets[chosen].entity().and_then(|it| around.touching_distance(agent, it));
+            let is_caught = |now: throng::Target| {
+                let touched = touching.map(|distance| now.within(distance));
+                [now]
+                    .iter()
+                    .chain(&touched)
+                    .any(|it| it.is_reached_from(map.grid, position, agent.radius))
+            };
             let is_far = match (stop.target(chosen, &scenery), planned) {
                 (None, _) if stop.targets.len() == 1 => return Quarry::Gone,
                 (None, _) => true,
                 (Some(now), _)
-                    if order.request.is_smoothed()
-                        && !now.is_building()
-                        && now.is_reached_from(map.grid, position, order.request.radius()) =>
+                    if order.request.is_smoothed() && !now.is_building() && is_caught(now) =>
                 {
                     return Quarry::Caught;
                 }

@@ -2,17 +2,17 @@
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use throng::{Layout, PathError, Progress, Reach};
+use throng::{PathError, Progress, Reach, Role};
 
 use super::Surroundings;
 use super::answers::reach_of_goal;
-use super::journey::Stride;
 use super::orders::{Ending, Errand, News};
 use super::steer::Outbox;
 use super::track::Quarry;
-use super::{Agent, Crossing, Journey};
-
+use super::{Agent, AgentVelocity, Crossing, Journey, NextMove, Stride};
+use crate::crowd::{Crowds, Gatherings, Presence, Seat};
 use crate::map::{Placed, Walls};
+use crate::space::translation_at;
 
 /// An agent as it stands at the start of a tick.
 pub(super) struct Walker<'a, 'w, 's> {
@@ -25,8 +25,12 @@ pub(super) struct Walker<'a, 'w, 's> {
     pub map: Placed<'a>,
     pub around: &'a Surroundings<'w, 's>,
     pub walls: &'a Walls<'a>,
-
-    pub outbox: &'a mut Outbox,
+    pub crowds: &'a Crowds,
+    pub gatherings: &'a Gatherings,
+    pub presence: &'a mut Presence,
+    pub seat: &'a mut Seat,
+    pub next: &'a mut NextMove,
+    pub outbox: Outbox,
 }
 
 /// The tick's move so far, in tile space.
@@ -35,6 +39,8 @@ struct Move {
     /// How far it has walked, which leaves out the jump of a link.
     walked: Vec2,
     distance_left: f32,
+    /// Where avoidance has put it, in place of a move along its route.
+    deflection: Option<Vec2>,
     has_moved: bool,
 }
 
@@ -48,12 +54,17 @@ impl Walker<'_, '_, '_> {
         &mut self,
         journey: &mut Journey,
         seconds: f32,
-        velocity: &mut Vec2,
+        velocity: &mut AgentVelocity,
     ) -> Option<Ending> {
+        if !self.seat.took_part() {
+            self.presence.body.motion.settle();
+        }
+        let deflection = self.deflection();
         let mut step = Move {
             position: self.map.layout.to_tiles(self.plane.transform_point2(self.translation)),
             walked: Vec2::ZERO,
-            distance_left: self.agent.speed * seconds,
+            distance_left: journey.speed_of(self.agent) * seconds,
+            deflection,
             has_moved: false,
         };
         // Far from the origin, the way back from the world would round a slow step away.
@@ -63,30 +74,34 @@ impl Walker<'_, '_, '_> {
             step.position = walk.follower.position();
         }
         let ending = self.follow_order(journey, &mut step);
-        if step.has_moved {
-            let Some(translation) = self.translation_at(step.position) else {
-                return Some(Ending::Failed(PathError::InvalidPoint));
-            };
-            let walked = self.map.layout.vector_to_world(step.walked);
-            journey.stride = Some(self.stride_to(translation, walked));
-            *velocity =
-                Some(walked / seconds).filter(|speed| speed.is_finite()).unwrap_or_default();
+        if ending.is_none() {
+            self.mind_jam(journey, seconds);
+        }
+        // One that is deflected may be turning on the spot.
+        if step.has_moved || deflection.is_some() {
+            match self.stride_to(step.position, step.walked, deflection.is_some(), seconds) {
+                Some(walked) => *velocity = walked,
+                None => return Some(Ending::Failed(PathError::InvalidPoint)),
+            }
         }
         ending
     }
 
     fn follow_order(&mut self, journey: &mut Journey, step: &mut Move) -> Option<Ending> {
-        let arrival = match journey.track(self.around, self.map, step.position) {
+        let arrival = match journey.track(self.around, self.agent, self.map, step.position) {
             Quarry::Gone => return Some(Ending::Failed(PathError::NoTarget)),
             Quarry::Caught => Arrival { is_partial: false },
             quarry => self.follow_route(journey, step, quarry)?,
         };
         let (stop, target) = (journey.stop()?, journey.target()?);
+        let walk = journey.walk.as_ref();
+        let post = walk.map(|walk| (walk.party, walk.ranged_target()));
         if !journey.go_to_next_stop(self.map, step.position) {
+            self.settle(journey.map()?, post);
             return Some(Ending::Arrived { target, is_partial: arrival.is_partial });
         }
         self.report(News::Stop(stop, target));
-        self.outbox.errands.push((self.serial, (self.entity, Errand::Forget)));
+        self.ask(Errand::Forget);
         // If this reaches the next stop as well, the next tick reports it.
         self.follow_route(journey, step, Quarry::Still);
         None
@@ -102,21 +117,32 @@ impl Walker<'_, '_, '_> {
         let (goal, wall) = (order.request.goal().as_point(), journey.wall.take());
         if let Some(walk) = &mut journey.walk {
             walk.route.layout = *self.map.layout;
+            if self.is_back(walk) && self.is_as_near_as_can_be(order, walk, step.position) {
+                step.distance_left = 0.0;
+            }
             let (route, follower) = (&walk.route.in_tiles, &mut walk.follower);
             let before = follower.position();
             follower.set_reach(self.agent.reach);
-            let progress = follower.advance_within(
-                &order.zones,
-                grid,
-                route,
-                step.position,
-                step.distance_left,
-            );
+            let (zones, is_waiting) = (&order.zones, follower.course().is_none());
+            let mut progress = match step.deflection.take() {
+                Some(to) => follower.deflect(zones, grid, route, to),
+                None => {
+                    follower.advance_within(zones, grid, route, step.position, step.distance_left)
+                }
+            };
             step.distance_left = follower.distance_left_over();
             if follower.position() != before {
                 step.walked += follower.position() - step.position;
                 (step.position, step.has_moved) = (follower.position(), true);
             }
+            if progress == Progress::Walking
+                && walk.is_current
+                && self.is_as_near_as_can_be(order, walk, step.position)
+            {
+                walk.follower.finish_here(&walk.route.in_tiles);
+                progress = Progress::Finished;
+            }
+            let (route, follower) = (&walk.route.in_tiles, &mut walk.follower);
             let is_partial = route.is_partial();
             let has_way_opened =
                 || is_partial && reach_of_goal(grid, &order.request, step.position) == Reach::Yes;
@@ -153,8 +179,11 @@ impl Walker<'_, '_, '_> {
                         && !has_way_opened()
                         && !has_lost_sight() =>
                 {
-                    return (!is_partial || !order.stop().keeps_trying)
-                        .then_some(Arrival { is_partial });
+                    let must_wait = is_partial && order.stop().keeps_trying;
+                    if must_wait && !is_waiting {
+                        self.settle(order.map, Some((walk.party, None)));
+                    }
+                    return (!must_wait).then_some(Arrival { is_partial });
                 }
                 Progress::Finished
                     if goal.is_some_and(|goal| {
@@ -191,24 +220,51 @@ impl Walker<'_, '_, '_> {
         is_played_by_game
     }
 
-    fn report(&mut self, news: News) {
+    /// Where avoidance has put it, unless it is free to follow its route.
+    #[inline]
+    pub(super) fn deflection(&self) -> Option<Vec2> {
+        let body = &self.presence.body;
+        let is_deflected = self.seat.took_part() && body.motion.is_deflected();
+        (is_deflected && matches!(body.role, Role::Walking(_))).then_some(body.position)
+    }
+
+    fn settle(&mut self, map: Entity, post: Option<(u32, Option<throng::Target>)>) {
+        self.presence.body.motion.settle();
+        self.outbox.settled.extend(post.map(|(party, target)| (self.entity, map, party, target)));
+    }
+
+    pub(super) fn ask(&mut self, errand: Errand) {
+        self.outbox.errands.push((self.serial, (self.entity, errand)));
+    }
+
+    pub(super) fn report(&mut self, news: News) {
         self.outbox.news.push((self.serial, (self.entity, news)));
     }
 
-    /// The translation for a point of tile space, unless a parent's transform cannot be undone.
-    fn translation_at(&self, point: Vec2) -> Option<Vec2> {
-        let world = self.map.layout.to_world(point);
-        if self.plane == Affine2::IDENTITY {
-            return Some(world);
-        }
-        Some(Layout::new(self.plane)?.to_tiles(world))
+    #[inline]
+    pub(super) fn translation_at(&self, point: Vec2) -> Option<Vec2> {
+        translation_at(self.map, self.plane, point)
     }
 
-    fn stride_to(&self, translation: Vec2, walked: Vec2) -> Stride {
+    /// Chooses the move to a point of tile space, unless a parent's transform cannot be undone.
+    #[inline]
+    pub(super) fn stride_to(
+        &mut self,
+        to: Vec2,
+        walked: Vec2,
+        is_deflected: bool,
+        seconds: f32,
+    ) -> Option<AgentVelocity> {
+        let layout = self.map.layout;
         let turn = |forward: Dir2| {
-            let heading = (self.plane.matrix2.inverse() * walked).try_normalize()?;
-            Some(Quat::from_rotation_arc_2d(*forward, heading))
+            // Facing every push would make it twitch.
+            let heading = if is_deflected { self.presence.body.motion.heading() } else { walked };
+            let heading = self.plane.matrix2.inverse() * layout.vector_to_world(heading);
+            Some(Quat::from_rotation_arc_2d(*forward, heading.try_normalize()?))
         };
-        Stride { from: self.translation, translation, rotation: self.agent.facing.and_then(turn) }
+        let (translation, rotation) = (self.translation_at(to)?, self.agent.facing.and_then(turn));
+        self.next.0 = Some(Stride { from: self.translation, translation, rotation });
+        self.seat.position = to;
+        Some(AgentVelocity::over(layout.vector_to_world(walked), seconds))
     }
 }

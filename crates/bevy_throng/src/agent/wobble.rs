@@ -36,6 +36,11 @@ impl Wobble {
         }
     }
 
+    /// Whether no tick need be counted.
+    pub fn is_still(self) -> bool {
+        self.jumps_in_a_row == 0
+    }
+
     pub fn is_active(self) -> bool {
         self.jumps_in_a_row >= LEAST_JUMPS
     }

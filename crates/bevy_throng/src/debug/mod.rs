@@ -1,6 +1,7 @@
 //! Overlays that show what the plugin sees and does.
 
 mod agents;
+mod crowd;
 mod maps;
 mod overlays;
 mod panel;
@@ -11,7 +12,7 @@ use bevy::prelude::*;
 
 pub use self::overlays::{Overlay, Overlays};
 
-/// Draws the [`Overlay`]s. They start off, and F1 to F9 toggle them: see [`Overlays`].
+/// Draws the [`Overlay`]s. They start off, and F1 to F11 toggle them: see [`Overlays`].
 ///
 /// An overlay that is off runs no system. In an app without gizmos, nothing is drawn.
 ///
@@ -83,6 +84,8 @@ impl Plugin for PathfindingDebugPlugin {
                 agents::draw_raw_routes.run_if(shown(Overlay::RawRoutes)),
                 agents::draw_smoothed_routes.run_if(shown(Overlay::SmoothedRoutes)),
                 agents::draw_states.run_if(shown(Overlay::Agents)),
+                crowd::draw_radii.run_if(shown(Overlay::Radii)),
+                crowd::draw_velocities.run_if(shown(Overlay::Velocities)),
                 panel::update
                     .run_if(shown_or_toggled(Overlay::Panel))
                     .before(bevy::ui::UiSystems::Prepare),

@@ -24,6 +24,11 @@ pub enum Overlay {
     Fixtures,
     /// For each width of agent over one tile that has had a route, where its centre can go. F9.
     Clearance,
+    /// Each agent's disc: red if it holds its ground, yellow if it touches another, and otherwise
+    /// white, or grey at rest. F10.
+    Radii,
+    /// Where each agent would be in a quarter of a second: blue by its route, green as it moves. F11.
+    Velocities,
 }
 
 impl Overlay {
@@ -38,6 +43,8 @@ impl Overlay {
         Self::Panel,
         Self::Fixtures,
         Self::Clearance,
+        Self::Radii,
+        Self::Velocities,
     ];
 }
 
@@ -72,8 +79,8 @@ impl Overlays {
 
 impl Default for Overlays {
     fn default() -> Self {
-        use KeyCode::{F1, F2, F3, F4, F5, F6, F7, F8, F9};
-        Self { shown: default(), keys: [F1, F2, F3, F4, F5, F6, F7, F8, F9].map(Some) }
+        use KeyCode::{F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11};
+        Self { shown: default(), keys: [F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11].map(Some) }
     }
 }
 

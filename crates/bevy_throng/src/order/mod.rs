@@ -1,5 +1,6 @@
 //! The order that a game gives.
 
+mod group;
 mod stop;
 
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use throng::{Method, PathError, Request};
 
+pub use self::group::GroupOrder;
 pub use self::stop::Target;
 pub(crate) use self::stop::{Scenery, Stop};
 use crate::Route;
@@ -38,6 +40,7 @@ pub struct Destination {
     /// Never empty.
     pub(crate) stops: Arc<Vec<Stop>>,
     is_looped: bool,
+    speed_limit: Option<f32>,
 }
 
 /// The settings below apply to every stop that the order has so far.
@@ -80,7 +83,8 @@ impl Destination {
     /// also [`AddDestination`].
     pub fn then(mut self, next: Self) -> Self {
         Arc::make_mut(&mut self.stops).extend(Arc::unwrap_or_clone(next.stops));
-        Self { is_looped: self.is_looped || next.is_looped, ..self }
+        let speed_limit = self.speed_limit.or(next.speed_limit);
+        Self { is_looped: self.is_looped || next.is_looped, speed_limit, ..self }
     }
 
     /// Goes back to the first stop after the last, for ever.
@@ -90,7 +94,7 @@ impl Destination {
 
     /// Stops once the agent's centre is this many tiles from the target, from 0 to 128. For a
     /// building, that is from its nearest part, and standing beside it is always near enough. For
-    /// any other entity, half a tile is.
+    /// any other entity, half a tile is, or touching it.
     pub fn within(self, range: f32) -> Self {
         self.with_each(|stop| stop.range = range)
     }
@@ -127,6 +131,11 @@ impl Destination {
         self.with_settings(Request::cutting_corners)
     }
 
+    /// Walks the whole order no faster than this many tiles a second, to keep pace with others.
+    pub fn with_speed_limit(self, speed: f32) -> Self {
+        Self { speed_limit: Some(speed), ..self }
+    }
+
     /// Chooses the search.
     pub fn with_method(self, method: Method) -> Self {
         self.with_settings(|settings| settings.with_method(method))
@@ -155,15 +164,22 @@ impl Destination {
     pub(crate) fn added_to(&self, earlier: &Self) -> Option<Self> {
         let added =
             self.stops.strip_prefix(&earlier.stops[..]).filter(|added| !added.is_empty())?;
-        (!self.is_looped).then(|| Self { stops: Arc::new(added.to_vec()), is_looped: false })
+        (!self.is_looped).then(|| Self { stops: Arc::new(added.to_vec()), ..*self })
     }
 
     pub(crate) fn validate(&self) -> Result<(), PathError> {
         self.stops.iter().try_for_each(Stop::validate)
     }
 
+    pub(crate) fn checked_speed_limit(&self) -> Result<Option<f32>, PathError> {
+        match self.speed_limit {
+            Some(limit) if !(0.0..f32::INFINITY).contains(&limit) => Err(PathError::InvalidSpeed),
+            limit => Ok(limit),
+        }
+    }
+
     fn of(stop: Stop) -> Self {
-        Self { stops: Arc::new(vec![stop]), is_looped: false }
+        Self { stops: Arc::new(vec![stop]), is_looped: false, speed_limit: None }
     }
 
     fn with_each(mut self, change: impl Fn(&mut Stop)) -> Self {

@@ -6,7 +6,7 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
-use throng::{Answer, Grid, Host, PathError, Work};
+use throng::{Answer, Grid, Host, PathError, Threads, Work};
 
 use super::Watches;
 use crate::agent::Recipient;
@@ -14,6 +14,7 @@ use crate::map::MapList;
 use crate::queue::Asker;
 use crate::route::RouteRequests;
 use crate::space::Space;
+use crate::threads::Pool;
 use crate::{Journey, NavMap, Route};
 
 #[derive(SystemParam)]
@@ -29,6 +30,7 @@ pub(crate) struct Scene<'w, 's> {
 pub(super) struct Desk<'w, 's> {
     pub scene: Scene<'w, 's>,
     pub began: Instant,
+    pub pool: Pool,
 }
 
 impl Host<Asker, Entity> for Desk<'_, '_> {
@@ -77,6 +79,10 @@ impl Host<Asker, Entity> for Desk<'_, '_> {
 
     fn elapsed(&self) -> Duration {
         self.began.elapsed()
+    }
+
+    fn threads(&self) -> impl Threads {
+        self.pool
     }
 
     fn position(&self, key: Asker) -> Option<Vec2> {

@@ -12,7 +12,8 @@ use throng::Budget;
 use self::desk::{Desk, Scene};
 pub use self::diagnostics::PathDiagnostics;
 pub(crate) use self::upkeep::Watches;
-use crate::PathRequestQueue;
+use crate::threads::Pool;
+use crate::{PathRequestQueue, UseThreads};
 
 /// How much planning may do. Change it at any time.
 ///
@@ -29,10 +30,16 @@ pub(crate) fn set_clock(mut queue: ResMut<PathRequestQueue>, time: Res<Time<Real
     queue.planner.set_time(time.elapsed());
 }
 
-pub(crate) fn plan(mut queue: ResMut<PathRequestQueue>, budget: Res<PathBudget>, scene: Scene) {
+pub(crate) fn plan(
+    mut queue: ResMut<PathRequestQueue>,
+    budget: Res<PathBudget>,
+    threads: Res<UseThreads>,
+    scene: Scene,
+) {
     let began = Instant::now();
     let mut budget = budget.0;
     budget.time = budget.time.map(|time| time.saturating_sub(queue.time_this_frame));
-    queue.work_last_tick = queue.planner.run(&mut Desk { scene, began }, budget);
+    queue.work_last_tick =
+        queue.planner.run(&mut Desk { scene, began, pool: Pool(threads.pool()) }, budget);
     queue.time_this_frame += began.elapsed();
 }

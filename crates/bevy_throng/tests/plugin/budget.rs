@@ -61,6 +61,7 @@ fn agents_walk_in_a_fixed_schedule() {
         game.set_frame_time(frame_time);
         let agent = game.send();
         game.walk_to_goal(agent);
+        game.entity(agent).despawn();
     }
 }
 

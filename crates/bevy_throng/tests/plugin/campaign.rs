@@ -270,6 +270,8 @@ impl Campaign {
 
     /// Checks that a route is the best, unless something changed during its search.
     fn judge(&self, soldier: &Soldier, route: &Route, case: &str) -> Option<()> {
+        // Among others, it may be going round somebody.
+        (!**self.game.world().resource::<UseAvoidance>()).then_some(())?;
         let orders =
             soldier.orders.as_ref().filter(|orders| orders.given.max(self.edited) <= self.quiet)?;
         let Orders { range, needs_sight, has_zone, cuts_corners, .. } = *orders;
@@ -316,8 +318,9 @@ impl Campaign {
 fn in_random_play_routes_are_the_best_nobody_enters_a_wall_and_every_order_ends() {
     let seeds = std::env::var("THRONG_SEEDS").map_or(9, |seeds| seeds.parse().unwrap());
     let mut routes_judged = 0;
-    for seed in 0..seeds {
-        let (mut campaign, case) = (Campaign::new(seed), format!("seed {seed}"));
+    for (seed, avoids) in (0..seeds).flat_map(|seed| [(seed, false), (seed, true)]) {
+        let (mut campaign, case) = (Campaign::new(seed), format!("seed {seed}, avoids: {avoids}"));
+        campaign.game.insert_resource(UseAvoidance(avoids));
         for frame in 0..600 {
             // Edits come in bursts, so that searches both meet them and do not.
             if frame % 50 < 15 {

@@ -120,7 +120,7 @@ fn more_edits_at_once_than_the_grid_remembers_still_reach_the_right_agent() {
 
 #[test]
 fn a_zone_binds_only_the_orders_that_name_it_and_can_change_under_them() {
-    let mut game = Game::new("S.....G/.#####./.......");
+    let mut game = Game::of_ghosts("S.....G/.#####./.......");
     let doors = game.spawn(Zone::default());
     let stranger = game.dispatch(default(), Destination::point(game.goal).with_zone(doors));
     let local = game.send();
@@ -137,7 +137,7 @@ fn a_zone_binds_only_the_orders_that_name_it_and_can_change_under_them() {
 #[test]
 fn each_profile_has_its_own_way_across_one_map_and_can_be_changed_on_the_way() {
     const WATER: TerrainKind = TerrainKind(0);
-    let mut game = Game::new("S...G/.###./.....");
+    let mut game = Game::of_ghosts("S...G/.###./.....");
     game.set(ivec2(2, 0), Terrain::GAP.with_kind(WATER));
     let swimmer =
         Agent::default().with_profile(Profile::default().seeing(WATER, Terrain::cost(2.0)));

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bevy::prelude::*;
+use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_throng::*;
 
@@ -67,19 +68,20 @@ pub struct Game {
 
 impl Game {
     pub fn without_map(plugin: PathfindingPlugin) -> Self {
+        // More threads than some machines have, so that work is shared out on all of them.
+        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(3).build());
         let mut app = App::new();
-        app.add_plugins((
-            TaskPoolPlugin::default(),
-            TimePlugin,
-            plugin.with_budget(Budget::work(100_000)),
-        ))
-        .init_resource::<Log>()
-        .add_observer(|event: On<Arrived>, mut log: ResMut<Log>| {
-            log.0.push((event.entity, if event.is_partial { Ended::Near } else { Ended::There }));
-        })
-        .add_observer(|event: On<OrderFailed>, mut log: ResMut<Log>| {
-            log.0.push((event.entity, Ended::Failed(event.reason)));
-        });
+        app.add_plugins((TimePlugin, plugin.with_budget(Budget::work(100_000))))
+            .init_resource::<Log>()
+            .add_observer(|event: On<Arrived>, mut log: ResMut<Log>| {
+                log.0.push((
+                    event.entity,
+                    if event.is_partial { Ended::Near } else { Ended::There },
+                ));
+            })
+            .add_observer(|event: On<OrderFailed>, mut log: ResMut<Log>| {
+                log.0.push((event.entity, Ended::Failed(event.reason)));
+            });
         let mut game = Self { app, map: Entity::PLACEHOLDER, start: Vec2::ZERO, goal: Vec2::ZERO };
         game.set_frame_time(1.0 / 60.0);
         // Bevy's first frame takes no time.
@@ -89,6 +91,11 @@ impl Game {
 
     pub fn new(drawing: &str) -> Self {
         Self::without_map(default()).with_map(drawing)
+    }
+
+    /// For a test that compares agents who start on one point.
+    pub fn of_ghosts(drawing: &str) -> Self {
+        Self::without_map(PathfindingPlugin::default().without_avoidance()).with_map(drawing)
     }
 
     pub fn with_map(mut self, drawing: &str) -> Self {
@@ -225,4 +232,92 @@ impl Game {
         assert!(trail.iter().all(|&point| self.clearance(point) > 0.297));
         trail
     }
+}
+
+/// Runs with several agents at once.
+impl Game {
+    pub fn positions(&self, agents: &[Entity]) -> Vec<Vec2> {
+        agents.iter().map(|&agent| self.position(agent)).collect()
+    }
+
+    pub fn send_from(&mut self, from: Vec2, agent: Agent, order: impl Into<Destination>) -> Entity {
+        self.spawn((agent, at(from), order.into()))
+    }
+
+    /// The least distance between two agents, over the sum of their radii.
+    pub fn closest(&self, agents: &[Entity]) -> f32 {
+        let discs = Vec::from_iter(
+            agents.iter().map(|&it| (self.position(it), self.get::<Agent>(it).radius)),
+        );
+        let pairs =
+            discs.iter().enumerate().flat_map(|(i, a)| discs[..i].iter().map(move |b| (a, b)));
+        pairs.map(|(a, b)| a.0.distance(b.0) / (a.1 + b.1)).fold(f32::INFINITY, f32::min)
+    }
+
+    /// Runs one frame, in which nobody may go too fast or into a wall.
+    #[track_caller]
+    pub fn update_checked(&mut self, agents: &[Entity]) {
+        let before = self.positions(agents);
+        self.update();
+        let seconds = self.world().resource::<Time>().delta_secs();
+        for (&agent, before) in agents.iter().zip(before) {
+            let (now, Agent { speed, radius, .. }) = (self.position(agent), self.get(agent));
+            assert!(
+                now.distance(before) <= speed * seconds + 1e-4,
+                "a jump from {before} to {now}"
+            );
+            assert!(self.clearance(now) > radius.min(1.0) - 0.004, "in a wall at {now}");
+        }
+    }
+
+    /// Runs until no agent has an order, and returns the nearest that any two came.
+    #[track_caller]
+    pub fn run_crowd(&mut self, agents: &[Entity], seconds: f32) -> f32 {
+        let (began, mut closest) = (self.world().resource::<Time>().elapsed_secs(), f32::INFINITY);
+        while let Some(&late) =
+            agents.iter().find(|&&it| self.world().entity(it).contains::<Destination>())
+        {
+            let now = self.world().resource::<Time>().elapsed_secs();
+            assert!(
+                now < began + seconds,
+                "still {:?} at {}",
+                self.state(late),
+                self.position(late)
+            );
+            self.update_checked(agents);
+            closest = closest.min(self.closest(agents));
+        }
+        closest
+    }
+
+    #[track_caller]
+    pub fn assert_all_arrived(&self, agents: &[Entity]) {
+        assert!(
+            agents.iter().all(|&agent| self.endings(agent) == [Ended::There]),
+            "{:?}",
+            self.log()
+        );
+    }
+
+    /// After a moment to settle, nobody may move at all.
+    #[track_caller]
+    pub fn assert_come_to_rest(&mut self, agents: &[Entity]) {
+        (0..180).for_each(|_| self.update_checked(agents));
+        let places = self.positions(agents);
+        self.run_frames(30);
+        assert!(places == self.positions(agents));
+        assert!(agents.iter().all(|&agent| **self.get::<AgentVelocity>(agent) == Vec2::ZERO));
+    }
+}
+
+/// The centres of a block of tiles, row by row.
+pub fn block(min: IVec2, size: IVec2) -> impl Iterator<Item = Vec2> {
+    (0..size.element_product()).map(move |i| (min + ivec2(i % size.x, i / size.x)).as_vec2() + 0.5)
+}
+
+/// Two rooms, with a wall down the middle that is open on these rows.
+pub fn rooms(width: usize, height: usize, doors: &[usize]) -> String {
+    let half = ".".repeat(width / 2);
+    let row = |y| format!("{half}{}{half}", if doors.contains(&y) { '.' } else { '#' });
+    Vec::from_iter((0..height).map(row)).join("/")
 }

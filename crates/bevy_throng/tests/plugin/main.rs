@@ -6,13 +6,18 @@ mod budget;
 mod buildings;
 mod campaign;
 mod changes;
+mod crowds;
 #[cfg(feature = "debug")]
 mod debug;
 mod faults;
 mod game;
+mod groups;
+mod handling;
+mod jams;
 mod links;
 mod model;
 mod orders;
+mod repeatability;
 mod requests;
 mod sieges;
 mod targets;

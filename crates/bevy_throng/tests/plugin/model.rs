@@ -26,14 +26,13 @@ fn play(seed: u64, shuffles_entities: bool) -> (Vec<Vec2>, Vec<(usize, Ended)>) 
     };
     (0..2000).for_each(|_| edit(&mut game, &mut rng));
 
-    let mut agents = [(); AGENTS].map(|()| game.spawn(Agent::default()));
+    let mut agents = [(); AGENTS].map(|()| game.spawn(()));
     if shuffles_entities {
         agents.reverse();
         agents.iter().step_by(3).for_each(|&agent| _ = game.entity(agent).insert(Shuffled));
     }
     for agent in agents {
-        game.entity(agent)
-            .insert(Transform::from_translation((any_tile(&mut rng).as_vec2() + 0.5).extend(0.0)));
+        game.entity(agent).insert((Agent::default(), at(any_tile(&mut rng).as_vec2() + 0.5)));
     }
 
     let (mut positions, mut owed) = (vec![], [0; AGENTS]);

@@ -28,7 +28,7 @@ fn a_range_is_measured_to_the_nearest_part_of_a_building() {
 
 #[test]
 fn an_agent_that_needs_sight_walks_round_the_wall_that_it_is_in_range_behind() {
-    let mut game = Game::new("S#G/.#./...");
+    let mut game = Game::of_ghosts("S#G/.#./...");
     let [blind, sighted] = [false, true].map(|needs_sight| {
         let order = Destination::point(game.goal).within(3.0);
         game.dispatch(default(), if needs_sight { order.in_sight() } else { order })

@@ -51,7 +51,7 @@ fn mud_slows_an_agent_and_a_preference_does_not() {
 
 #[test]
 fn an_agent_faces_its_way_only_if_asked() {
-    let mut game = Game::new("G..S");
+    let mut game = Game::of_ghosts("G..S");
     let (plain, facing) = (game.send(), game.send());
     game.entity(facing).insert(Agent::default().with_facing(Dir2::Y));
     game.run_frames(5);

@@ -1,7 +1,9 @@
-//! Walking routes.
+//! Walking routes, and keeping out of each other's way.
 
+mod avoid;
 mod follow;
-mod join;
-mod obstacle;
+mod formation;
 
-pub use self::follow::{Follower, Progress};
+pub use self::avoid::{Body, Crowd, Motion, Role, Stir, Touch};
+pub use self::follow::{Course, Follower, Progress};
+pub use self::formation::Member;

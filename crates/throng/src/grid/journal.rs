@@ -26,6 +26,7 @@ impl Revision {
         self.with_count(self.count + 1)
     }
 
+    #[inline]
     pub(super) fn with_count(self, count: u64) -> Self {
         Self { count, ..self }
     }

@@ -123,8 +123,12 @@ impl Hops {
 
     /// The hops that leave a tile, and the cheapest from each tile that leads to it.
     pub fn at(&self, end: TileId) -> impl Iterator<Item = Hop> {
-        self.leaving(end)
-            .chain(self.entries_to(end).filter_map(move |from| self.between(from, end)))
+        self.leaving(end).chain(self.arriving(end))
+    }
+
+    /// The cheapest hop from each tile that leads to this one.
+    pub fn arriving(&self, to: TileId) -> impl Iterator<Item = Hop> {
+        self.entries_to(to).filter_map(move |from| self.between(from, to))
     }
 
     /// How many hops lead to a tile or from it.

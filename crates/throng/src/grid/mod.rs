@@ -4,6 +4,7 @@ mod area;
 mod bits;
 mod cells;
 mod cut;
+mod footing;
 mod ground;
 mod journal;
 mod layout;
@@ -34,6 +35,7 @@ use glam::{IVec2, UVec2};
 pub(crate) use self::area::Area;
 pub(crate) use self::bits::Bits;
 pub(crate) use self::cells::{Cell, Cells};
+pub(crate) use self::footing::Footing;
 pub(crate) use self::ground::{Ground, PLAIN, Rate, cost_of};
 pub use self::journal::Revision;
 pub(crate) use self::journal::{Change, Edit, Journal};
@@ -74,6 +76,8 @@ pub struct Grid {
     views: Views,
     edits: u64,
     table_limit: usize,
+    /// What the tables leave of that.
+    spare_table_bytes: usize,
 }
 
 impl Grid {
@@ -101,12 +105,14 @@ impl Grid {
             views: Views::new(View::open(size, topology)),
             edits: 0,
             table_limit: Self::DEFAULT_TABLE_LIMIT,
+            spare_table_bytes: 0,
         };
         grid.share_table_memory();
         Ok(grid)
     }
 
     /// The width and height in tiles.
+    #[inline]
     pub fn size(&self) -> UVec2 {
         self.view().cells.size().as_uvec2()
     }
@@ -199,6 +205,7 @@ impl Grid {
     }
 
     /// A mark that changes with every edit.
+    #[inline]
     pub fn revision(&self) -> Revision {
         self.view().journal.edits().with_count(self.edits)
     }
@@ -206,7 +213,7 @@ impl Grid {
     /// Caps the bytes that the tables of all views take between them. Zero switches them off.
     ///
     /// A view's tables take 37 bytes a tile, and make its searches several times as fast. Views
-    /// that do not fit go without.
+    /// that do not fit go without. A planner's searches for a shared goal use what the tables leave.
     pub fn set_table_limit(&mut self, bytes: usize) {
         self.table_limit = bytes;
         self.share_table_memory();
@@ -235,6 +242,11 @@ impl Grid {
     fn share_table_memory(&mut self) {
         let mut bytes = self.table_limit;
         self.views.ready_mut().for_each(|view| view.allow_tables(&mut bytes));
+        self.spare_table_bytes = bytes;
+    }
+
+    pub(crate) fn spare_table_bytes(&self) -> usize {
+        self.spare_table_bytes
     }
 
     fn refresh(&mut self, changed: Area) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{IVec2, UVec2};
 
-use super::{Area, Ground, Profile, Terrain, TerrainKind, TileId};
+use super::{Area, Ground, Mover, Profile, Terrain, TerrainKind, TileId};
 use crate::GridError;
 
 /// Terrain that lies over a rectangle of tiles for a while: a building, a bridge, a spell.
@@ -158,6 +158,16 @@ impl Tiles {
             self.note_cover(tile);
         }
         Some(footprint)
+    }
+
+    /// The ground of a cell in a mover's view.
+    #[inline]
+    pub fn hardest_under(&self, cell: IVec2, mover: &Mover) -> Ground {
+        let ground = |tile| self.top(tile, &mover.profile).0;
+        match mover.width {
+            1 => ground(cell),
+            _ => mover.square(cell).tiles().map(ground).fold(Ground(0), Ground::max),
+        }
     }
 
     /// The ground that counts on a tile for a profile, and the footprint that it comes from.

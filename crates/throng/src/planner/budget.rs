@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-/// The most work between two looks at the clock.
-const LONGEST_ROUND: u64 = 1024;
+/// One round is too little to judge the machine's pace by for more than this many times its work.
+const MOST_GROWTH: u128 = 16;
 
 /// A shorter round would be mostly overhead, so the planner stops instead.
 const SHORTEST_TIMED_ROUND: u64 = 32;
@@ -77,12 +77,12 @@ impl Meter {
     }
 
     /// The work that the next round may do, or `None` if it is time to stop.
-    pub fn next_round(&mut self, elapsed: impl Fn() -> Duration) -> Option<u64> {
+    pub fn next_round(&mut self, longest: u64, elapsed: impl Fn() -> Duration) -> Option<u64> {
         let fits = match self.time {
             Some(limit) => self.work_that_fits(limit, elapsed())?,
-            None => LONGEST_ROUND,
+            None => longest,
         };
-        Some(fits.min(LONGEST_ROUND).min(self.work_left)).filter(|&units| units > 0)
+        Some(fits.min(longest).min(self.work_left)).filter(|&units| units > 0)
     }
 
     fn work_that_fits(&mut self, limit: Duration, now: Duration) -> Option<u64> {
@@ -90,11 +90,11 @@ impl Meter {
             // The first round always runs, and shows how fast the machine is just now.
             return (!limit.is_zero()).then_some(SHORTEST_TIMED_ROUND);
         };
-        // Keep a little back for a step that runs over, and allow for the pace to halve.
+        // Keep a little back for a step that runs over, and allow for losing a thread or more.
         let left = (limit - limit / 32).checked_sub(now)?.as_nanos();
         let done = u128::from(self.spent - spent_before).max(SHORTEST_TIMED_ROUND.into());
         let took = now.saturating_sub(began).as_nanos().max(1);
-        let fits = (left * done / (2 * took)).min(LONGEST_ROUND.into()) as u64;
+        let fits = (left * done / (3 * took)).min(MOST_GROWTH * done) as u64;
         (fits >= SHORTEST_TIMED_ROUND).then_some(fits)
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use crate::{Grid, PathError, Request, Route, Work};
+use crate::{Grid, OneThread, PathError, Request, Route, Threads, Work};
 
 /// How a request ended, unless it was cancelled.
 #[derive(Clone, Debug)]
@@ -45,5 +45,10 @@ pub trait Host<K, M> {
     /// Where an asker is as its search begins, if it may have moved while it waited.
     fn position(&self, _key: K) -> Option<Vec2> {
         None
+    }
+
+    /// The threads on which searches can run side by side.
+    fn threads(&self) -> impl Threads {
+        OneThread
     }
 }

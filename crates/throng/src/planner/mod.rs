@@ -1,18 +1,21 @@
 //! The queue of requests, and the budget that drains it.
 
 mod budget;
+mod dealing;
 mod host;
 mod queue;
 mod rounds;
+mod sharing;
 mod slot;
 
 use std::time::Duration;
 
 pub use self::budget::Budget;
 pub use self::host::{Answer, Host};
-use self::queue::{Place, Queue, Ticket, URGENT};
+use self::queue::{Class, Place, Queue, Ticket};
+use self::sharing::{Sharing, kin_of};
 use self::slot::{Running, Slot};
-use crate::{PathError, Request, RouteFinder};
+use crate::{PathError, Request, RouteFinder, Work};
 
 /// How many searches are in flight at once. It is fixed, so that results do not depend on the machine.
 const SLOTS: usize = 4;
@@ -32,6 +35,8 @@ pub struct Totals {
     pub submitted: u64,
     /// Those that got a route.
     pub routed: u64,
+    /// Those of the routed that shared another's search, or one for their common goal.
+    pub shared: u64,
     /// Those that failed.
     pub failed: u64,
     /// Those cancelled, or replaced by a newer one.
@@ -41,11 +46,13 @@ pub struct Totals {
 /// Queues requests and answers them under a [`Budget`], with searches that pause and resume.
 ///
 /// `K` names an asker and `M` names a map. Higher priority goes first, and every 30 ticks of
-/// waiting raises a request's priority by one.
+/// waiting raises a request's priority by one. When many wait for one goal, and it is cheaper, one
+/// search backwards from that goal gives each of them its best route.
 #[derive(Debug)]
 pub struct Planner<K, M> {
     queue: Queue<K, M>,
     slots: [Slot<K, M>; SLOTS],
+    sharing: Sharing<M>,
     /// The slot that ran last.
     turn: usize,
     /// Search work that upkeep has not yet had its share of. An overrun makes it negative.
@@ -55,11 +62,12 @@ pub struct Planner<K, M> {
     totals: Totals,
 }
 
-impl<K: Copy + Ord, M: Copy> Default for Planner<K, M> {
+impl<K: Copy + Ord, M: Copy + Eq> Default for Planner<K, M> {
     fn default() -> Self {
         Self {
             queue: Queue::new(),
             slots: std::array::from_fn(|_| Slot::new()),
+            sharing: Sharing::new(),
             turn: SHORT_SLOT,
             upkeep_credit: 0,
             tick: 0,
@@ -69,7 +77,7 @@ impl<K: Copy + Ord, M: Copy> Default for Planner<K, M> {
     }
 }
 
-impl<K: Copy + Ord, M: Copy> Planner<K, M> {
+impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
     /// Queues a request, or refuses an invalid one and changes nothing.
     ///
     /// It replaces a waiting request of the same key, and keeps that one's place. If the key's
@@ -90,7 +98,10 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
         let ticket = |replaced: Option<&Ticket<K, M>>| Ticket {
             key,
             map,
+            kin: kin_of(&request),
             request,
+            serial: new_place.sequence,
+            parked_for: None,
             place: replaced.map_or(new_place, |ticket| ticket.place),
         };
         let replaced = match self.slot_of(key).and_then(|slot| self.slots[slot].running.as_mut()) {
@@ -107,10 +118,12 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
 
     /// Drops a key's requests, waiting or running. Returns whether it had any.
     pub fn cancel(&mut self, key: K) -> bool {
-        let cancelled = match self.slot_of(key).and_then(|slot| self.slots[slot].running.take()) {
+        let slot = self.slot_of(key);
+        let cancelled = match slot.and_then(|slot| self.slots[slot].running.take()) {
             Some(running) => 1 + u64::from(running.successor.is_some()),
             None => u64::from(self.queue.remove(key).is_some()),
         };
+        slot.into_iter().for_each(|slot| self.clear_up(slot, &mut Work::unlimited()));
         self.totals.cancelled += cancelled;
         cancelled > 0
     }
@@ -137,7 +150,8 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
 
     /// How long the oldest unanswered request has been waiting.
     pub fn longest_wait(&self) -> Duration {
-        let tickets = self.queue.heads(URGENT).chain(self.running().map(|running| &running.ticket));
+        let tickets =
+            self.queue.heads(Class::is_urgent).chain(self.running().map(|running| &running.ticket));
         let tickets = tickets.filter(|ticket| !ticket.request.is_spare);
         tickets.map(|ticket| self.now.saturating_sub(ticket.place.time)).max().unwrap_or_default()
     }

@@ -1,6 +1,7 @@
 //! The requests that wait, and who goes next.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use crate::Request;
@@ -27,6 +28,12 @@ pub(super) struct Ticket<K, M> {
     pub map: M,
     pub request: Request,
     pub place: Place,
+    /// Its number among all requests. Unlike its place, this is never inherited.
+    pub serial: u64,
+    /// The same for all that could share a search.
+    pub kin: Option<u64>,
+    /// The shared search that it has had to wait for.
+    pub parked_for: Option<u64>,
 }
 
 /// Tickets in one lane age alike, so only the first of each lane can be next.
@@ -40,22 +47,30 @@ struct Lane {
 pub(super) enum Class {
     Short,
     Long,
+    /// It waits for this shared search.
+    Parked(u64),
     Spare,
 }
 
-/// The requests that someone is waiting for.
-pub(super) const URGENT: &[Class] = &[Class::Short, Class::Long];
+impl Class {
+    /// Whether someone is waiting for it.
+    pub fn is_urgent(self) -> bool {
+        self != Self::Spare
+    }
+}
 
 /// B-trees throughout: unlike a hash map or a `Vec`, they never grow in one long step.
 #[derive(Debug)]
 pub(super) struct Queue<K, M> {
     lanes: BTreeMap<Lane, BTreeMap<u64, Ticket<K, M>>>,
     index: BTreeMap<K, (Lane, u64)>,
+    /// The serial numbers of the tickets of each kin.
+    kin: BTreeMap<u64, BTreeSet<u64>>,
 }
 
 impl<K: Copy + Ord, M: Copy> Queue<K, M> {
     pub fn new() -> Self {
-        Self { lanes: BTreeMap::new(), index: BTreeMap::new() }
+        Self { lanes: BTreeMap::new(), index: BTreeMap::new(), kin: BTreeMap::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -67,9 +82,18 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
         self.lanes.get(lane)?.get(sequence)
     }
 
-    /// The longest-waiting ticket of each lane in these classes.
-    pub fn heads(&self, classes: &[Class]) -> impl Iterator<Item = &Ticket<K, M>> {
-        let lanes = self.lanes.iter().filter(|(lane, _)| classes.contains(&lane.class));
+    pub fn count_kin(&self, kin: u64) -> usize {
+        self.kin.get(&kin).map_or(0, BTreeSet::len)
+    }
+
+    /// Whether any ticket of a kin has a serial number up to `last`.
+    pub fn has_kin_by(&self, kin: u64, last: u64) -> bool {
+        self.kin.get(&kin).and_then(BTreeSet::first).is_some_and(|&first| first <= last)
+    }
+
+    /// The longest-waiting ticket of each lane whose class is wanted.
+    pub fn heads(&self, is_wanted: impl Fn(Class) -> bool) -> impl Iterator<Item = &Ticket<K, M>> {
+        let lanes = self.lanes.iter().filter(move |(lane, _)| is_wanted(lane.class));
         lanes.filter_map(|(_, tickets)| tickets.values().next())
     }
 
@@ -78,40 +102,61 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
         let Ticket { key, place, .. } = ticket;
         let lane = Lane { class: ticket.class(), priority: ticket.request.priority };
         self.index.insert(key, (lane, place.sequence));
+        if let Some(kin) = ticket.kin {
+            self.kin.entry(kin).or_default().insert(ticket.serial);
+        }
         self.lanes.entry(lane).or_default().insert(place.sequence, ticket);
     }
 
     pub fn remove(&mut self, key: K) -> Option<Ticket<K, M>> {
         let (lane, sequence) = self.index.remove(&key)?;
         let tickets = self.lanes.get_mut(&lane)?;
-        let ticket = tickets.remove(&sequence);
+        let ticket = tickets.remove(&sequence)?;
         if tickets.is_empty() {
             self.lanes.remove(&lane);
         }
-        ticket
+        if let Some(kin) = ticket.kin
+            && let Entry::Occupied(mut serials) = self.kin.entry(kin)
+        {
+            serials.get_mut().remove(&ticket.serial);
+            if serials.get().is_empty() {
+                serials.remove();
+            }
+        }
+        Some(ticket)
     }
 
     /// Takes the ticket with the highest priority, waiting included, and the earliest among equals.
-    pub fn pop(&mut self, classes: &[Class]) -> Option<Ticket<K, M>> {
-        let next = self.heads(classes).min_by_key(|ticket| {
+    pub fn pop(&mut self, is_wanted: impl Fn(Class) -> bool) -> Option<Ticket<K, M>> {
+        self.pop_if(is_wanted, |_| true)
+    }
+
+    /// The same, if that ticket passes a test.
+    pub fn pop_if(
+        &mut self,
+        is_wanted: impl Fn(Class) -> bool,
+        test: impl Fn(&Ticket<K, M>) -> bool,
+    ) -> Option<Ticket<K, M>> {
+        let next = self.heads(is_wanted).min_by_key(|ticket| {
             let head_start = i64::from(ticket.request.priority) * TICKS_PER_PRIORITY;
             (ticket.place.tick as i64 - head_start, ticket.place.sequence)
         })?;
-        self.remove(next.key)
+        self.remove(test(next).then_some(next.key)?)
     }
 }
 
 impl<K, M> Ticket<K, M> {
+    pub fn is_short(&self) -> bool {
+        let Request { start, ref goal, .. } = self.request;
+        !self.place.is_long && start.distance(goal.nearest_to(start).1) <= SHORT_DISTANCE
+    }
+
     fn class(&self) -> Class {
-        let Request { start, ref goal, is_spare, .. } = self.request;
-        match () {
-            () if is_spare => Class::Spare,
-            () if self.place.is_long
-                || start.distance(goal.nearest_to(start).1) > SHORT_DISTANCE =>
-            {
-                Class::Long
-            }
-            () => Class::Short,
+        match self.parked_for {
+            _ if self.request.is_spare => Class::Spare,
+            Some(share) => Class::Parked(share),
+            None if self.is_short() => Class::Short,
+            None => Class::Long,
         }
     }
 }

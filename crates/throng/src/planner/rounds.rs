@@ -1,25 +1,27 @@
 //! Spending a budget: rounds of searching, with upkeep between them.
 //!
-//! A round fills the free slots, gives each busy one an equal slice against read-only grids, and
-//! then delivers what has finished, in slot order.
+//! A round fills the free slots, gives each busy one an equal slice against read-only grids, on
+//! whatever threads the host has, and then delivers what has finished, in slot order.
 
 use super::budget::Meter;
-use super::queue::{Class, Place, Ticket, URGENT};
-use super::slot::Slot;
-use super::{Answer, Budget, Host, Planner, SHORT_SLOT, SLOTS, SPARE_SLOT};
-use crate::Work;
+use super::dealing::BACKLOG;
+use super::sharing::Demand;
+use super::slot::{Finished, Slot};
+use super::{Answer, Budget, Host, Planner, SLOTS};
+use crate::{Grid, OneThread, Threads, Work};
 
-/// A search that has had this much work, or memory, is not short, and gives the short slot up.
-const SHORT_UNITS: u64 = 6000;
-const SHORT_BYTES: usize = 1 << 20;
+/// The most work between two looks at the clock. While several searches have plenty to do, a round
+/// is longer, so that it is worth waking a thread for.
+const SHORT_ROUND: u64 = 1024;
+const LONG_ROUND: u64 = 16 * SHORT_ROUND;
+
+/// A shorter slice is over before another thread could wake.
+const WORTH_A_THREAD: u64 = 512;
 
 /// Searches earn upkeep one unit for every three, which is a quarter of the whole.
 const SEARCH_PER_UPKEEP: u64 = 3;
 
-/// Queueing, starting and handing over one request.
-const REQUEST_UNITS: u32 = 16;
-
-impl<K: Copy + Ord, M: Copy> Planner<K, M> {
+impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
     /// Plans for one tick, and returns the work units spent.
     ///
     /// Pending upkeep gets a quarter of the budget, and whatever the requests leave.
@@ -27,7 +29,12 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
         self.tick += 1;
         let mut meter = Meter::new(budget);
         let (mut needs_upkeep, mut needs_spare_time) = (true, true);
-        while let Some(units) = meter.next_round(|| host.elapsed()) {
+        self.sharing.retire(
+            self.tick,
+            |kin, last| self.queue.has_kin_by(kin, last),
+            |map| host.grid(map),
+        );
+        while let Some(units) = meter.next_round(self.longest_round(), || host.elapsed()) {
             let can_search = meter.requests_left > 0 && !self.is_idle();
             let is_upkeep_due = match can_search {
                 true => needs_upkeep && self.upkeep_credit > 0,
@@ -35,7 +42,12 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
             };
             if is_upkeep_due {
                 let earned = self.upkeep_credit.unsigned_abs().div_ceil(SEARCH_PER_UPKEEP);
-                let mut work = Work::units(if can_search { units.min(earned) } else { units });
+                let mut work = Work::units(if can_search {
+                    units.min(earned)
+                } else {
+                    units.min(SHORT_ROUND)
+                });
+                self.sharing.upkeep(&mut work);
                 host.upkeep(!can_search, &mut work);
                 meter.charge(work.spent());
                 needs_upkeep = work.is_spent();
@@ -55,13 +67,51 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
         meter.spent
     }
 
+    fn longest_round(&self) -> u64 {
+        let long = self.running().filter(|running| running.spent >= SHORT_ROUND).count();
+        if long > 1 || self.queue.len() > BACKLOG && !self.slots.iter().any(Slot::is_spare) {
+            LONG_ROUND
+        } else {
+            SHORT_ROUND
+        }
+    }
+
     fn round(&mut self, host: &mut impl Host<K, M>, units: u64, requests_left: &mut u32) -> u64 {
-        self.fill_slots(host);
-        // No more slots run than may finish, so an outcome never waits for a later tick.
+        let mut dealing = Work::units(units.div_ceil(4));
+        self.fill_slots(host, &mut dealing);
+        let mut slices = self.share_out(units, *requests_left);
+        // No more requests are started than may finish, so an outcome never waits for a later tick.
+        let may_deal = self.queue.len() > BACKLOG && *requests_left as usize >= self.depth();
+        let mut is_ready = [false; SLOTS];
+        for (slot, slice) in slices.iter_mut().enumerate().filter(|(_, slice)| !slice.is_spent()) {
+            is_ready[slot] = self.slots[slot].prepare(host, slice);
+            if may_deal && is_ready[slot] && !self.slots[slot].is_spare() {
+                self.deal_hand(slot, slice.left(), host, &mut dealing);
+            }
+        }
+        self.search(host, &mut slices, is_ready);
+
+        let mut work = Work::unlimited();
+        (0..SLOTS).for_each(|slot| self.clear_up(slot, &mut work));
+        for slot in 0..SLOTS {
+            let mut finished = std::mem::take(&mut self.slots[slot].finished);
+            for finished in finished.drain(..) {
+                let answer = self.answer(finished, host);
+                host.deliver(answer, &mut work);
+                *requests_left -= 1;
+            }
+            self.slots[slot].finished = finished;
+        }
+        self.evict_long_search();
+        [dealing, work].iter().chain(&slices).map(Work::spent).sum()
+    }
+
+    /// Each slot's slice. Searches for spare time get none while there are others.
+    fn share_out(&mut self, units: u64, requests_left: u32) -> [Work; SLOTS] {
         let urgent = self.running().filter(|running| !running.ticket.request.is_spare).count();
         let busy = if urgent > 0 { urgent } else { self.running().count() } as u64;
-        let sharers = busy.min(units).min((*requests_left).into());
-        let mut spent = 0;
+        let sharers = busy.min(units).min(requests_left.into());
+        let mut slices = [const { Work::units(0) }; SLOTS];
         for _ in 0..sharers {
             // Turns go round, so that a budget too small to share still reaches every slot.
             self.turn = (1..=SLOTS)
@@ -71,83 +121,65 @@ impl<K: Copy + Ord, M: Copy> Planner<K, M> {
                         && self.slots[slot].is_spare() == (urgent == 0)
                 })
                 .unwrap_or(self.turn);
-            spent += self.slots[self.turn].run(host, units / sharers);
+            slices[self.turn] = Work::units(units / sharers);
         }
-        let mut work = Work::unlimited();
-        for slot in 0..SLOTS {
-            if let Some(answer) = self.take_answer(slot) {
-                work.charge(REQUEST_UNITS);
-                host.deliver(answer, &mut work);
-                *requests_left -= 1;
+        slices
+    }
+
+    fn search(
+        &mut self,
+        host: &impl Host<K, M>,
+        slices: &mut [Work; SLOTS],
+        is_ready: [bool; SLOTS],
+    ) {
+        type Job<'a, K, M> = Option<(&'a mut Slot<K, M>, &'a Grid, &'a mut Work)>;
+        let mut ready =
+            self.slots.iter_mut().zip(slices).zip(is_ready).filter(|(_, is_ready)| *is_ready);
+        let mut jobs: [Job<K, M>; SLOTS] = std::array::from_fn(|_| {
+            let ((slot, work), _) = ready.next()?;
+            let grid = host.grid(slot.running.as_ref()?.ticket.map)?;
+            Some((slot, grid, work))
+        });
+        let long = jobs.iter().flatten().filter(|(slot, _, work)| {
+            let spent = slot.running.as_ref().map_or(0, |running| running.spent);
+            work.left().min(spent + slot.hand.len() as u64 * slot.usual_units) >= WORTH_A_THREAD
+        });
+        // Slices that lay side by side would have their threads fight over one cache line.
+        let run = |job: &mut Job<K, M>| {
+            if let Some((slot, grid, work)) = job {
+                let mut own = work.clone();
+                slot.run(grid, &mut own);
+                **work = own;
             }
-        }
-        self.evict_long_search();
-        spent + work.spent()
-    }
-
-    fn fill_slots(&mut self, host: &impl Host<K, M>) {
-        for slot in 0..SLOTS {
-            self.fill(slot, if slot == SHORT_SLOT { &[Class::Short] } else { URGENT }, host);
-        }
-        if self.slots[SPARE_SLOT].is_spare()
-            && self.queue.heads(URGENT).next().is_some()
-            && let Some(running) = self.slots[SPARE_SLOT].running.take()
-        {
-            self.queue.insert(running.ticket);
-            self.fill(SPARE_SLOT, URGENT, host);
-        }
-        if self.running().next().is_none() {
-            self.fill(SPARE_SLOT, &[Class::Spare], host);
+        };
+        match long.count() > 1 {
+            true => host.threads().for_each(&mut jobs, run),
+            false => OneThread.for_each(&mut jobs, run),
         }
     }
 
-    fn fill(&mut self, slot: usize, classes: &[Class], host: &impl Host<K, M>) {
-        if self.slots[slot].running.is_none()
-            && let Some(mut ticket) = self.queue.pop(classes)
-        {
-            ticket.request.start = host.position(ticket.key).unwrap_or(ticket.request.start);
-            self.slots[slot].start(ticket);
-        }
-    }
-
-    fn take_answer(&mut self, slot: usize) -> Option<Answer<K, M>> {
-        let running = self.slots[slot].running.take_if(|running| running.outcome.is_some())?;
-        let (ticket, outcome) = (running.ticket, running.outcome?);
-        match outcome {
+    fn answer(&mut self, finished: Finished<K, M>, host: &impl Host<K, M>) -> Answer<K, M> {
+        let Finished { running, outcome, was_shared } = finished;
+        let (ticket, is_superseded) = (running.ticket, running.successor.is_some());
+        match &outcome {
             Ok(_) => self.totals.routed += 1,
             Err(_) => self.totals.failed += 1,
         }
-        let is_superseded = running.successor.is_some();
+        self.totals.shared += u64::from(was_shared);
+        if let (Ok(route), Some(kin), false) = (&outcome, ticket.kin, was_shared)
+            && let Some(grid) = host.grid(ticket.map)
+        {
+            let demand = Demand {
+                each: running.spent,
+                waiting: self.queue.count_kin(kin),
+                last: self.totals.submitted,
+                tick: self.tick,
+            };
+            self.sharing.consider(&ticket, route, demand, grid);
+        }
         if let Some(successor) = running.successor {
             self.queue.insert(successor);
         }
-        Some(Answer {
-            key: ticket.key,
-            map: ticket.map,
-            request: ticket.request,
-            outcome,
-            is_superseded,
-        })
-    }
-
-    /// Sends a search that only looked short to a free slot, or else back to its place in the queue.
-    fn evict_long_search(&mut self) {
-        let Slot { finder, running: Some(running) } = &self.slots[SHORT_SLOT] else { return };
-        if !finder.is_searching() || running.spent < SHORT_UNITS && finder.memory()[0] < SHORT_BYTES
-        {
-            return;
-        }
-        // The short slot must not inherit a long search's memory, or all would come to hold as much.
-        let is_free =
-            |slot: &Slot<K, M>| slot.running.is_none() && slot.finder.memory()[1] <= SHORT_BYTES;
-        if let Some(free) = self.slots[..SHORT_SLOT].iter().position(is_free)
-            && self.queue.heads(URGENT).next().is_none()
-        {
-            self.slots.swap(free, SHORT_SLOT);
-        } else if let Some(running) = self.slots[SHORT_SLOT].running.take() {
-            self.totals.cancelled += u64::from(running.successor.is_some());
-            let place = Place { is_long: true, ..running.ticket.place };
-            self.queue.insert(Ticket { place, ..running.successor.unwrap_or(running.ticket) });
-        }
+        Answer { key: ticket.key, map: ticket.map, request: ticket.request, outcome, is_superseded }
     }
 }

@@ -1,67 +1,109 @@
 //! A place for one search in flight.
 
+use std::collections::VecDeque;
 use std::task::Poll;
 
 use super::queue::Ticket;
-use crate::{Host, PathError, Route, RouteFinder, Work};
+use super::sharing::Loan;
+use crate::route::Shared;
+use crate::{Grid, Host, PathError, Route, RouteFinder, Work};
+
+/// Queueing, starting and handing over one request.
+const REQUEST_UNITS: u32 = 16;
 
 #[derive(Debug)]
 pub(super) struct Running<K, M> {
     pub ticket: Ticket<K, M>,
     /// A newer request from the same asker. It joins the queue when this search ends.
     pub successor: Option<Ticket<K, M>>,
-    pub outcome: Option<Result<Route, PathError>>,
     /// The work that its search has had.
     pub spent: u64,
+}
+
+#[derive(Debug)]
+pub(super) struct Finished<K, M> {
+    pub running: Running<K, M>,
+    pub outcome: Result<Route, PathError>,
+    pub was_shared: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Slot<K, M> {
     pub finder: RouteFinder,
     pub running: Option<Running<K, M>>,
+    pub loan: Option<Loan>,
+    /// Requests to go on to, on the same map and with the same loan. It is empty between rounds.
+    pub hand: VecDeque<Ticket<K, M>>,
+    pub finished: Vec<Finished<K, M>>,
+    /// About how many units its requests have been taking.
+    pub usual_units: u64,
 }
 
 impl<K, M: Copy> Slot<K, M> {
     pub fn new() -> Self {
-        Self { finder: RouteFinder::default(), running: None }
+        Self {
+            finder: RouteFinder::default(),
+            running: None,
+            loan: None,
+            hand: VecDeque::new(),
+            finished: Vec::new(),
+            usual_units: 1024,
+        }
     }
 
     pub fn start(&mut self, ticket: Ticket<K, M>) {
         self.finder.start(ticket.request.clone());
-        self.running = Some(Running { ticket, successor: None, outcome: None, spent: 0 });
+        self.running = Some(Running { ticket, successor: None, spent: 0 });
     }
 
     pub fn is_spare(&self) -> bool {
         self.running.as_ref().is_some_and(|running| running.ticket.request.is_spare)
     }
 
-    /// Does one slice, and returns the work spent.
-    pub fn run(&mut self, host: &mut impl Host<K, M>, units: u64) -> u64 {
-        let Some(running) = &mut self.running else { return 0 };
-        let mut work = Work::units(units);
-        let outcome = prepare(host, &running.ticket, &mut work).map(|ready| {
-            let grid = ready.and(host.grid(running.ticket.map).ok_or(PathError::NoMap))?;
-            let before = work.spent();
-            let outcome = self.finder.resume(grid, &mut work);
-            running.spent += work.spent() - before;
-            outcome
-        });
-        if let Poll::Ready(Poll::Ready(outcome)) = outcome {
-            running.outcome = Some(outcome);
-        }
-        work.spent()
+    /// Whether it has a field that its search has no use for.
+    pub fn has_idle_field(&self) -> bool {
+        matches!(self.loan, Some(Loan { shared: Shared::Goal(_), .. })) && self.finder.is_alone()
     }
-}
 
-/// Makes the view that a request needs, if its grid has none. Only this writes outside a slot.
-fn prepare<K, M: Copy>(
-    host: &mut impl Host<K, M>,
-    ticket: &Ticket<K, M>,
-    work: &mut Work,
-) -> Poll<Result<(), PathError>> {
-    let mover = ticket.request.mover()?;
-    if host.grid(ticket.map).is_none_or(|grid| grid.ready_view(&mover).is_some()) {
-        return Poll::Ready(Ok(()));
+    /// Makes the view that its request needs, if the grid has none, and returns whether the search
+    /// can go on. Only this writes outside a slot.
+    pub fn prepare(&mut self, host: &mut impl Host<K, M>, work: &mut Work) -> bool {
+        let Some(Running { ticket, .. }) = &self.running else { return false };
+        let outcome = match (ticket.request.mover(), host.grid(ticket.map)) {
+            (Ok(mover), Some(grid)) if grid.ready_view(&mover).is_some() => return true,
+            (Ok(mover), _) => match host.grid_mut(ticket.map) {
+                Some(grid) => grid.prepare(&mover, work),
+                None => Poll::Ready(Err(PathError::NoMap)),
+            },
+            (Err(error), _) => Poll::Ready(Err(error)),
+        };
+        if let Poll::Ready(Err(error)) = outcome {
+            self.finish(Err(error), work);
+        }
+        outcome == Poll::Ready(Ok(()))
     }
-    host.grid_mut(ticket.map).ok_or(PathError::NoMap)?.prepare(&mover, work)
+
+    /// Does one slice.
+    pub fn run(&mut self, grid: &Grid, work: &mut Work) {
+        while let Some(running) = &mut self.running {
+            let (before, shared) = (work.spent(), self.loan.as_mut().map(|loan| &mut loan.shared));
+            let outcome = self.finder.resume_sharing(grid, shared, work);
+            running.spent += work.spent() - before;
+            let Poll::Ready(outcome) = outcome else { return };
+            self.finish(outcome, work);
+            if let Some(next) = self.hand.pop_front_if(|_| !work.is_spent()) {
+                self.start(next);
+            }
+        }
+    }
+
+    fn finish(&mut self, outcome: Result<Route, PathError>, work: &mut Work) {
+        work.charge(REQUEST_UNITS);
+        if let Some(running) = self.running.take() {
+            let units = running.spent + u64::from(REQUEST_UNITS);
+            self.usual_units = (3 * self.usual_units + units.min(4 * self.usual_units)) / 4;
+            let was_shared = outcome.is_ok() && self.loan.is_some() && !self.finder.is_alone();
+            self.finished.push(Finished { running, outcome, was_shared });
+        }
+    }
 }

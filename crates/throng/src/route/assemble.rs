@@ -5,7 +5,8 @@ use std::task::{Poll, ready};
 use glam::{IVec2, Vec2};
 
 use super::hull::Knot;
-use super::point::{TILE, centre, grown_corner, to_fixed, to_tiles};
+use super::point::{TILE, centre, to_fixed, to_tiles};
+use super::shared::{Splice, Tails};
 use super::smooth::Smoother;
 use super::{Gate, Route};
 use crate::Work;
@@ -29,6 +30,7 @@ pub(super) struct Assembly {
     /// The exact start and end, in view space.
     ends: [Vec2; 2],
     copied: usize,
+    splice: Splice,
 }
 
 impl Assembly {
@@ -38,6 +40,7 @@ impl Assembly {
         route.is_partial = finish.is_partial;
         route.target = (finish.target, request.goal.target(finish.target));
         (self.left, self.has_approached, self.copied) = (turns.len() - 1, false, 0);
+        self.splice = Splice::Seeking;
         let (first, last) = (turns[self.left], finish.cell.tile());
         self.ends =
             [request.fitted(lens, first.cell.tile(), request.start), to_tiles(centre(last))];
@@ -63,17 +66,27 @@ impl Assembly {
         lens: Lens,
         turns: &Pages<Turn>,
         route: &mut Route,
+        mut tails: Option<&mut Tails>,
         work: &mut Work,
     ) -> Poll<()> {
         loop {
-            let must_settle = self.left == 0 || turns[self.left - 1].way != Way::Step;
+            let is_seeking = matches!(self.splice, Splice::Seeking);
+            let must_settle =
+                !is_seeking || self.left == 0 || turns[self.left - 1].way != Way::Step;
             ready!(self.smoother.resume(lens, must_settle, work));
             if work.is_spent() {
                 return Poll::Pending;
             }
             work.charge_crumbs(2);
-            if self.left > 0 {
-                self.take_turn(lens, turns, route, work);
+            if self.left > 0 && is_seeking {
+                self.take_turn(lens, turns, route, tails.as_deref(), work);
+            } else if self.left > 0 {
+                self.left -= 1;
+                route.turns.push(turns[self.left]);
+            } else if let Some(tails) =
+                tails.as_mut().filter(|_| !matches!(self.splice, Splice::Done))
+            {
+                self.splice = self.splice.next(&mut self.smoother, tails, route.clearance, work);
             } else if self.copied < self.smoother.len() {
                 self.copy_waypoint(lens, route, work);
             } else {
@@ -84,13 +97,20 @@ impl Assembly {
 
     fn add(&mut self, route: &Route, point: IVec2) {
         match route.request.is_smoothed() {
-            true => self.smoother.feed(Knot { point, wall: None }),
+            true => self.smoother.feed(Knot::at(point)),
             false if self.smoother.point(self.smoother.len() - 1) == point => {}
             false => self.smoother.pin(point),
         }
     }
 
-    fn take_turn(&mut self, lens: Lens, turns: &Pages<Turn>, route: &mut Route, work: &mut Work) {
+    fn take_turn(
+        &mut self,
+        lens: Lens,
+        turns: &Pages<Turn>,
+        route: &mut Route,
+        tails: Option<&Tails>,
+        work: &mut Work,
+    ) {
         let (last, next) = (turns[self.left], turns[self.left - 1]);
         let (from, to) = (last.cell.tile(), next.cell.tile());
         let step = (to - from).signum();
@@ -114,10 +134,15 @@ impl Assembly {
                 }
                 self.add(route, end);
             }
-            Way::Step => match self.corner_at(lens, [last, next, turns[self.left - 1]]) {
-                Some(corner) if route.request.is_smoothed() => self.smoother.feed(corner),
-                _ => self.add(route, centre(to)),
-            },
+            Way::Step if route.request.is_smoothed() => {
+                let corner = self.corner_at(lens, [last, next, turns[self.left - 1]]);
+                let knot = corner.unwrap_or(Knot::at(centre(to)));
+                let known = tails.and_then(|tails| tails.at_turn(knot, route.clearance, work));
+                self.smoother.feed(Knot { is_turn: known.is_none(), ..knot });
+                self.splice =
+                    known.map_or(Splice::Seeking, |last| Splice::Feeding { last, before: None });
+            }
+            Way::Step => self.add(route, centre(to)),
             Way::Wall => {
                 self.smoother.pin(centre(to));
                 route.gates.push(Gate { waypoint, cell: next.cell, link: None });
@@ -159,7 +184,7 @@ impl Assembly {
             .get(cell)
             .outer_corners()
             .find(|wall| is_free && wall.offset().dot(inward) > 0)?;
-        Some(Knot { point: grown_corner(cell, wall, self.smoother.half_width()), wall: Some(wall) })
+        Some(Knot::round(cell, wall, self.smoother.half_width()))
     }
 
     /// Copies the next knot. The exact ends stand in for the first and the last if they can.

@@ -4,16 +4,22 @@ use std::task::{Poll, ready};
 
 use super::assemble::Assembly;
 use super::check::Check;
-use super::{Origin, Route};
+use super::{Origin, Route, Shared};
 use crate::grid::Lens;
-use crate::search::{Found, TileSearch};
+use crate::search::{Found, Reading, TileSearch};
 use crate::{Grid, PathError, Request, Visit, Work};
+
+/// The most routes that a group keeps for its members to follow.
+const MOST_TRUNKS: usize = 4;
 
 #[derive(Clone, Debug)]
 enum Stage {
+    /// Trying for a route from a shared search, if there is one.
+    Share(Reading),
     Search,
     Searched(Found),
     Assemble,
+    Assembled,
     Check(Check),
     Done(Result<(), PathError>),
 }
@@ -54,6 +60,8 @@ pub struct RouteFinder {
     job: Option<Job>,
     pub(super) search: TileSearch,
     assembly: Assembly,
+    /// Whether the latest request has had to be searched.
+    is_alone: bool,
 }
 
 impl RouteFinder {
@@ -71,26 +79,48 @@ impl RouteFinder {
     pub fn start(&mut self, request: Request) {
         self.job = Some(Job {
             request,
-            stage: Stage::Search,
+            stage: Stage::Share(Reading::default()),
             origin: None,
             route: None,
             is_second_try: false,
         });
         self.search.reset();
+        self.is_alone = false;
     }
 
     /// Works until there is an outcome, or `work` is spent.
     ///
     /// The outcome is returned once. With no request in hand, this stays pending.
     pub fn resume(&mut self, grid: &Grid, work: &mut Work) -> Poll<Result<Route, PathError>> {
+        self.resume_sharing(grid, None, work)
+    }
+
+    /// The same, with work that other requests have done. Pass it on every call until
+    /// [`is_alone`](Self::is_alone).
+    pub(crate) fn resume_sharing(
+        &mut self,
+        grid: &Grid,
+        mut shared: Option<&mut Shared>,
+        work: &mut Work,
+    ) -> Poll<Result<Route, PathError>> {
         loop {
             let Some(job) = &mut self.job else { return Poll::Pending };
+            self.is_alone |= matches!(job.stage, Stage::Search);
             if let Stage::Done(outcome) = job.stage {
                 let route = self.job.take().and_then(|job| job.route);
-                return Poll::Ready(outcome.and(route.ok_or(PathError::Unreachable)));
+                let outcome = outcome.and(route.ok_or(PathError::Unreachable));
+                if let (Some(Shared::Group(trunks)), Ok(route), true) =
+                    (shared, &outcome, self.is_alone)
+                    && trunks.len() < MOST_TRUNKS
+                    && route.can_branch()
+                {
+                    trunks.push(route.clone());
+                }
+                return Poll::Ready(outcome);
             }
+            let shared = shared.as_deref_mut().filter(|_| !self.is_alone);
             if let Err(error) =
-                ready!(job.advance(grid, &mut self.search, &mut self.assembly, work))
+                ready!(job.advance(grid, &mut self.search, &mut self.assembly, shared, work))
             {
                 job.stage = Stage::Done(Err(error));
             }
@@ -100,8 +130,9 @@ impl RouteFinder {
     /// Like [`resume`](Self::resume), but stops before smoothing. Returns whether the search of
     /// the tiles is over, one way or the other.
     pub fn resume_search(&mut self, grid: &Grid, work: &mut Work) -> bool {
-        if let Some(job @ Job { stage: Stage::Search, .. }) = &mut self.job {
-            match job.advance(grid, &mut self.search, &mut self.assembly, work) {
+        if let Some(job @ Job { stage: Stage::Share(_) | Stage::Search, .. }) = &mut self.job {
+            job.stage = Stage::Search;
+            match job.advance(grid, &mut self.search, &mut self.assembly, None, work) {
                 Poll::Ready(Ok(())) => {}
                 Poll::Ready(Err(error)) => job.stage = Stage::Done(Err(error)),
                 Poll::Pending => return false,
@@ -136,6 +167,10 @@ impl RouteFinder {
         self.search.memory()
     }
 
+    pub(crate) fn is_alone(&self) -> bool {
+        self.is_alone
+    }
+
     pub(crate) fn is_searching(&self) -> bool {
         matches!(self.job, Some(Job { stage: Stage::Search, .. }))
     }
@@ -148,6 +183,7 @@ impl Job {
         grid: &Grid,
         search: &mut TileSearch,
         assembly: &mut Assembly,
+        shared: Option<&mut Shared>,
         work: &mut Work,
     ) -> Poll<Result<(), PathError>> {
         let view = match &self.origin {
@@ -158,12 +194,39 @@ impl Job {
         let is_same_grid = |origin: &Origin| origin.edits.is_of_same_grid(view.journal.edits());
         if self.origin.as_ref().is_some_and(|origin| !is_same_grid(origin)) {
             search.reset();
-            self.stage = Stage::Search;
+            (self.stage, self.origin) = (Stage::Search, None);
+            return Poll::Ready(Ok(()));
         }
         if matches!(self.stage, Stage::Search) && !search.has_started() {
             self.origin = Some(Origin::now(view));
         }
         let holds = match &mut self.stage {
+            Stage::Share(reading) => {
+                self.stage = match shared {
+                    Some(Shared::Goal(basin)) if basin.origin.as_ref().is_none_or(is_same_grid) => {
+                        self.origin =
+                            Some(basin.origin.get_or_insert_with(|| Origin::now(view)).clone());
+                        let found = ready!(basin.field.read(
+                            lens,
+                            &self.request,
+                            reading,
+                            &mut search.turns,
+                            work
+                        ));
+                        found.map_or(Stage::Search, Stage::Searched)
+                    }
+                    Some(Shared::Group(trunks)) => {
+                        let mut trunks = trunks
+                            .iter()
+                            .filter(|it| it.searched.is_of_same_grid(view.journal.edits()));
+                        self.route =
+                            trunks.find_map(|trunk| trunk.branch(lens, &self.request, work));
+                        if self.route.is_some() { Stage::Assembled } else { Stage::Search }
+                    }
+                    _ => Stage::Search,
+                };
+                return Poll::Ready(Ok(()));
+            }
             Stage::Search => {
                 self.stage = Stage::Searched(ready!(search.resume(lens, &self.request, work))?);
                 return Poll::Ready(Ok(()));
@@ -176,7 +239,15 @@ impl Job {
                 return Poll::Ready(Ok(()));
             }
             Stage::Assemble if let Some(route) = &mut self.route => {
-                ready!(assembly.resume(lens, &search.turns, route, work));
+                let tails = match shared {
+                    Some(Shared::Goal(basin)) => Some(&mut basin.tails),
+                    _ => None,
+                };
+                ready!(assembly.resume(lens, &search.turns, route, tails, work));
+                self.stage = Stage::Assembled;
+                return Poll::Ready(Ok(()));
+            }
+            Stage::Assembled if let Some(route) = &mut self.route => {
                 let closings = view.journal.closings();
                 if std::mem::replace(&mut route.checked, closings) != closings {
                     self.stage = Stage::Check(Check::default());

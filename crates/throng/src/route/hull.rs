@@ -21,6 +21,21 @@ pub(super) struct Knot {
     pub point: IVec2,
     /// The way to the wall whose corner this is, if it is one.
     pub wall: Option<Step>,
+    /// Whether it stands for a turn of the route through the tiles.
+    pub is_turn: bool,
+}
+
+impl Knot {
+    #[inline]
+    pub fn at(point: IVec2) -> Self {
+        Self { point, ..Self::default() }
+    }
+
+    /// At the grown corner of the wall that lies a diagonal step from a cell.
+    #[inline]
+    pub fn round(cell: IVec2, wall: Step, half_width: i32) -> Self {
+        Self { point: grown_corner(cell, wall, half_width), wall: Some(wall), is_turn: false }
+    }
 }
 
 /// A bend at `apex`, whose two legs are clear of walls.
@@ -107,8 +122,7 @@ impl Hull {
             _ = self.sweep.advance(view, Plane::Corners, lines, |cell| {
                 for wall in view.cells.get(cell).outer_corners() {
                     work.charge_crumbs(3);
-                    let knot =
-                        Knot { point: grown_corner(cell, wall, half_width), wall: Some(wall) };
+                    let knot = Knot::round(cell, wall, half_width);
                     if bend.catches_on(knot) {
                         self.corners_met += 1;
                         work.charge(1);

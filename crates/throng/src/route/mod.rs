@@ -1,11 +1,14 @@
 //! From turning points to a route that an agent can walk, and whether it still holds.
 
 mod assemble;
+mod branch;
 mod check;
 mod finder;
 mod hull;
+pub(crate) mod join;
 mod point;
 mod range;
+mod shared;
 mod smooth;
 mod sweep;
 mod watch;
@@ -17,6 +20,7 @@ use glam::{IVec2, Vec2};
 
 pub use self::finder::RouteFinder;
 pub use self::range::MoveRange;
+pub(crate) use self::shared::{Basin, Shared};
 pub use self::watch::{Alert, Concern, Place, Watch, Watched};
 use crate::grid::{Clearance, Cost, Mover, Revision, TileId, View, Wall, in_tiles};
 use crate::search::{Turn, Way};

@@ -47,7 +47,7 @@ impl RouteFinder {
         // A hair more, since a game's limit is often a sum of the same costs in `f32`.
         let limit = ((f64::from(limit) * (1.0 + 1e-6) * PLAIN_STEP as f64) as Cost).min(1 << 62);
         let method = crate::Method::A_STAR;
-        let flood = Request { goal: Goal(Aim::Flood(limit)), method, ..request.clone() };
+        let flood = request.clone().with_goal(Goal(Aim::Flood(limit))).with_method(method);
         match self.find(grid, flood) {
             Ok(_) | Err(PathError::Unreachable) => {}
             Err(error) => return Err(error),
@@ -92,7 +92,7 @@ impl MoveRange {
         let finish = Finish { cell, point, target: 0, is_partial: false };
         let mut assembly = Assembly::default();
         assembly.start(lens, Found { cost, finish }, &turns, &mut route);
-        work.overdraw(|work| assembly.resume(lens, &turns, &mut route, work))?;
+        work.overdraw(|work| assembly.resume(lens, &turns, &mut route, None, work))?;
         Some(route)
     }
 

@@ -69,6 +69,11 @@ impl Smoother {
         self.string[index].0.point
     }
 
+    /// A knot that is not pinned.
+    pub fn free_knot(&self, index: usize) -> Option<Knot> {
+        (index >= self.pinned).then(|| self.string[index].0)
+    }
+
     pub fn half_width(&self) -> i32 {
         ((self.clearance.planned() * f64::from(TILE)) as i32 + 1).min(TILE / 2 - 1)
     }
@@ -81,8 +86,13 @@ impl Smoother {
 
     /// Adds a point that stays where it is, and holds all before it.
     pub fn pin(&mut self, point: IVec2) {
-        self.string.push((Knot { point, wall: None }, 0));
+        self.string.push((Knot::at(point), 0));
         (self.pinned, self.slack_from) = (self.string.len(), None);
+    }
+
+    /// Adds a knot that is known to leave the string taut.
+    pub fn append(&mut self, knot: Knot) {
+        self.string.push((knot, 0));
     }
 
     /// Takes in what has been fed. With `must_settle`, it also comes back to the bends that it left.

@@ -78,6 +78,13 @@ impl Goal {
         }
     }
 
+    pub(super) fn first_centre(&self) -> Option<Vec2> {
+        match &self.0 {
+            Aim::Targets(targets) => targets.list.first().map(|(_, target)| target.centre()),
+            _ => self.as_point(),
+        }
+    }
+
     /// The number and the middle of the target that is nearest in a straight line.
     #[inline]
     pub(crate) fn nearest_to(&self, from: Vec2) -> (usize, Vec2) {

@@ -3,6 +3,7 @@
 mod best_first;
 mod estimate;
 mod expand;
+mod field;
 mod goal;
 mod jump;
 mod method;
@@ -24,6 +25,7 @@ pub(crate) use self::best_first::Finish;
 use self::best_first::{Attempt, End, Task};
 use self::estimate::Estimate;
 use self::expand::Frontier;
+pub(crate) use self::field::{Field, Reading};
 pub(crate) use self::goal::Aim;
 pub use self::goal::Goal;
 pub use self::method::{Heuristic, Method};

@@ -215,6 +215,26 @@ impl Nodes {
         })
     }
 
+    /// Makes a node's parent the last tile where its way turned, so that a trace can skip the rest.
+    #[inline(always)]
+    pub fn straighten(&mut self, Address { slab, slot }: Address) {
+        let node = self.slabs[slab][slot];
+        let parent = self.address(node.parent());
+        let parent = self.slabs[parent.slab][parent.slot];
+        let is_straight =
+            parent.arrival().0 == node.arrival().0 && node.arrival().way() == Way::Step;
+        self.slabs[slab][slot].link = if is_straight { parent.link } else { node.link };
+    }
+
+    /// Frees its memory as far as `work` allows, and returns whether that is done. It is of no
+    /// further use.
+    pub fn shrink(&mut self, work: &mut Work) -> bool {
+        while !work.is_spent() && self.slabs.pop().is_some() {
+            work.charge(NEW_SLAB_UNITS / 2);
+        }
+        self.slabs.is_empty()
+    }
+
     /// Makes a node unseen again. It must be nobody's parent.
     pub fn forget(&mut self, Address { slab, slot }: Address) {
         self.slabs[slab][slot] = Node::UNSEEN;

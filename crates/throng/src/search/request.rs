@@ -23,6 +23,9 @@ pub struct Request {
     pub(crate) radius: f32,
     pub(crate) profile: Profile,
     pub(crate) zones: Vec<Zone>,
+    /// Whether the last of the zones is only for this one search.
+    has_detour: bool,
+    pub(crate) group: Option<u64>,
     pub(crate) method: Method,
     pub(crate) gait: Gait,
     pub(crate) priority: i8,
@@ -57,6 +60,8 @@ impl Request {
             radius: Self::DEFAULT_RADIUS,
             profile: Profile::default(),
             zones: Vec::new(),
+            has_detour: false,
+            group: None,
             method: Method::default(),
             gait: Gait::Smooth,
             priority: 0,
@@ -97,8 +102,30 @@ impl Request {
 
     /// Obeys this zone, as well as any given before.
     pub fn with_zone(mut self, zone: Zone) -> Self {
-        self.zones.push(zone);
+        self.zones.insert(self.zones().len(), zone);
         self
+    }
+
+    /// Plans round this zone too, in place of any given this way before. It is not one of the
+    /// [`zones`](Self::zones), so the request still [asks the same](Self::asks_the_same_as).
+    pub fn with_detour(mut self, zone: Zone) -> Self {
+        self.zones.truncate(self.zones().len());
+        self.zones.push(zone);
+        Self { has_detour: true, ..self }
+    }
+
+    /// Shares one search with the other requests of this number in a [`Planner`](crate::Planner).
+    ///
+    /// The first is searched. Each of the others takes that route from its own start to its own
+    /// point, if it can walk straight on and off it, and so may not get the best route. Its
+    /// [`tiles`](crate::Route::tiles) and cost are then those of the route that it shares.
+    pub fn in_group(self, group: u64) -> Self {
+        Self { group: Some(group), ..self }
+    }
+
+    /// Leaves its [group](Self::in_group), and so gets the best route.
+    pub fn alone(self) -> Self {
+        Self { group: None, ..self }
     }
 
     /// Chooses the search.
@@ -166,7 +193,7 @@ impl Request {
 
     /// The zones that it obeys.
     pub fn zones(&self) -> &[Zone] {
-        &self.zones
+        &self.zones[..self.zones.len() - usize::from(self.has_detour)]
     }
 
     /// Whether its waypoints are smoothed, rather than [`tile_by_tile`](Self::tile_by_tile).
@@ -183,8 +210,8 @@ impl Request {
     pub fn asks_the_same_as(&self, other: &Self) -> bool {
         let settings = |of: &Self| (of.radius, of.method, of.gait, of.or_nearest, of.for_agent);
         settings(self) == settings(other)
-            && (&self.goal, &self.profile, &self.zones)
-                == (&other.goal, &other.profile, &other.zones)
+            && (&self.goal, &self.profile, self.zones())
+                == (&other.goal, &other.profile, other.zones())
     }
 
     /// Checks everything that does not depend on the map.
@@ -192,12 +219,28 @@ impl Request {
         if !self.start.is_finite() {
             return Err(PathError::InvalidPoint);
         }
-        if self.zones.len() > Self::MAX_ZONES {
+        if self.zones().len() > Self::MAX_ZONES {
             return Err(PathError::TooManyZones);
         }
         self.goal.validate()?;
         self.mover()?;
         self.method.validate()
+    }
+
+    /// A point that stands for its goal, if it asks for the best route by whatever means.
+    pub(crate) fn shared_goal(&self) -> Option<Vec2> {
+        self.goal.first_centre().filter(|_| self.method == Method::AUTO)
+    }
+
+    /// Whether one search would do for both.
+    pub(crate) fn can_share_with(&self, other: &Self) -> bool {
+        let is_alike = match self.group {
+            Some(_) => self.radius == other.radius,
+            None => self.goal == other.goal,
+        };
+        is_alike
+            && (self.group, self.gait, &self.zones) == (other.group, other.gait, &other.zones)
+            && self.mover() == other.mover()
     }
 
     /// How far from the walls of its view the route keeps.

@@ -17,12 +17,24 @@ pub(super) struct Rules<'a> {
     lens: Lens<'a>,
     cuts_corners: bool,
     limit: Cost,
+    is_backwards: bool,
 }
 
 impl<'a> Rules<'a> {
     pub fn new(lens: Lens<'a>, request: &Request) -> Self {
         let limit = if let Aim::Flood(limit) = request.goal.0 { limit } else { CEILING };
-        Self { lens, cuts_corners: request.gait == Gait::CuttingCorners, limit }
+        Self {
+            lens,
+            cuts_corners: request.gait == Gait::CuttingCorners,
+            limit,
+            is_backwards: false,
+        }
+    }
+
+    /// For a search from the goal. Only links need turning round: a route's tolls are the same
+    /// both ways.
+    pub fn backwards(self) -> Self {
+        Self { is_backwards: true, ..self }
     }
 
     /// Whether plain steps between open cells are all that there is.
@@ -99,9 +111,15 @@ impl<'a> Rules<'a> {
         }
         if here.is_open() && view.hops.is_end(tile) {
             let mut count = 0;
-            for hop in view.hops.leaving(from.tile).filter(|hop| lens.is_open(hop.to.tile())) {
-                open(hop.to, hop.cost, Arrival::BY_LINK);
-                count += 1;
+            let mut cross = |to: TileId, cost| {
+                if lens.is_open(to.tile()) {
+                    open(to, cost, Arrival::BY_LINK);
+                    count += 1;
+                }
+            };
+            match self.is_backwards {
+                true => view.hops.arriving(from.tile).for_each(|hop| cross(hop.from, hop.cost)),
+                false => view.hops.leaving(from.tile).for_each(|hop| cross(hop.to, hop.cost)),
             }
             frontier.crumbs_owed += 8 * count;
         }

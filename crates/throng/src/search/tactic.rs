@@ -87,9 +87,7 @@ impl Tactic {
         };
         search.is_pruned = matches!(stride, Stride::Jump | Stride::DiagonalsFirst);
 
-        // A rare dear tile should not coarsen the buckets for all the rest.
-        let dearest = view.dearest().min(8 * view.cheapest());
-        let [_, diagonal] = view.topology.step_costs(dearest + view.cheapest());
+        let diagonal = view.longest_usual_step();
         match stride {
             Stride::Jump => frontier.begin(view, JUMP_WINDOW * diagonal, PageSize::Small),
             _ => frontier.begin(view, diagonal, PageSize::Big),

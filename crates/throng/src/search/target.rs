@@ -59,6 +59,17 @@ impl Target {
         })
     }
 
+    /// Whether it is a bare point, which is reached only by standing on it.
+    pub fn is_spot(&self) -> bool {
+        self.is_point() && self.range == 0.0
+    }
+
+    /// Its nearest point to an agent of this radius, and how far from there it is reached.
+    pub fn tether(&self, position: Vec2, radius: f32) -> (Vec2, f32) {
+        let mover = Mover::new(&Default::default(), radius).unwrap_or_default();
+        (position.max(self.min).min(self.max), self.reach(&mover))
+    }
+
     pub(super) fn is_met(&self, grid: &Grid, mover: &Mover, from: Vec2, work: &mut Work) -> bool {
         let nearest = from.clamp(self.min, self.max);
         let own =

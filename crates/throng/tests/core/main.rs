@@ -1,6 +1,8 @@
 //! The core, through its public API.
 
 mod atlas;
+mod avoidance;
+mod desk;
 mod edges;
 mod edits;
 mod following;
@@ -11,6 +13,7 @@ mod reference;
 mod regions;
 mod scene;
 mod scenes;
+mod sharing;
 mod stepping;
 mod strategy;
 mod tables;

@@ -1,50 +1,13 @@
 //! The queue and the budget.
 
-use std::cell::Cell;
 use std::time::Duration;
 
 use rand::prelude::*;
 use throng::glam::{IVec2, ivec2};
 use throng::*;
 
+use crate::desk::*;
 use crate::scene::*;
-
-#[derive(Default)]
-struct Maps {
-    grid: Option<Grid>,
-    answers: Vec<Answer<u32, ()>>,
-    upkeep_spent: u64,
-    /// A clock that moves ten microseconds each time it is read.
-    clock: Cell<Duration>,
-}
-
-impl Host<u32, ()> for Maps {
-    fn grid(&self, (): ()) -> Option<&Grid> {
-        self.grid.as_ref()
-    }
-
-    fn grid_mut(&mut self, (): ()) -> Option<&mut Grid> {
-        self.grid.as_mut()
-    }
-
-    fn deliver(&mut self, answer: Answer<u32, ()>, _: &mut Work) {
-        self.answers.push(answer);
-    }
-
-    fn upkeep(&mut self, _: bool, work: &mut Work) {
-        self.grid.iter_mut().for_each(|grid| grid.upkeep(work));
-        self.upkeep_spent += work.spent();
-    }
-
-    fn elapsed(&self) -> Duration {
-        self.clock.replace(self.clock.get() + Duration::from_micros(10))
-    }
-}
-
-struct Game {
-    planner: Planner<u32, ()>,
-    maps: Maps,
-}
 
 const LONG: [IVec2; 2] = [ivec2(0, 0), ivec2(0, 100)];
 const SHORT: [IVec2; 2] = [ivec2(0, 0), ivec2(5, 0)];
@@ -52,40 +15,6 @@ const SHORT: [IVec2; 2] = [ivec2(0, 0), ivec2(5, 0)];
 fn request([start, goal]: [IVec2; 2]) -> Request {
     // Plain A*, since jumps would make every search here a short one.
     Request::between_tiles(start, goal).with_method(Method::A_STAR)
-}
-
-impl Game {
-    fn on(grid: Grid) -> Self {
-        Self { planner: Planner::default(), maps: Maps { grid: Some(grid), ..Maps::default() } }
-    }
-
-    fn new() -> Self {
-        Self::on(serpentine(101))
-    }
-
-    fn ask(&mut self, keys: impl IntoIterator<Item = u32>, request: Request) {
-        keys.into_iter().for_each(|key| self.planner.submit(key, (), request.clone()).unwrap());
-    }
-
-    fn tick(&mut self, budget: Budget) -> u64 {
-        self.maps.clock.take();
-        self.planner.run(&mut self.maps, budget)
-    }
-
-    /// Returns the keys in the order that they were answered.
-    fn drain(&mut self, budget: Budget) -> Vec<u32> {
-        for _ in 0..1_000_000 {
-            if self.planner.depth() == 0 {
-                return self.maps.answers.iter().map(|answer| answer.key).collect();
-            }
-            self.tick(budget);
-        }
-        panic!("the queue never drained");
-    }
-
-    fn has_answered(&self, key: u32) -> bool {
-        self.maps.answers.iter().any(|answer| answer.key == key)
-    }
 }
 
 #[test]
@@ -135,7 +64,8 @@ fn upkeep_gets_a_quarter_and_whatever_requests_leave() {
         let mut game = Game::on(serpentine(1501));
         game.ask(0..4, request([ivec2(0, 0), ivec2(0, 1500)]));
         let mut spent = 0;
-        while spent < 100_000 {
+        // Upkeep is paid a round late, so the run is many of the longest rounds.
+        while spent < 100_000.max(30 * units) {
             spent += game.tick(Budget::work(units));
         }
         let share = game.maps.upkeep_spent as f64 / spent as f64;

@@ -8,6 +8,7 @@ use throng::glam::{IVec2, Vec2, ivec2};
 use throng::*;
 
 use crate::atlas::*;
+use crate::desk::Game;
 use crate::scene::*;
 
 struct World {
@@ -132,10 +133,12 @@ impl World {
 
     fn any_start(&mut self, traits: Traits) -> Option<IVec2> {
         let cells = [(); 9].map(|()| self.atlas.any_tile(&mut self.rng));
+        cells.into_iter().find(|&cell| self.is_start(traits, cell))
+    }
+
+    fn is_start(&self, traits: Traits, cell: IVec2) -> bool {
         let plain = Mover { zone: None, ..self.mover(traits) };
-        cells.into_iter().find(|&cell| {
-            plain.ground(cell).is_open() && self.mover(traits).cell_for(plain.centre(cell)) == cell
-        })
+        plain.ground(cell).is_open() && self.mover(traits).cell_for(plain.centre(cell)) == cell
     }
 
     fn request(&self, traits: Traits, start: IVec2) -> Request {
@@ -274,6 +277,68 @@ fn every_route_is_the_best_that_the_rules_allow_and_can_be_walked() {
         }
     });
     assert!(seen.iter().all(|&count| count > 25), "routes, with walls, with links: {seen:?}");
+}
+
+#[test]
+fn a_shared_search_gives_everyone_a_best_route_that_can_be_walked() {
+    let mut seen = [0; 3];
+    in_many_worlds(40, |world, traits, _, case| {
+        let ((aims, goal), mut game) = (world.any_goal(), Game::on(world.grid.clone()));
+        let starts: Vec<_> = (0..60).filter_map(|_| world.any_start(traits)).collect();
+        for (key, &start) in (0..).zip(&starts) {
+            game.ask([key], world.request(traits, start).with_goal(goal.clone()));
+        }
+        game.drain(Budget::work(*[7, 300, 100_000].choose(&mut world.rng).unwrap()));
+        let was_shared = game.planner.totals().shared > 20;
+        let (mover, mut finder) = (world.mover(traits), RouteFinder::default());
+        for Answer { key, request, outcome, .. } in
+            game.maps.answers.into_iter().filter(|_| was_shared)
+        {
+            let alone = finder.find(&world.grid, request);
+            assert_eq!(outcome.as_ref().err(), alone.as_ref().err(), "{case}");
+            let (Ok(route), Ok(alone)) = (outcome, alone) else { continue };
+            let tiles: Vec<_> = route.tiles().collect();
+            assert_near(route.cost(), alone.cost());
+            assert_near(mover.cost_of(&tiles), route.cost());
+            assert_eq!(tiles[0], starts[key as usize], "{case}");
+            assert_ne!(mover.may_end(tiles[tiles.len() - 1], aims[route.chosen()]), Some(false));
+            if key % 4 == 0 {
+                let listed = route.walls().iter().map(|wall| wall.tile).collect();
+                assert_eq!(world.walk(traits, &route, 0.0, 0.7), Some(listed), "{case}");
+            }
+            let has = [true, !route.walls().is_empty(), route.crossings().next().is_some()];
+            seen.iter_mut().zip(has).for_each(|(count, has)| *count += usize::from(has));
+        }
+    });
+    assert!(seen.iter().all(|&count| count > 25), "routes, with walls, with links: {seen:?}");
+}
+
+#[test]
+fn every_member_of_a_group_can_walk_to_its_own_point() {
+    let mut shared = 0;
+    in_many_worlds(100, |world, traits, start, case| {
+        let (mut game, goal) = (Game::on(world.grid.clone()), world.atlas.any_tile(&mut world.rng));
+        for key in 0..12 {
+            let offset = ivec2(key as i32 % 4, key as i32 / 4) - 1;
+            let request = world.request(traits, start + offset).in_group(1);
+            let key = world.is_start(traits, start + offset).then_some(key);
+            game.ask(key, request.with_goal(world.mover(traits).centre(goal + offset)));
+        }
+        game.drain(Budget::work(500));
+        shared += game.planner.totals().shared;
+        for Answer { request, outcome, .. } in game.maps.answers {
+            let alone = RouteFinder::default().find(&world.grid, request);
+            assert_eq!(outcome.as_ref().err(), alone.as_ref().err(), "{case}");
+            let (Ok(route), Ok(alone)) = (outcome, alone) else { continue };
+            assert!(
+                route.waypoints().last().unwrap().distance(*alone.waypoints().last().unwrap())
+                    < 0.01
+            );
+            let listed = route.walls().iter().map(|wall| wall.tile).collect();
+            assert_eq!(world.walk(traits, &route, 0.0, 0.7), Some(listed), "{case}");
+        }
+    });
+    assert!(shared > 300, "{shared}");
 }
 
 #[test]

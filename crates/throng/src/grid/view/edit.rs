@@ -16,7 +16,7 @@ impl View {
         while self.unfilled.y < 2 * size.y && !work.is_spent() {
             let cell = self.unfilled;
             if cell.y < size.y {
-                let ground = self.hardest_under(cell, tiles);
+                let ground = tiles.hardest_under(cell, &self.mover);
                 self.cells.fill(cell, ground);
                 self.count_in(cell, ground);
                 work.charge_crumbs(self.mover.width.pow(2) as u32);
@@ -34,7 +34,7 @@ impl View {
     pub(in crate::grid) fn refresh(&mut self, tiles: &Tiles, changed: Area) {
         for cell in self.mover.cells_over(changed).within(tiles.bounds).tiles() {
             if (cell.y, cell.x) < (self.unfilled.y, self.unfilled.x) {
-                self.set(cell, self.hardest_under(cell, tiles));
+                self.set(cell, tiles.hardest_under(cell, &self.mover));
             }
         }
     }
@@ -57,15 +57,6 @@ impl View {
             self.tables.note_loss();
             self.regions.doubt();
             self.journal.record(hop.from.tile(), Change::Closed);
-        }
-    }
-
-    #[inline]
-    fn hardest_under(&self, cell: IVec2, tiles: &Tiles) -> Ground {
-        let ground = |tile| tiles.top(tile, &self.mover.profile).0;
-        match self.mover.width {
-            1 => ground(cell),
-            _ => self.mover.square(cell).tiles().map(ground).fold(Ground(0), Ground::max),
         }
     }
 

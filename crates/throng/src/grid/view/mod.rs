@@ -104,8 +104,15 @@ impl View {
         self.census.first_key_value().map_or(PLAIN, |(&rate, _)| rate)
     }
 
-    pub fn dearest(&self) -> Rate {
+    fn dearest(&self) -> Rate {
         self.census.last_key_value().map_or(PLAIN, |(&rate, _)| rate)
+    }
+
+    /// The most that a step commonly raises F. A rare dear tile should not coarsen the open list's
+    /// buckets for all the rest.
+    pub fn longest_usual_step(&self) -> Cost {
+        let dearest = self.dearest().min(8 * self.cheapest());
+        self.topology.step_costs(dearest + self.cheapest())[1]
     }
 
     /// The cost of every passable cell, if they all cost the same.

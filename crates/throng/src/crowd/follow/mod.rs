@@ -1,11 +1,16 @@
 //! Moves one agent along its waypoints, the same way at any frame rate.
 
+mod course;
+mod obstacle;
+mod stray;
+
 use glam::{DVec2, Vec2};
 
-use super::join;
-use super::obstacle::Obstacle;
-use crate::grid::{Lens, Sight, Span};
-use crate::route::Gate;
+pub use self::course::Course;
+use self::course::Stretch;
+use self::obstacle::Obstacle;
+use crate::grid::{Clearance, Lens, Mover, Sight, Span};
+use crate::route::{Gate, join};
 use crate::{Crossing, Grid, Place, Route, Wall, Work, Zone};
 
 /// A position this near the follower's own is the same one, rounded on its way through the world.
@@ -37,7 +42,8 @@ pub enum Progress {
 pub struct Follower {
     /// In view space, and finer than the caller's copy, so that rounding does not add up.
     position: DVec2,
-    shift: Vec2,
+    mover: Mover,
+    clearance: Clearance,
     next: usize,
     /// Where it will meet a route that it took up late. This stands in for the next waypoint.
     meeting: Option<Vec2>,
@@ -46,6 +52,18 @@ pub struct Follower {
     reach: f32,
     /// What is left of the latest move's distance.
     allowance: f64,
+    /// Whether it has been pushed since its last waypoint, and how far since it last looked.
+    has_strayed: bool,
+    drift: f32,
+    /// The rest is copied from the route, so that most moves need not read that.
+    aim: Option<DVec2>,
+    behind: Vec2,
+    onward: f32,
+    is_last: bool,
+    is_smoothed: bool,
+    /// Whether open ground is all that lies ahead.
+    is_plain: bool,
+    stretch: Stretch,
 }
 
 impl Follower {
@@ -61,12 +79,22 @@ impl Follower {
         let first = route.point(0)?;
         let mut follower = Self {
             position,
-            shift,
+            mover: Mover::clone(&route.mover),
+            clearance: route.clearance,
             next: 0,
             meeting: None,
             is_escaping: true,
             reach: 0.0,
             allowance: 0.0,
+            has_strayed: false,
+            drift: 0.0,
+            aim: None,
+            behind: Vec2::INFINITY,
+            onward: 0.0,
+            is_last: false,
+            is_smoothed: route.request.is_smoothed(),
+            is_plain: false,
+            stretch: Stretch::default(),
         };
         if position.distance(first) <= ROUNDING {
             follower = Self { position: first, next: 1, is_escaping: false, ..follower };
@@ -75,19 +103,20 @@ impl Follower {
                 join::find(lens, route, 0..join::LEGS_CONSIDERED, position, work)?;
             follower = Self { next, meeting: Some(meeting), is_escaping: false, ..follower };
         }
+        follower.refresh(route);
         Some(follower)
     }
 
     /// Stops this many tiles from a wall that it must break, measured from its centre and
-    /// whatever stands between. With the
-    /// default of 0, and at any door, it walks up to the next tile.
+    /// whatever stands between. With the default of 0, and at any door, it walks up to the next tile.
     pub fn set_reach(&mut self, reach: f32) {
         self.reach = reach;
     }
 
     /// Where the last move ended.
+    #[inline]
     pub fn position(&self) -> Vec2 {
-        self.position.as_vec2() + self.shift
+        self.position.as_vec2() + self.mover.shift()
     }
 
     /// How much of the last move's distance it did not need.
@@ -99,7 +128,7 @@ impl Follower {
     pub fn remaining<'a>(&self, route: &'a Route) -> impl Iterator<Item = Vec2> + use<'a> {
         let after_meeting = self.next + usize::from(self.meeting.is_some());
         let rest = route.waypoints.get(after_meeting..).unwrap_or_default().iter().copied();
-        self.meeting.map(|meeting| meeting + self.shift).into_iter().chain(rest)
+        self.meeting.map(|meeting| meeting + self.mover.shift()).into_iter().chain(rest)
     }
 
     /// Whether a place that a [`Watch`](crate::Watch) has named is well behind it.
@@ -129,7 +158,7 @@ impl Follower {
         position: Vec2,
         distance: f32,
     ) -> Progress {
-        let position = DVec2::from(position - self.shift);
+        let position = DVec2::from(position - self.mover.shift());
         let moved = position.distance(self.position);
         self.allowance = distance.max(0.0).into();
         let Some(view) = grid.ready_view(&route.mover).filter(|_| moved <= TELEPORT) else {
@@ -137,14 +166,25 @@ impl Follower {
         };
         let lens = Lens { grid, view, zones };
         if moved > ROUNDING {
-            self.position = position;
-            self.skip_passed_corner(lens, route);
+            self.stray_to(position);
         }
+        let is_unsure = self.is_look_due_after(distance) || moved > ROUNDING;
+        let progress =
+            match is_unsure && !self.is_escaping && self.find_way(lens, route) == Progress::Stopped
+            {
+                true => Progress::Stopped,
+                false => self.go_on(lens, route),
+            };
+        self.refresh(route);
+        progress
+    }
+
+    fn go_on(&mut self, lens: Lens, route: &Route) -> Progress {
         if self.is_escaping {
-            let here = Sight::new(view, self.position, self.position, route.clearance.walked());
+            let here = Sight::new(lens.view, self.position, self.position, self.clearance.walked());
             self.is_escaping = here.finish(lens.without_zones(), &mut Work::unlimited()).is_none();
         }
-        while let Some(waypoint) = self.meeting.map(DVec2::from).or(route.point(self.next)) {
+        while let Some(waypoint) = self.waypoint(route) {
             let progress = match self.link_ahead(route) {
                 Some(gate) => return self.wait_at_link(lens, route, gate),
                 None if self.is_escaping => self.escape(lens, waypoint),
@@ -156,9 +196,13 @@ impl Follower {
             self.position = waypoint;
             self.next += 1;
             self.meeting = None;
-            self.is_escaping = false;
+            (self.is_escaping, self.has_strayed) = (false, false);
         }
         Progress::Finished
+    }
+
+    fn waypoint(&self, route: &Route) -> Option<DVec2> {
+        self.meeting.map(DVec2::from).or(route.point(self.next))
     }
 
     /// Puts a follower that is [at a link](Progress::AtLink) at the link's far end.
@@ -166,6 +210,7 @@ impl Follower {
         if let Some(exit) = self.link_ahead(route).and(route.point(self.next)) {
             self.position = exit;
             self.next += 1;
+            self.refresh(route);
         }
     }
 
@@ -183,25 +228,12 @@ impl Follower {
         }
     }
 
-    /// A push can carry an agent past its next waypoint, and it should not go back for that.
-    fn skip_passed_corner(&mut self, lens: Lens, route: &Route) {
-        let corner = self.meeting.map(DVec2::from).or(route.point(self.next));
-        let Some((corner, after)) = corner.zip(route.point(self.next + 1)) else { return };
-        let (past, legs) = (self.position - corner, self.next..self.next + 1);
-        if past.length() <= TELEPORT
-            && past.dot(after - corner) > 0.0
-            && let Some((next, meeting)) =
-                join::find(lens, route, legs, self.position, &mut Work::unlimited())
-        {
-            (self.next, self.meeting) = (next, Some(meeting));
-        }
-    }
-
     fn escape(&mut self, lens: Lens, to: DVec2) -> Progress {
         let distance = self.position.distance(to);
         let next = self.position.move_towards(to, self.allowance);
         let is_open = |span: Span| lens.is_open_underfoot(span.tile.as_vec2());
-        let [from, onto] = [self.position, next].map(|point| point + DVec2::from(self.shift));
+        let [from, onto] =
+            [self.position, next].map(|point| point + DVec2::from(self.mover.shift()));
         // Once it is out of the wall, it goes into no other.
         let mut underfoot =
             lens.view.topology.line(from, onto).map(is_open).skip_while(|open| !open);
@@ -220,11 +252,8 @@ impl Follower {
 
     fn walk(&mut self, lens: Lens, route: &Route, to: DVec2) -> Progress {
         let obstacle = Obstacle::ahead(lens, route, self.next, self.reach);
-        let at = |wall: Obstacle| {
-            lens.walls_under(wall.cell).next().map_or(Progress::Stopped, Progress::AtWall)
-        };
         if let Some(wall) = obstacle.filter(|wall| wall.is_in_reach_of(self.position)) {
-            return at(wall);
+            return wall.progress(lens);
         }
         let mut line = lens.view.topology.line(self.position, to);
         let length = line.length();
@@ -244,7 +273,11 @@ impl Follower {
                 let is_on_border = span.enter > 0.0 && (is_forbidden || !cell.is_open());
                 self.position = line
                     .point(span.enter - if is_on_border { 5.0 * ROUNDING / length } else { 0.0 });
-                return Progress::Stopped;
+                return if self.has_strayed {
+                    self.slide(lens, route, to)
+                } else {
+                    Progress::Stopped
+                };
             }
             is_inside_zones |= (is_inside || span.enter == 0.0) && !is_forbidden;
             let whole_line = length * cell.ground().slowness();
@@ -257,7 +290,7 @@ impl Follower {
             self.allowance -= needed;
             if let Some((wall, fraction)) = halt {
                 self.position = line.point(fraction);
-                return at(wall);
+                return wall.progress(lens);
             }
         }
         Progress::Finished

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, IVec2};
 
-use crate::Route;
 use crate::grid::{Lens, Line, Span};
+use crate::{Progress, Route};
 
 /// How far an agent is from a wall when it stands on the next tile.
 const BESIDE: f64 = 0.5 + 1e-4;
@@ -11,7 +11,7 @@ const BESIDE: f64 = 0.5 + 1e-4;
 /// The nearest wall of the route that still stands, and how far from it to stop.
 #[derive(Clone, Copy)]
 pub(super) struct Obstacle {
-    pub cell: IVec2,
+    cell: IVec2,
     distance: f64,
 }
 
@@ -24,6 +24,11 @@ impl Obstacle {
         let (cell, ground) = grounds.into_iter().find(|(_, ground)| !ground.is_open())?;
         let reach = if ground.is_door() { 0.0 } else { reach - route.mover.bulk() };
         ground.is_breakable().then_some(Self { cell, distance: BESIDE.max(reach.into()) })
+    }
+
+    /// How a follower stands that has it in reach.
+    pub fn progress(self, lens: Lens) -> Progress {
+        lens.walls_under(self.cell).next().map_or(Progress::Stopped, Progress::AtWall)
     }
 
     pub fn is_in_reach_of(self, point: DVec2) -> bool {

@@ -8,7 +8,7 @@ use crate::grid::{Lens, Sight, nearest_on_segment};
 use crate::{Route, Work};
 
 /// These keep a join to one short step of work. An agent beyond them asks again, standing still.
-pub(super) const LEGS_CONSIDERED: usize = 64;
+pub(crate) const LEGS_CONSIDERED: usize = 64;
 const LEGS_TRIED: usize = 3;
 const FURTHEST: f64 = 16.0;
 
@@ -17,7 +17,7 @@ const LEADS: [f64; 3] = [16.0, 4.0, 1.0];
 
 /// A point in sight of `position` on one of these legs, and the waypoint that it stands in for.
 /// Both are in view space.
-pub(super) fn find(
+pub(crate) fn find(
     lens: Lens,
     route: &Route,
     among: Range<usize>,

@@ -1,0 +1,38 @@
+//! Lends Bevy's compute pool to the core.
+
+use std::sync::{Mutex, PoisonError};
+
+use bevy::prelude::*;
+use bevy::tasks::{ComputeTaskPool, TaskPool};
+use throng::{OneThread, Threads};
+
+/// Whether steering and searches may use Bevy's compute pool. Results are the same either way.
+#[derive(Resource, Clone, Copy, Debug, Deref, DerefMut, PartialEq, Eq)]
+pub struct UseThreads(pub bool);
+
+impl UseThreads {
+    pub(crate) fn pool(self) -> Option<&'static TaskPool> {
+        ComputeTaskPool::try_get().filter(|_| self.0).map(|pool| &**pool)
+    }
+}
+
+/// The calling thread, and the pool if there is one.
+#[derive(Clone, Copy)]
+pub(crate) struct Pool(pub Option<&'static TaskPool>);
+
+impl Threads for Pool {
+    fn for_each<T: Send>(&self, items: &mut [T], job: impl Fn(&mut T) + Sync) {
+        let Some(pool) = self.0.filter(|pool| pool.thread_num() > 1 && items.len() > 1) else {
+            return OneThread.for_each(items, job);
+        };
+        let helpers = pool.thread_num().min(items.len()) - 1;
+        // Whoever is free takes the next item, so a helper that wakes late holds nobody up.
+        let items = Mutex::new(items.iter_mut());
+        let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = || std::iter::from_fn(next).for_each(&job);
+        pool.scope(|scope| {
+            (0..helpers).for_each(|_| scope.spawn(async { work() }));
+            work();
+        });
+    }
+}

@@ -1,0 +1,187 @@
+//! Places for the members of a group, so that it arrives in the shape that it set out in.
+
+use glam::{IVec2, Vec2};
+
+use crate::grid::{Area, Footing, Mover, Rings, Steps};
+use crate::{Grid, Profile};
+
+/// A member may be this many tiles from the middle of its group, and so many more of the mean radius
+/// times the root of their number. One that is further is a straggler, and is given any free place.
+const SPREAD: f32 = 4.0;
+const SPREAD_PER_RADIUS: f32 = 6.0;
+
+/// How far from its own place a member looks for a free one.
+const NEARBY: i32 = 3;
+
+/// One agent of a group.
+#[derive(Clone, Debug)]
+pub struct Member {
+    position: Vec2,
+    radius: f32,
+    mover: Option<Mover>,
+}
+
+impl Member {
+    /// A member that stands at a point of tile space.
+    pub fn new(position: Vec2, radius: f32, profile: &Profile) -> Self {
+        let mover = Mover::new(profile, radius).ok().filter(|_| position.is_finite());
+        Self { position, radius, mover }
+    }
+}
+
+impl Grid {
+    /// A place round `goal` for each member, a short walk from it, that keeps the group's shape
+    /// where walls allow. This takes time in proportion to the area that the group covers.
+    ///
+    /// A member that is invalid, or for which there is no room, gets `goal` itself.
+    pub fn formation(&self, members: &[Member], goal: Vec2) -> Vec<Vec2> {
+        let mut places = vec![goal; members.len()];
+        let valid = || members.iter().filter(|member| member.mover.is_some());
+        let Some(middle) = middle(valid().map(|it| it.position)).filter(|_| goal.is_finite())
+        else {
+            return places;
+        };
+        let radii: f32 = valid().map(|member| member.radius).sum();
+        let spread = SPREAD + SPREAD_PER_RADIUS * radii / (valid().count() as f32).sqrt();
+        let size = self.size().as_ivec2();
+        let goal = goal.clamp(Vec2::splat(0.5), size.as_vec2() - 0.5);
+        let margin = spread as i32 + NEARBY;
+        let area = Area::of(goal.as_ivec2()).grown(margin, margin).within(Area::of_size(size));
+
+        let mut taken = Patch::new(area, false);
+        let mut movers = Vec::new();
+        for mover in valid().flat_map(|member| &member.mover) {
+            if !movers.contains(&mover) && movers.len() < Self::MAX_VIEWS {
+                movers.push(mover);
+            }
+        }
+        // The widest choose first, since they have the fewest places.
+        movers.sort_by_key(|mover| -mover.width);
+        for mover in movers {
+            let Some(mut yard) = Yard::round(self, mover, goal, area) else { continue };
+            let own =
+                places.iter_mut().zip(members).filter(|(_, it)| it.mover.as_ref() == Some(mover));
+            let mut displaced = Vec::new();
+            for (place, member) in own {
+                let offset = member.position - middle;
+                *place = yard.centre + offset.clamp_length_max(spread);
+                match offset.length() <= spread && yard.holds(yard.cell_of(*place)) {
+                    true => yard.take(yard.cell_of(*place), &mut taken),
+                    false => displaced.push((place, offset.length() <= spread)),
+                }
+            }
+            for (place, is_near) in displaced {
+                *place =
+                    yard.take_free(is_near.then_some(*place), &mut taken).unwrap_or(yard.centre);
+            }
+        }
+        places
+    }
+}
+
+/// The mean of the points, leaving out the furthest quarter at each end of each axis.
+fn middle(points: impl Iterator<Item = Vec2>) -> Option<Vec2> {
+    let mut axes: [Vec<f32>; 2] = points.map(|point| (point.x, point.y)).unzip().into();
+    let (count, skipped) = (axes[0].len(), axes[0].len() / 4);
+    let means = axes.each_mut().map(|axis| {
+        axis.sort_unstable_by(f32::total_cmp);
+        let kept = &axis[skipped..count - skipped];
+        (kept.iter().copied().map(f64::from).sum::<f64>() / kept.len() as f64) as f32
+    });
+    (count > 0).then(|| means.into())
+}
+
+/// A value for each tile of an area.
+struct Patch<T> {
+    area: Area,
+    values: Vec<T>,
+}
+
+impl<T: Copy> Patch<T> {
+    fn new(area: Area, value: T) -> Self {
+        Self { area, values: vec![value; (area.max - area.min + 1).element_product() as usize] }
+    }
+
+    fn index(&self, tile: IVec2) -> Option<usize> {
+        let (at, across) = (tile - self.area.min, self.area.max.x - self.area.min.x + 1);
+        self.area.contains(tile).then(|| (at.y * across + at.x) as usize)
+    }
+
+    fn get(&self, tile: IVec2) -> Option<T> {
+        self.index(tile).map(|index| self.values[index])
+    }
+
+    fn set(&mut self, tile: IVec2, value: T) {
+        if let Some(index) = self.index(tile) {
+            self.values[index] = value;
+        }
+    }
+}
+
+/// The cells that one kind of member can walk to from the goal, without leaving an area.
+struct Yard<'a> {
+    mover: &'a Mover,
+    centre: Vec2,
+    steps: Patch<Option<u32>>,
+    /// The nearest first, and how many of them are known to be taken.
+    cells: Vec<IVec2>,
+    tried: usize,
+}
+
+impl<'a> Yard<'a> {
+    fn round(grid: &Grid, mover: &'a Mover, goal: Vec2, area: Area) -> Option<Self> {
+        let footing = Footing::new(grid, mover);
+        let own = grid.topology().tile_at(goal - mover.shift());
+        let rings = Rings::new(own, grid.size().as_ivec2());
+        let first = rings
+            .take_while(|cell| {
+                cell.chebyshev_distance(own) <= (area.max - area.min).max_element() as u32
+            })
+            .find(|&cell| area.contains(cell) && footing.cell(cell).is_open())?;
+        let centre =
+            if first == own { goal } else { grid.topology().centre(first) + mover.shift() };
+        let (mut steps, mut cells, mut done) = (Patch::new(area, None), vec![first], 0);
+        steps.set(first, Some(0));
+        while let Some(&cell) = cells.get(done) {
+            let onward = steps.get(cell).flatten().map(|steps| steps + 1);
+            for step in footing.cell(cell).exits() & Steps::STRAIGHT {
+                if steps.get(cell + step.offset()) == Some(None) {
+                    steps.set(cell + step.offset(), onward);
+                    cells.push(cell + step.offset());
+                }
+            }
+            done += 1;
+        }
+        Some(Self { mover, centre, steps, cells, tried: 0 })
+    }
+
+    fn cell_of(&self, point: Vec2) -> IVec2 {
+        crate::Topology::default().tile_at(point - self.mover.shift())
+    }
+
+    /// Whether a cell is not much further on foot than it looks, as one behind a long wall is.
+    fn holds(&self, cell: IVec2) -> bool {
+        let straight = cell.manhattan_distance(self.cells[0]);
+        self.steps.get(cell).flatten().is_some_and(|steps| steps <= straight + straight / 2 + 4)
+    }
+
+    fn take(&self, cell: IVec2, taken: &mut Patch<bool>) {
+        self.mover.square(cell).tiles().for_each(|tile| taken.set(tile, true));
+    }
+
+    /// Takes a free cell near a wanted place, or else the one nearest the goal.
+    fn take_free(&mut self, wanted: Option<Vec2>, taken: &mut Patch<bool>) -> Option<Vec2> {
+        let is_free = |cell| self.mover.square(cell).tiles().all(|it| taken.get(it) != Some(true));
+        let near = wanted.map(|place| self.cell_of(place)).and_then(|own| {
+            let around = Area::of(own).grown(NEARBY, NEARBY).tiles();
+            let free = around.filter(|&cell| self.holds(cell) && is_free(cell));
+            free.min_by_key(|cell| cell.distance_squared(own))
+        });
+        let cell = near.or_else(|| {
+            self.tried += self.cells[self.tried..].iter().take_while(|&&it| !is_free(it)).count();
+            self.cells.get(self.tried).copied()
+        })?;
+        self.take(cell, taken);
+        Some(crate::Topology::default().centre(cell) + self.mover.shift())
+    }
+}

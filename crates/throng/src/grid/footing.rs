@@ -1,0 +1,118 @@
+//! Walls as a disc meets them when it is pushed about.
+
+use glam::{IVec2, Vec2, ivec2};
+
+use super::{Cell, Clearance, Grid, Mover, Step, Steps, View};
+
+/// A move is made in pieces of this length, so that none passes over a tile.
+const PIECE: f32 = 0.25;
+
+/// A grid as one mover sees it, even if that has no view yet. Points are in tile space.
+pub(crate) struct Footing<'a> {
+    grid: &'a Grid,
+    mover: &'a Mover,
+    view: Option<&'a View>,
+    /// Whether all ground is known to be ordinary.
+    is_even: bool,
+    shift: Vec2,
+}
+
+impl<'a> Footing<'a> {
+    #[inline]
+    pub fn new(grid: &'a Grid, mover: &'a Mover) -> Self {
+        let view = grid.ready_view(mover);
+        let is_even = view.is_some_and(|view| view.uniform_cost() == Some(1.0));
+        Self { grid, mover, view, is_even, shift: mover.shift() }
+    }
+
+    #[inline]
+    pub fn cell(&self, cell: IVec2) -> Cell {
+        match self.view {
+            Some(view) => view.cells.get(cell),
+            None => self.cell_from_tiles(cell),
+        }
+    }
+
+    #[cold]
+    fn cell_from_tiles(&self, cell: IVec2) -> Cell {
+        Cell::among(cell, |cell| self.grid.tiles.hardest_under(cell, self.mover))
+    }
+
+    #[inline]
+    fn cell_at(&self, point: Vec2) -> Cell {
+        self.cell(tile_near_map(point - self.shift))
+    }
+
+    /// What a speed on ordinary ground comes to at a point.
+    #[inline]
+    pub fn speed_at(&self, point: Vec2, speed: f32) -> f32 {
+        if self.is_even { speed } else { speed / self.cell_at(point).ground().slowness() as f32 }
+    }
+
+    /// True only if no move this long could bring a disc to a wall.
+    #[inline]
+    pub fn is_in_the_open(&self, point: Vec2, reach: f32) -> bool {
+        let cell = self.cell_at(point);
+        cell.is_open() & (cell.walls() == Steps::NONE) & (reach < 0.5)
+    }
+
+    /// Visits each wall within `reach` of a disc's edge, with the way to it and the gap.
+    #[inline]
+    pub fn each_wall(
+        &self,
+        point: Vec2,
+        radius: f32,
+        reach: f32,
+        mut visit: impl FnMut(Vec2, f32),
+    ) {
+        let (point, radius) = (point - self.shift, self.clearance(radius) as f32);
+        let tile = tile_near_map(point);
+        let cell = self.cell(tile);
+        for step in cell.walls() & Steps::STRAIGHT | cell.outer_corners() {
+            let low = (tile + step.offset()).as_vec2();
+            let (towards, distance) = (point.clamp(low, low + 1.0) - point).normalize_and_length();
+            if distance - radius < reach {
+                visit(towards, distance - radius);
+            }
+        }
+    }
+
+    /// Where a disc ends that tries to make a move, sliding along walls. It goes no further than
+    /// the move is long, and one that is in a wall stays there.
+    pub fn slide(&self, from: Vec2, by: Vec2, radius: f32) -> Vec2 {
+        let (start, length) = (from - self.shift, by.length());
+        let (pieces, radius) = ((length / PIECE) as u32 + 1, self.clearance(radius));
+        let end =
+            (0..pieces).fold(start, |at, _| self.slide_once(at, at + by / pieces as f32, radius));
+        from + (end - start).clamp_length_max(length)
+    }
+
+    #[inline]
+    fn slide_once(&self, from: Vec2, to: Vec2, radius: f64) -> Vec2 {
+        let (tile, next) = (tile_near_map(from), tile_near_map(to));
+        let cell = self.cell(tile);
+        if !cell.is_open() {
+            return from;
+        }
+        if cell.walls() == Steps::NONE && tile == next {
+            return to;
+        }
+        let gap = next - tile;
+        let can_take = |offset: &IVec2| cell.exits().any(|step: Step| step.offset() == *offset);
+        let taken = [gap, ivec2(gap.x, 0), ivec2(0, gap.y)].into_iter().find(can_take);
+        let tile = tile + taken.unwrap_or_default();
+        self.cell(tile).fit(tile, to, radius)
+    }
+
+    #[inline]
+    fn clearance(&self, radius: f32) -> f64 {
+        Clearance::new(radius - self.mover.bulk()).fitted()
+    }
+}
+
+/// The tile of a point that is not far off the map. `floor` is a library call on baseline x86-64.
+#[inline]
+fn tile_near_map(point: Vec2) -> IVec2 {
+    let tile = point.as_ivec2();
+    tile - IVec2::from(point.cmplt(tile.as_vec2()))
+}

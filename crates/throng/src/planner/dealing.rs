@@ -1,0 +1,184 @@
+//! Handing the queue's requests out to the slots, before a round.
+
+use super::queue::{Class, Ticket};
+use super::{Host, Planner, SHORT_SLOT, SLOTS, SPARE_SLOT};
+use crate::Work;
+
+/// Taking a request from the queue, or putting one back.
+const MOVE_UNITS: u32 = 4;
+
+/// A search that has had this much work, or memory, is not short, and gives the short slot up.
+const SHORT_UNITS: u64 = 6000;
+const SHORT_BYTES: usize = 1 << 20;
+
+/// With more requests than this waiting, a slot may get through several in a round.
+pub(super) const BACKLOG: usize = 32;
+const LARGEST_HAND: u64 = 64;
+
+impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
+    pub(super) fn fill_slots(&mut self, host: &impl Host<K, M>, work: &mut Work) {
+        for slot in 0..SLOTS {
+            self.fill(slot, host, work);
+        }
+        if self.slots[SPARE_SLOT].is_spare()
+            && self.queue.heads(Class::is_urgent).next().is_some()
+            && let Some(running) = self.slots[SPARE_SLOT].running.take()
+        {
+            self.queue.insert(running.ticket);
+            self.fill(SPARE_SLOT, host, work);
+        }
+        if self.running().next().is_none()
+            && self.queue.heads(Class::is_urgent).next().is_none()
+            && let Some(ticket) = self.queue.pop(|class| class == Class::Spare)
+        {
+            self.slots[SPARE_SLOT].start(placed(ticket, host));
+        }
+    }
+
+    fn fill(&mut self, slot: usize, host: &impl Host<K, M>, work: &mut Work) {
+        while self.slots[slot].running.is_none()
+            && let Some((ticket, share)) = self.next_for(slot, host, work)
+        {
+            let lent = share
+                .zip(host.grid(ticket.map))
+                .map(|(id, grid)| (id, self.sharing.lend(id, grid, self.tick)));
+            if let Some((id, None)) = lent {
+                self.park(ticket, id, work);
+                if work.is_spent() {
+                    return;
+                }
+            } else {
+                self.slots[slot].loan = lent.and_then(|(_, loan)| loan);
+                self.slots[slot].start(placed(ticket, host));
+            }
+        }
+    }
+
+    /// The request that a slot should take next, and the search that it should share.
+    fn next_for(
+        &mut self,
+        slot: usize,
+        host: &impl Host<K, M>,
+        work: &mut Work,
+    ) -> Option<(Ticket<K, M>, Option<u64>)> {
+        let own = self.slots[slot].loan.as_ref().map(|loan| loan.id);
+        let is_free = self.slots[slot].running.is_none();
+        let ticket = match slot {
+            // While searches are all proving short, and none that looks so waits, it helps out.
+            SHORT_SLOT => self.queue.pop(|class| class == Class::Short).or_else(|| {
+                let is_quick =
+                    self.slots[0].usual_units < SHORT_UNITS / 4 && self.queue.len() > BACKLOG;
+                self.queue.pop_if(|class| is_quick && class == Class::Long, |it| !it.place.is_long)
+            }),
+            _ => self.queue.pop(|class| match class {
+                Class::Parked(id) => Some(id) == own || is_free && !self.sharing.is_lent(id),
+                class => class.is_urgent(),
+            }),
+        }?;
+        work.charge_crumbs(1);
+        let share = host.grid(ticket.map).and_then(|grid| self.sharing.find(&ticket, grid));
+        match share {
+            // A field can take long to spread, so the short slot has none.
+            Some(_)
+                if slot == SHORT_SLOT && ticket.request.group.is_none() && ticket.is_short() =>
+            {
+                Some((ticket, None))
+            }
+            Some(id) if slot == SHORT_SLOT && ticket.request.group.is_none() => {
+                self.park(ticket, id, work);
+                None
+            }
+            _ => Some((ticket, share)),
+        }
+    }
+
+    /// Gives a slot about as many more requests as it can get through in a slice of `units`.
+    pub(super) fn deal_hand(
+        &mut self,
+        slot: usize,
+        units: u64,
+        host: &impl Host<K, M>,
+        work: &mut Work,
+    ) {
+        let Some(map) = self.slots[slot].running.as_ref().map(|running| running.ticket.map) else {
+            return;
+        };
+        let own = self.slots[slot].loan.as_ref().map(|loan| loan.id);
+        let wanted = (units / self.slots[slot].usual_units)
+            .min(LARGEST_HAND)
+            .min((self.queue.len() / SLOTS) as u64);
+        while self.slots[slot].hand.len() < wanted as usize + usize::from(wanted > 0)
+            && !work.is_spent()
+        {
+            let Some((ticket, share)) = self.next_for(slot, host, work) else { return };
+            let has_view = || {
+                host.grid(map)
+                    .zip(ticket.request.mover().ok())
+                    .is_some_and(|(grid, mover)| grid.ready_view(&mover).is_some())
+            };
+            match share {
+                _ if share == own && ticket.map == map && has_view() => {
+                    self.slots[slot].hand.push_back(placed(ticket, host))
+                }
+                Some(id) if share != own => self.park(ticket, id, work),
+                _ => return self.queue.insert(ticket),
+            }
+        }
+    }
+
+    /// Sets a request aside until the search that it shares is free.
+    fn park(&mut self, mut ticket: Ticket<K, M>, share: u64, work: &mut Work) {
+        work.charge(MOVE_UNITS);
+        ticket.parked_for = Some(share);
+        self.queue.insert(ticket);
+    }
+
+    /// Takes back what a slot has not started on, and any shared search that it is done with.
+    pub(super) fn clear_up(&mut self, slot: usize, work: &mut Work) {
+        let slot = &mut self.slots[slot];
+        for ticket in slot.hand.drain(..) {
+            work.charge(MOVE_UNITS);
+            self.queue.insert(ticket);
+        }
+        if (slot.running.is_none() || slot.has_idle_field())
+            && let Some(loan) = slot.loan.take()
+        {
+            self.sharing.take_back(loan);
+        }
+    }
+
+    /// Sends a search that only looked short to a free slot, or else back to its place in the queue.
+    pub(super) fn evict_long_search(&mut self) {
+        let slot = &self.slots[SHORT_SLOT];
+        let Some(running) = slot.running.as_ref().filter(|_| slot.finder.is_searching()) else {
+            return;
+        };
+        if running.spent < SHORT_UNITS && slot.finder.memory()[0] < SHORT_BYTES {
+            return;
+        }
+        // The short slot must not inherit a long search's memory, or all would come to hold as much.
+        let is_free = |slot: &super::Slot<K, M>| {
+            slot.running.is_none() && slot.finder.memory()[1] <= SHORT_BYTES
+        };
+        if let Some(free) = self.slots[..SHORT_SLOT].iter().position(is_free)
+            && self
+                .queue
+                .heads(|class| matches!(class, Class::Short | Class::Long))
+                .next()
+                .is_none()
+        {
+            self.slots.swap(free, SHORT_SLOT);
+        } else if let Some(running) = self.slots[SHORT_SLOT].running.take() {
+            self.totals.cancelled += u64::from(running.successor.is_some());
+            let place = super::Place { is_long: true, ..running.ticket.place };
+            self.queue.insert(Ticket { place, ..running.successor.unwrap_or(running.ticket) });
+            self.clear_up(SHORT_SLOT, &mut Work::unlimited());
+        }
+    }
+}
+
+/// A request, from where its asker now is.
+fn placed<K: Copy, M>(mut ticket: Ticket<K, M>, host: &impl Host<K, M>) -> Ticket<K, M> {
+    ticket.request.start = host.position(ticket.key).unwrap_or(ticket.request.start);
+    ticket
+}

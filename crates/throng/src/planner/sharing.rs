@@ -1,0 +1,223 @@
+//! Which requests share a search, and whether one is worth starting.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::queue::Ticket;
+use crate::grid::Revision;
+use crate::route::{Basin, Shared};
+use crate::{Grid, Request, Route, Work};
+
+/// Fewer requests than this never share a field, however long their own searches.
+const LEAST_SHARERS: usize = 8;
+
+/// About what it costs to read a route from a field, in units.
+const READING_UNITS: u64 = 40;
+
+/// A field is kept for this many ticks after it last served, and there are at most so many.
+const TICKS_KEPT: u64 = 600;
+const MOST_FIELDS: usize = 16;
+
+/// What a field takes before it has spread at all, and for each tile.
+const LEAST_BYTES: usize = 1 << 19;
+const BYTES_PER_TILE: usize = 16;
+
+/// A number that is the same for all requests that could share a search, and seldom for others.
+pub(super) fn kin_of(request: &Request) -> Option<u64> {
+    let mover = request.mover().ok().filter(|_| !request.is_spare)?;
+    let mut hasher = DefaultHasher::new();
+    match request.group {
+        Some(group) => (group, request.radius.to_bits()).hash(&mut hasher),
+        None => {
+            (request.shared_goal()?.to_array().map(f32::to_bits), mover.width).hash(&mut hasher)
+        }
+    }
+    Some(hasher.finish())
+}
+
+/// What is known of a goal as one search for it ends.
+#[derive(Clone, Copy)]
+pub(super) struct Demand {
+    /// The units that this search took, and how many more requests wait.
+    pub each: u64,
+    pub waiting: usize,
+    /// The serial number of the latest request of all, and the present tick.
+    pub last: u64,
+    pub tick: u64,
+}
+
+/// A shared search that a slot has borrowed.
+#[derive(Debug)]
+pub(super) struct Loan {
+    pub id: u64,
+    pub shared: Shared,
+}
+
+#[derive(Debug)]
+struct Share<M> {
+    id: u64,
+    kin: u64,
+    map: M,
+    sample: Request,
+    /// `None` while it is lent.
+    shared: Option<Shared>,
+    /// The grid as it began, and the last request that had been made by then.
+    began: (Revision, u64),
+    last_used: u64,
+    most_units: u64,
+    bytes: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Sharing<M> {
+    shares: Vec<Share<M>>,
+    /// Fields whose memory is being given back.
+    retired: Vec<Basin>,
+    begun: u64,
+}
+
+impl<M: Copy + Eq> Share<M> {
+    fn is_for<K>(&self, ticket: &Ticket<K, M>) -> bool {
+        Some(self.kin) == ticket.kin
+            && self.map == ticket.map
+            && self.sample.can_share_with(&ticket.request)
+    }
+
+    /// An edit spoils a field only for requests made since. To the others it is like any edit
+    /// during a search, so constant building cannot starve them.
+    fn serves<K>(&self, ticket: &Ticket<K, M>, grid: &Grid) -> bool {
+        let (revision, last) = self.began;
+        self.is_for(ticket)
+            && revision.is_of_same_grid(grid.revision())
+            && (revision == grid.revision() || ticket.serial <= last)
+    }
+}
+
+impl<M: Copy + Eq> Sharing<M> {
+    pub fn new() -> Self {
+        Self { shares: Vec::new(), retired: Vec::new(), begun: 0 }
+    }
+
+    /// The search that a request should use, if any. A group's is begun by its first member.
+    pub fn find<K>(&mut self, ticket: &Ticket<K, M>, grid: &Grid) -> Option<u64> {
+        ticket.kin?;
+        let found =
+            self.shares.iter().find(|share| share.serves(ticket, grid)).map(|share| share.id);
+        found.or_else(|| {
+            ticket.request.group?;
+            Some(self.begin(ticket, Shared::Group(Vec::new()), (grid.revision(), u64::MAX))?.id)
+        })
+    }
+
+    pub fn is_lent(&self, id: u64) -> bool {
+        self.shares.iter().any(|share| share.id == id && share.shared.is_none())
+    }
+
+    pub fn lend(&mut self, id: u64, grid: &Grid, tick: u64) -> Option<Loan> {
+        let index = self.shares.iter().position(|share| share.id == id)?;
+        let room = self.room_on(self.shares[index].map, grid);
+        let share = &mut self.shares[index];
+        let mut shared = share.shared.take()?;
+        if let Shared::Goal(basin) = &mut shared {
+            (basin.field.most_units, basin.field.most_bytes) =
+                (share.most_units, share.bytes + room);
+        }
+        share.last_used = tick;
+        Some(Loan { id, shared })
+    }
+
+    pub fn take_back(&mut self, Loan { id, shared }: Loan) {
+        if let Some(share) = self.shares.iter_mut().find(|share| share.id == id) {
+            if let Shared::Goal(basin) = &shared {
+                share.bytes = share.bytes.max(basin.field.bytes());
+            }
+            share.shared = Some(shared);
+        }
+    }
+
+    /// Starts a field, or lets one spread further, if that is cheaper than a search for each who waits,
+    /// like the one that has just found `route`.
+    pub fn consider<K>(
+        &mut self,
+        ticket: &Ticket<K, M>,
+        route: &Route,
+        demand: Demand,
+        grid: &Grid,
+    ) {
+        if demand.waiting < LEAST_SHARERS || ticket.request.group.is_some() || route.is_partial() {
+            return;
+        }
+        // The tiles within some cost of a point make an octagon.
+        let tiles = (3.0 * route.cost().powi(2)).min(grid.size().element_product().into()) as usize;
+        let saving = demand.waiting as u64 * demand.each.saturating_sub(READING_UNITS);
+        if saving < tiles as u64 {
+            return;
+        }
+        if let Some(share) = self.shares.iter_mut().find(|share| share.serves(ticket, grid)) {
+            share.most_units = share.most_units.max(2 * saving);
+            return;
+        }
+        let bytes = LEAST_BYTES + tiles * BYTES_PER_TILE;
+        let fields = self.shares.iter().filter(|share| share.sample.group.is_none()).count();
+        if fields < MOST_FIELDS
+            && bytes <= self.room_on(ticket.map, grid)
+            && let Some(share) =
+                self.begin(ticket, Shared::Goal(Box::default()), (grid.revision(), demand.last))
+        {
+            (share.most_units, share.bytes, share.last_used) = (2 * saving, bytes, demand.tick);
+        }
+    }
+
+    /// Drops the searches that nobody is waiting for, if they are old or out of date.
+    pub fn retire<'a>(
+        &mut self,
+        tick: u64,
+        is_awaited: impl Fn(u64, u64) -> bool,
+        grid_of: impl Fn(M) -> Option<&'a Grid>,
+    ) {
+        let is_over = |share: &mut Share<M>| {
+            let is_current =
+                grid_of(share.map).is_some_and(|grid| grid.revision() == share.began.0);
+            let is_kept =
+                share.sample.group.is_none() && is_current && tick - share.last_used < TICKS_KEPT;
+            let last = if is_current { u64::MAX } else { share.began.1 };
+            share.shared.is_some() && !is_kept && !is_awaited(share.kin, last)
+        };
+        for share in self.shares.extract_if(.., is_over) {
+            if let Some(Shared::Goal(basin)) = share.shared {
+                self.retired.push(*basin);
+            }
+        }
+    }
+
+    /// Frees the memory of fields that have been dropped.
+    pub fn upkeep(&mut self, work: &mut Work) {
+        while self.retired.pop_if(|basin| basin.field.shrink(work)).is_some() {}
+    }
+
+    fn begin<K>(
+        &mut self,
+        ticket: &Ticket<K, M>,
+        shared: Shared,
+        began: (Revision, u64),
+    ) -> Option<&mut Share<M>> {
+        self.begun += 1;
+        self.shares.push(Share {
+            id: self.begun,
+            kin: ticket.kin?,
+            map: ticket.map,
+            sample: ticket.request.clone(),
+            began,
+            shared: Some(shared),
+            last_used: 0,
+            most_units: 0,
+            bytes: 0,
+        });
+        self.shares.last_mut()
+    }
+
+    /// What a map's tables and fields leave of its limit.
+    fn room_on(&self, map: M, grid: &Grid) -> usize {
+        let on_map = self.shares.iter().filter(|share| share.map == map);
+        grid.spare_table_bytes().saturating_sub(on_map.map(|share| share.bytes).sum())
+    }
+}

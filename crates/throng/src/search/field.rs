@@ -1,0 +1,238 @@
+//! One search backwards from a goal, which serves every start.
+//!
+//! It has no estimate, so each tile that it closes has its best way to the goal. It spreads only as
+//! far as the starts that it is asked about.
+
+use std::task::{Poll, ready};
+
+use super::estimate::ByAxes;
+use super::expand::{Closed, Expander, Frontier};
+use super::jump::DiagonalsFirst;
+use super::nodes::{Arrival, PageSize};
+use super::rules::Rules;
+use super::{Aim, Finish, Found, Request, Turn, Way};
+use crate::Work;
+use crate::grid::{Lens, Reach, Step, TileId};
+use crate::pages::Pages;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Field {
+    frontier: Frontier,
+    stage: Stage,
+    /// It spreads no further once it has spent this many units, or taken this many bytes.
+    pub most_units: u64,
+    pub most_bytes: usize,
+    spent: u64,
+    /// The turns of the route in hand, from its start.
+    ahead: Pages<Turn>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Stage {
+    #[default]
+    New,
+    /// The target whose cells are being opened, and how many of them have been.
+    Seeding(usize, i32),
+    Spreading,
+}
+
+/// How far the reading of one route has got.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Reading {
+    #[default]
+    New,
+    Waiting(TileId),
+    /// At a cell, with the step and the way by which the route comes to it.
+    Following(TileId, Option<Step>, Way),
+    Reversing(Found),
+}
+
+impl Field {
+    /// Fills `turns` with a request's best route, from the goal back. `None` means that the request
+    /// needs a search of its own, which will also say why if there is no route.
+    pub fn read(
+        &mut self,
+        lens: Lens,
+        request: &Request,
+        reading: &mut Reading,
+        turns: &mut Pages<Turn>,
+        work: &mut Work,
+    ) -> Poll<Option<Found>> {
+        while !work.is_spent() {
+            work.charge_crumbs(4);
+            let next = match *reading {
+                Reading::New => start_of(lens, request, work).map(Reading::Waiting),
+                Reading::Waiting(start) => {
+                    self.ahead.clear();
+                    let before = work.spent();
+                    let is_reached = self.spread_to(start, lens, request, work);
+                    self.spent += work.spent() - before;
+                    ready!(is_reached).then_some(Reading::Following(start, None, Way::Step))
+                }
+                Reading::Following(cell, step, way) => {
+                    self.follow(cell, step, way, lens, request, work)
+                }
+                Reading::Reversing(found) => match self.ahead.pop() {
+                    Some(turn) => {
+                        turns.push(turn);
+                        continue;
+                    }
+                    None => return Poll::Ready(Some(found)),
+                },
+            };
+            let Some(next) = next else { return Poll::Ready(None) };
+            *reading = next;
+        }
+        Poll::Pending
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.frontier.nodes.memory()[1]
+    }
+
+    /// Gives its memory back a little at a time, and returns whether that is done.
+    pub fn shrink(&mut self, work: &mut Work) -> bool {
+        self.frontier.nodes.shrink(work)
+    }
+
+    fn follow(
+        &mut self,
+        cell: TileId,
+        step: Option<Step>,
+        way: Way,
+        lens: Lens,
+        request: &Request,
+        work: &mut Work,
+    ) -> Option<Reading> {
+        let node = self.frontier.nodes.get(cell)?;
+        let (back, is_end) = (node.arrival(), node.parent() == cell);
+        let way = if back.way() == Way::Wall { Way::Wall } else { way };
+        let onward = (back.way() != Way::Link).then(|| back.step().reversed());
+        if is_end || way != Way::Step || step.is_none() || step != onward {
+            self.ahead.push(Turn { cell, way });
+        }
+        if !is_end {
+            let way = if onward.is_some() { Way::Step } else { Way::Link };
+            return Some(Reading::Following(node.parent(), onward, way));
+        }
+        let (target, point) = match &request.goal.0 {
+            Aim::Targets(targets) => targets.reached_in(lens, cell.tile(), work)?,
+            _ => request.goal.nearest_to(request.start),
+        };
+        let cost = self.frontier.nodes.get(self.ahead[0].cell)?.g;
+        Some(Reading::Reversing(Found {
+            cost,
+            finish: Finish { cell, point, target, is_partial: false },
+        }))
+    }
+
+    /// Returns whether the start has been closed.
+    fn spread_to(
+        &mut self,
+        start: TileId,
+        lens: Lens,
+        request: &Request,
+        work: &mut Work,
+    ) -> Poll<bool> {
+        ready!(self.seed(lens, request, work));
+        if self.frontier.nodes.is_closed(start) {
+            return Poll::Ready(true);
+        }
+        if self.spent > self.most_units || self.bytes() > self.most_bytes {
+            return Poll::Ready(false);
+        }
+        let rules = Rules::new(lens, request).backwards();
+        match lens.view.topology.has_diagonals() && rules.has_plain_steps() {
+            true => self.spread(start, lens, &DiagonalsFirst(rules), work),
+            false => self.spread(start, lens, &rules, work),
+        }
+    }
+
+    #[inline(never)]
+    fn spread(
+        &mut self,
+        start: TileId,
+        lens: Lens,
+        expander: &impl Expander,
+        work: &mut Work,
+    ) -> Poll<bool> {
+        let (frontier, view) = (&mut self.frontier, lens.view);
+        while !work.is_spent() {
+            let Some((_, tile)) = frontier.open.pop() else { return Poll::Ready(false) };
+            work.charge_crumbs(2);
+            let address = frontier.nodes.address(tile);
+            let Some(node) = frontier.nodes.close(address) else { continue };
+            work.charge_crumbs(4);
+            frontier.nodes.straighten(address);
+            let cell = view.cells.at(tile);
+            if cell.ground().is_passable() {
+                expander.expand(
+                    view,
+                    Closed { tile, address, cell, node },
+                    &ByAxes::default(),
+                    frontier,
+                );
+                frontier.pay(work);
+            }
+            if tile == start {
+                return Poll::Ready(true);
+            }
+        }
+        Poll::Pending
+    }
+
+    /// Opens every cell where a route can end.
+    fn seed(&mut self, lens: Lens, request: &Request, work: &mut Work) -> Poll<()> {
+        loop {
+            let (end, next) = match (self.stage, &request.goal.0) {
+                (Stage::Spreading, _) => return Poll::Ready(()),
+                _ if work.is_spent() => return Poll::Pending,
+                (Stage::New, _) => {
+                    self.frontier.begin(lens.view, lens.view.longest_usual_step(), PageSize::Big);
+                    let goal = request.goal.as_point().map(|point| lens.cell_for(point));
+                    (goal.filter(|&cell| lens.is_open(cell)), Stage::Seeding(0, 0))
+                }
+                (Stage::Seeding(number, done), Aim::Targets(targets))
+                    if let Some((_, target)) = targets.list.get(number) =>
+                {
+                    match target.cells(lens.view).tile(done) {
+                        Some(cell) => (
+                            target.end_in(lens, cell, work).map(|_| cell),
+                            Stage::Seeding(number, done + 1),
+                        ),
+                        None => (None, Stage::Seeding(number + 1, 0)),
+                    }
+                }
+                (Stage::Seeding(..), _) => (None, Stage::Spreading),
+            };
+            self.stage = next;
+            work.charge(1);
+            if let Some((cell, ground)) = end.map(|cell| (TileId::new(cell), lens.ground(cell))) {
+                let way = if ground.is_open() { Way::Step } else { Way::Wall };
+                if self.frontier.nodes.improve(
+                    cell,
+                    ground.toll(),
+                    cell,
+                    Arrival::new(Step::from_index(0), way),
+                ) {
+                    self.frontier.open.push(ground.toll(), cell);
+                }
+                self.frontier.pay(work);
+            }
+        }
+    }
+}
+
+/// The cell that a request starts from, unless it is in a wall, cut off, or there already.
+fn start_of(lens: Lens, request: &Request, work: &mut Work) -> Option<TileId> {
+    let cell = Some(lens.cell_for(request.start)).filter(|&cell| lens.is_open(cell))?;
+    let is_ordinary = match &request.goal.0 {
+        Aim::Point(point) => lens.view.reach(cell, lens.cell_for(*point)) != Reach::No,
+        Aim::Targets(targets) => {
+            work.charge_crumbs(targets.list.len() as u32);
+            targets.reached_at_start(lens, cell, request, work).is_none()
+        }
+        _ => false,
+    };
+    is_ordinary.then(|| TileId::new(cell))
+}

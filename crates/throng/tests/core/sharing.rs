@@ -1,0 +1,177 @@
+//! Searches that many requests share, and searches on threads.
+
+use rand::prelude::*;
+use throng::glam::{IVec2, Vec2, ivec2};
+use throng::*;
+
+use crate::desk::*;
+use crate::scene::*;
+
+const SIDE: i32 = 160;
+const GOAL: IVec2 = ivec2(80, 80);
+
+/// Buildings stand on a lattice, so that every open tile is joined to the rest.
+fn town() -> Grid {
+    let (mut grid, mut rng) = (open_grid(SIDE as u32, SIDE as u32), StdRng::seed_from_u64(1));
+    for key in 0..400 {
+        let min = ivec2(key % 20, key / 20) * 8 + 1 + rng.random_range(0..2);
+        let size = ivec2(rng.random_range(1..6), rng.random_range(1..6)).as_uvec2();
+        grid.set_footprint(key as u64, Footprint::new(min, size, Terrain::WALL)).unwrap();
+    }
+    grid.upkeep(&mut Work::unlimited());
+    grid
+}
+
+fn ask_from_all_over(game: &mut Game, keys: std::ops::Range<u32>, goal: impl Fn(u32) -> IVec2) {
+    for key in keys {
+        let start = ivec2((key * 37) as i32 % SIDE, key as i32 % 20 * 8);
+        game.ask([key], Request::between_tiles(start, goal(key)));
+    }
+}
+
+fn work_to_drain(game: &mut Game, budget: Budget) -> u64 {
+    std::iter::from_fn(|| (game.planner.depth() > 0).then(|| game.tick(budget))).take(100_000).sum()
+}
+
+fn length(route: &Route) -> f32 {
+    route.waypoints().windows(2).map(|leg| leg[0].distance(leg[1])).sum()
+}
+
+#[test]
+fn an_army_shares_one_search_and_its_routes_are_as_good() {
+    let [mut sharing, mut alone] = [(); 2].map(|()| Game::on(town()));
+    // The tables take all of this, and leave nothing for a field.
+    alone.maps.grid.as_mut().unwrap().set_table_limit(38 * (SIDE * SIDE) as usize);
+    let [shared_work, own_work] = [&mut sharing, &mut alone].map(|game| {
+        ask_from_all_over(game, 0..1000, |_| GOAL);
+        let work = work_to_drain(game, Budget::work(5000));
+        game.maps.answers.sort_by_key(|answer| answer.key);
+        work
+    });
+    assert!(sharing.planner.totals().shared > 700 && alone.planner.totals().shared == 0);
+    assert!(2 * shared_work < own_work, "{shared_work} against {own_work}");
+
+    let (grid, mut lengths) = (town(), [0.0; 2]);
+    for (shared, own) in sharing.maps.answers.iter().zip(&alone.maps.answers) {
+        let [shared, own] = [shared, own].map(|answer| answer.outcome.as_ref().unwrap());
+        assert_eq!(shared.cost(), own.cost());
+        assert!(f64::from(length(shared)) < shared.cost() + 1e-3);
+        assert!(
+            shared.waypoints().windows(2).all(|leg| grid.can_walk_straight(leg[0], leg[1], 0.3))
+        );
+        lengths = [lengths[0] + length(shared), lengths[1] + length(own)];
+    }
+    assert!(lengths[0] < 1.005 * lengths[1], "{lengths:?}");
+}
+
+#[test]
+fn a_handful_do_not_start_a_shared_search() {
+    let mut game = Game::on(town());
+    ask_from_all_over(&mut game, 0..20, |_| GOAL);
+    assert_eq!((game.drain(Budget::work(5000)).len(), game.planner.totals().shared), (20, 0));
+}
+
+#[test]
+fn a_shared_search_serves_latecomers_until_an_edit_or_a_long_rest() {
+    let edit = |game: &mut Game| {
+        game.maps.grid.as_mut().unwrap().set(GOAL + 1, Terrain::cost(2.0)).unwrap()
+    };
+    let rest = |game: &mut Game| (0..700).for_each(|_| _ = game.tick(Budget::work(100)));
+    let changes: [(&dyn Fn(&mut Game), u64); 3] = [(&|_| {}, 1), (&edit, 0), (&rest, 0)];
+    for (change, served) in changes {
+        let mut game = Game::on(town());
+        ask_from_all_over(&mut game, 0..1000, |_| GOAL);
+        game.drain(Budget::work(5000));
+        let before = game.planner.totals().shared;
+        change(&mut game);
+        ask_from_all_over(&mut game, 1000..1001, |_| GOAL);
+        game.drain(Budget::work(5000));
+        assert_eq!(game.planner.totals().shared - before, served);
+    }
+}
+
+#[test]
+fn constant_building_does_not_starve_a_shared_search_or_hide_a_wall() {
+    let (mut game, mut rng) = (Game::on(town()), StdRng::seed_from_u64(2));
+    ask_from_all_over(&mut game, 0..1000, |_| GOAL);
+    for tick in 0.. {
+        assert!(tick < 400);
+        let grid = game.maps.grid.as_mut().unwrap();
+        // Off the rows where requests start, and off the goal's.
+        let tile = ivec2(rng.random_range(0..SIDE), rng.random_range(0..20) * 8 + 7);
+        grid.set(tile, Terrain::WALL).unwrap();
+        game.tick(Budget::work(3000));
+        for answer in game.maps.answers.drain(..) {
+            let (route, grid) = (answer.outcome.unwrap(), game.maps.grid.as_ref().unwrap());
+            let is_clear = |leg: &[Vec2]| grid.can_walk_straight(leg[0], leg[1], 0.3);
+            assert!(route.is_blocked() || route.waypoints().windows(2).all(is_clear));
+        }
+        if game.planner.depth() == 0 {
+            break;
+        }
+    }
+    assert!(game.planner.totals().shared > 300, "{:?}", game.planner.totals());
+}
+
+#[test]
+fn sharing_keeps_to_the_budget_and_survives_cancellations() {
+    let mut game = Game::on(town());
+    ask_from_all_over(&mut game, 0..2000, |key| GOAL + IVec2::X * 8 * (key % 3) as i32);
+    for tick in 0..100_000 {
+        assert!(game.tick(Budget::work(2000)) < 2400);
+        // Whoever is next to be answered has the field, or soon will.
+        let next = game.maps.answers.last().map_or(0, |answer| answer.key + 1);
+        (next..next + 3).filter(|_| tick % 2 == 0).for_each(|key| _ = game.planner.cancel(key));
+        if game.planner.depth() == 0 {
+            break;
+        }
+    }
+    let totals = game.planner.totals();
+    assert_eq!(
+        (totals.routed + totals.cancelled, game.maps.answers.len() as u64),
+        (2000, totals.routed)
+    );
+    assert!(totals.shared > 1000 && totals.cancelled > 20, "{totals:?}");
+}
+
+#[test]
+fn answers_are_the_same_on_any_number_of_threads() {
+    let play = |threads| {
+        let mut game = Game::on(town());
+        game.maps.threads = Spawning(threads);
+        ask_from_all_over(&mut game, 0..1200, |key| {
+            if key % 2 == 0 { GOAL } else { ivec2(key as i32 / 8, 152) }
+        });
+        let ticks = std::iter::from_fn(|| {
+            (game.planner.depth() > 0).then(|| game.tick(Budget::work(20_000)))
+        });
+        let work: Vec<_> = ticks.collect();
+        let answers = game.maps.answers.iter();
+        (
+            work,
+            Vec::from_iter(
+                answers.map(|it| (it.key, it.outcome.as_ref().unwrap().waypoints().to_vec())),
+            ),
+        )
+    };
+    let alone = play(0);
+    assert!([1, 2, 4].into_iter().all(|threads| play(threads) == alone));
+}
+
+#[test]
+fn a_group_takes_one_search() {
+    let mut game = Game::on(open_grid(60, 60));
+    let grid = game.maps.grid.as_mut().unwrap();
+    (0..50).for_each(|y| grid.set(ivec2(30, y), Terrain::WALL).unwrap());
+    for key in 0..49 {
+        let offset = ivec2(key as i32 % 7, key as i32 / 7);
+        game.ask([key], Request::between_tiles(offset + 5, offset + ivec2(45, 5)).in_group(7));
+    }
+    game.drain(Budget::work(50));
+    assert_eq!(game.planner.totals().shared, 48);
+    for answer in &game.maps.answers {
+        let alone =
+            RouteFinder::default().find(game.maps.grid.as_ref().unwrap(), answer.request.clone());
+        assert!(length(answer.outcome.as_ref().unwrap()) < 1.01 * length(&alone.unwrap()));
+    }
+}

@@ -1,0 +1,146 @@
+//! One step of avoidance on one thread, beside dodgy_2d's ORCA on the same positions.
+
+use std::borrow::Cow;
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use fastrand::Rng;
+use throng::glam::{Vec2, vec2};
+use throng::{Body, Course, Crowd, Grid, OneThread, Role, Topology};
+
+use super::{Table, figure, median, millis};
+
+const HEADS: &[&str] =
+    &["Crowd of 10,000", "Neighbours each", "Throng, ms", "dodgy_2d, ms", "Times as fast"];
+
+const AGENTS: u32 = 10_000;
+const SECONDS: f32 = 1.0 / 60.0;
+const WARM_STEPS: usize = 60;
+const TIMED_STEPS: usize = 60;
+
+/// The furthest that Throng looks, from centre to centre, at the default radius.
+const RANGE: f32 = 1.8;
+
+pub fn measure() -> Result<Table> {
+    let crowds = [("Sparse", 0.5), ("Dense", 6.0), ("Packed", 14.0)];
+    let rows = crowds.into_iter().map(|(name, neighbours)| row(name, neighbours));
+    Ok(Table { title: "One step of avoidance", heads: HEADS, rows: rows.collect::<Result<_>>()? })
+}
+
+/// Everyone walks in a direction of their own, across an open field.
+fn row(name: &str, neighbours: f32) -> Result<Vec<String>> {
+    const MARGIN: f32 = 16.0;
+    let (across, mut rng) = (AGENTS.isqrt(), Rng::with_seed(1));
+    let pitch = RANGE * (std::f32::consts::PI / (neighbours + 0.7)).sqrt();
+    let side = (pitch * across as f32 + 2.0 * MARGIN) as u32;
+    let grid = Grid::new(side, side, Topology::default())?;
+    let mut places: Vec<_> =
+        (0..AGENTS).map(|i| vec2((i % across) as f32, (i / across) as f32)).collect();
+    // A game's agents lie in memory in no useful order.
+    rng.shuffle(&mut places);
+    let mut bodies = Vec::new();
+    for (rank, place) in (0..).zip(places) {
+        let mut body =
+            Body::new(rank, place * pitch + vec2(rng.f32(), rng.f32()) * (pitch - 0.6) + MARGIN);
+        let way = Vec2::from_angle(rng.f32() * std::f32::consts::TAU);
+        body.role = Role::Walking(Course::to(body.position + way * MARGIN));
+        bodies.push(body);
+    }
+
+    let (mut crowd, mut orca, mut velocities) =
+        (Crowd::default(), Orca::default(), vec![Vec2::ZERO; bodies.len()]);
+    let (mut ours, mut theirs, mut met) = (Vec::new(), Vec::new(), 0);
+    for step in 0..WARM_STEPS + TIMED_STEPS {
+        let (time, count) = orca.step(&bodies, &velocities, side);
+        let before = Vec::from_iter(bodies.iter().map(|body| body.position));
+        let began = Instant::now();
+        crowd.step(&grid, &mut Vec::from_iter(&mut bodies), SECONDS, &OneThread);
+        if step >= WARM_STEPS {
+            ours.push(began.elapsed());
+            theirs.push(time);
+            met += count;
+        }
+        velocities =
+            bodies.iter().zip(before).map(|(body, was)| (body.position - was) / SECONDS).collect();
+    }
+    let [ours, theirs] = [ours, theirs].map(|times| millis(median(times)));
+    let met = met as f64 / (TIMED_STEPS * bodies.len()) as f64;
+    Ok(vec![
+        name.to_owned(),
+        figure(met),
+        format!("{ours:.2}"),
+        format!("{theirs:.2}"),
+        figure(theirs / ours),
+    ])
+}
+
+/// dodgy_2d leaves the neighbour search to its user. This is a flat grid of bins, with every buffer kept.
+#[derive(Default)]
+struct Orca {
+    starts: Vec<usize>,
+    /// Each with the velocity that it wants, in the order of the bins.
+    agents: Vec<(dodgy_2d::Agent, dodgy_2d::Vec2)>,
+}
+
+impl Orca {
+    /// Returns the time taken, and the neighbours found.
+    fn step(&mut self, bodies: &[Body], velocities: &[Vec2], side: u32) -> (Duration, usize) {
+        let across = (side as f32 / RANGE) as usize + 3;
+        let bin = |x: f32, y: f32| ((y / RANGE) as usize + 1) * across + (x / RANGE) as usize + 1;
+        let theirs = |vector: Vec2| dodgy_2d::Vec2::from(vector.to_array());
+        let agent = |body: &Body, velocity: Vec2| {
+            let aim =
+                if let Role::Walking(course) = body.role { course.aim() } else { body.position };
+            let (position, velocity) = (theirs(body.position), theirs(velocity));
+            let agent = dodgy_2d::Agent {
+                position,
+                velocity,
+                radius: body.radius,
+                avoidance_responsibility: 1.0,
+            };
+            (agent, theirs((aim - body.position).normalize_or_zero() * body.speed))
+        };
+        self.agents.resize(bodies.len(), agent(&bodies[0], Vec2::ZERO));
+
+        let began = Instant::now();
+        self.starts.clear();
+        self.starts.resize(across * across + 1, 0);
+        bodies.iter().for_each(|body| self.starts[bin(body.position.x, body.position.y)] += 1);
+        (1..self.starts.len()).for_each(|bin| self.starts[bin] += self.starts[bin - 1]);
+        for (body, &velocity) in bodies.iter().zip(velocities) {
+            let start = &mut self.starts[bin(body.position.x, body.position.y)];
+            *start -= 1;
+            self.agents[*start] = agent(body, velocity);
+        }
+        let options = dodgy_2d::AvoidanceOptions {
+            obstacle_margin: 0.0,
+            time_horizon: 0.5,
+            obstacle_time_horizon: 0.5,
+        };
+        let (mut neighbours, mut met) = (Vec::new(), 0);
+        for (agent, wish) in &self.agents {
+            let own = bin(agent.position.x, agent.position.y);
+            neighbours.clear();
+            for row in [own - across, own, own + across] {
+                let near = self.agents[self.starts[row - 1]..self.starts[row + 2]].iter().filter(
+                    |(other, _)| {
+                        other.position.distance_squared(agent.position) < RANGE * RANGE
+                            && !std::ptr::eq(other, agent)
+                    },
+                );
+                neighbours.extend(near.map(|(other, _)| Cow::Borrowed(other)));
+            }
+            met += neighbours.len();
+            black_box(agent.compute_avoiding_velocity(
+                &neighbours,
+                &[],
+                *wish,
+                bodies[0].speed,
+                SECONDS,
+                &options,
+            ));
+        }
+        (began.elapsed(), met)
+    }
+}
