@@ -14,7 +14,7 @@ use crate::Journey;
 const GO_ROUND: f32 = 0.25;
 const SETTLE: f32 = 0.75;
 pub(super) const RETRY: f32 = 3.0;
-pub(super) const STUCK: f32 = 6.0;
+const STUCK: f32 = 6.0;
 
 /// Seconds between its first two searches for a way round. Each wait is this much longer.
 const PAUSE: f32 = 0.3;
@@ -30,12 +30,13 @@ pub(super) struct Jam {
     detours: u8,
     pause: f32,
     has_retried: bool,
-    pub is_stuck: bool,
+    /// Where it said that it was stuck, until it gets away from there.
+    pub stuck_at: Option<Vec2>,
 }
 
 impl Jam {
     pub fn is_calm(&self) -> bool {
-        self.pause <= 0.0 && !self.has_retried
+        self.pause <= 0.0 && !self.has_retried && self.stuck_at.is_none()
     }
 
     pub fn applied_to(&self, request: Request) -> Request {
@@ -95,7 +96,10 @@ impl Walker<'_, '_, '_> {
             jam.pause = (PAUSE * f32::from(jam.detours)).min(LONGEST_PAUSE);
             self.ask(if is_barred { Errand::GoRound } else { Errand::Retry });
         }
-        if !std::mem::replace(&mut jam.is_stuck, stalled > STUCK) && jam.is_stuck {
+        let position = walk.follower.position();
+        jam.stuck_at.take_if(|at| stalled == 0.0 && at.distance(position) > PASSING);
+        if stalled > STUCK && jam.stuck_at.is_none() {
+            jam.stuck_at = Some(position);
             let holder = self.crowds.holder_by(self.seat).filter(|_| touch.holder);
             self.report(News::Stuck(match holder {
                 Some(holder) => Obstruction::Agent(holder),

@@ -206,7 +206,7 @@ impl Journey {
             Some(walk) if walk.route.is_partial() && self.remaining().next().is_none() => {
                 AgentState::AwaitingOpening
             }
-            Some(_) if order.jam.is_stuck => AgentState::Stuck,
+            Some(_) if order.jam.stuck_at.is_some() => AgentState::Stuck,
             Some(_) if order.is_answered() => AgentState::Walking,
             Some(_) => AgentState::Rerouting,
         }

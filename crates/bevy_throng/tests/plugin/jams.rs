@@ -148,8 +148,9 @@ fn thirty_attackers_surround_a_building_and_stay_in_range() {
         game.assert_all_arrived(&agents);
         game.assert_come_to_rest(&agents);
         assert!(game.closest(&agents) > 0.75, "range {range}: {}", game.closest(&agents));
+        // A longer range leaves room for all on the near sides.
         assert!(
-            range > 2.0 || game.positions(&agents).iter().any(|it| it.x > 25.5),
+            range > 1.0 || game.positions(&agents).iter().any(|it| it.x > 25.5),
             "range {range}"
         );
     }

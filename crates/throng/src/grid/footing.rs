@@ -82,9 +82,16 @@ impl<'a> Footing<'a> {
     pub fn slide(&self, from: Vec2, by: Vec2, radius: f32) -> Vec2 {
         let (start, length) = (from - self.shift, by.length());
         let (pieces, radius) = ((length / PIECE) as u32 + 1, self.clearance(radius));
-        let end =
-            (0..pieces).fold(start, |at, _| self.slide_once(at, at + by / pieces as f32, radius));
-        from + (end - start).clamp_length_max(length)
+        let moved = |by: Vec2| {
+            let piece = by / pieces as f32;
+            (0..pieces).fold(start, |at, _| self.slide_once(at, at + piece, radius)) - start
+        };
+        let mut made = moved(by);
+        // A corner can fling it further. Cutting that short would end inside the corner.
+        if made.length_squared() > 1.0001 * length * length {
+            made = moved(by * (0.95 * length / made.length()));
+        }
+        from + made.clamp_length_max(length)
     }
 
     #[inline]

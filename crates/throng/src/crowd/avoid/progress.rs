@@ -58,7 +58,7 @@ impl Body {
     ) -> bool {
         let motion = &mut self.motion;
         let (is_pushed, speed) = (!motion.claim.is_none(), motion.velocity.length());
-        if motion.is_asleep && !is_pushed && (!pressure.is_stirred || speed < 0.15 * own.speed) {
+        if motion.is_asleep && !is_pushed && (!pressure.is_stirred || speed < 0.06 * own.speed) {
             return false;
         }
         let is_going_home = motion.to_home != Vec2::ZERO;
