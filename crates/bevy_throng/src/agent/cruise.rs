@@ -1,4 +1,4 @@
-//! The short cut that most ticks take: an agent with nothing to decide just moves.
+//! The short cut that most ticks take: an agent with nothing to decide just moves, or waits.
 //!
 //! It reads only the agent's own components. Its order and its route lie elsewhere in memory.
 
@@ -19,16 +19,20 @@ pub(super) struct Cruise {
 impl Journey {
     /// Lets later ticks take the short cut, if nothing about the order needs watching.
     pub(super) fn start_cruise(&mut self) {
-        let Some((order, walk)) = self.order.as_ref().zip(self.walk.as_ref()) else { return };
-        let is_settled = order.search == Search::Answered
+        let Some(order) = &self.order else { return };
+        let has_routine = match &self.walk {
+            Some(walk) => {
+                order.search == Search::Answered && walk.is_current && !walk.route.is_partial()
+            }
+            None => order.search == Search::Queued,
+        };
+        let is_settled = has_routine
             && !order.hope.is_roused
             && order.wobble.is_still()
             && order.jam.is_calm()
             && order.zones.is_empty()
             && order.stop().zones.is_empty()
-            && !order.stop().has_entities
-            && walk.is_current
-            && !walk.route.is_partial();
+            && !order.stop().has_entities;
         self.cruise = is_settled.then_some(Cruise { map: order.map, ticks: 0 });
     }
 }
@@ -38,7 +42,8 @@ impl Walker<'_, '_, '_> {
     #[inline]
     pub(super) fn cruise(&mut self, journey: &mut Journey, seconds: f32) -> Option<AgentVelocity> {
         let distance = journey.speed_of(self.agent) * seconds;
-        let (cruise, walk) = journey.cruise.as_mut().zip(journey.walk.as_mut())?;
+        let cruise = journey.cruise.as_mut()?;
+        let Some(walk) = &mut journey.walk else { return Some(AgentVelocity::default()) };
         let (from, motion) = (walk.follower.position(), &self.presence.body.motion);
         let Touch { holder, posted, mate, .. } = motion.touch();
         let needs_thought = holder || posted || mate || motion.stalled() > RETRY;

@@ -160,7 +160,9 @@ fn steer_one(
     } else {
         outbox.errands.extend(journey.errands().map(|errand| (serial, (entity, errand))));
         let state = if body.is_paused { AgentState::Paused } else { journey.state() };
-        if state == AgentState::Walking && outbox.errands.is_empty() {
+        if matches!(state, AgentState::Walking | AgentState::AwaitingRoute)
+            && outbox.errands.is_empty()
+        {
             journey.start_cruise();
         }
         traveller.state.set_if_neq(state);

@@ -31,7 +31,10 @@ pub(crate) fn avoid(
         if crowd.has_wakers && (!seat.is_asleep || is_stirred()) {
             seat.bypass_change_detection().number = Some(bodies.len() as u32);
             standing.extend(seat.is_standing.then_some((number, bodies.len(), seat.is_asleep)));
-            bodies.push(&mut presence.into_inner().body);
+            let body = &mut presence.into_inner().body;
+            // A sleeper's last move may not have been made.
+            body.position = seat.position;
+            bodies.push(body);
             crowd.agents.push(entity);
         }
     }

@@ -162,7 +162,12 @@ fn attackers_who_find_no_room_say_so_and_step_in_when_there_is() {
     let reports = game.record::<Stuck>();
     (0..30 * 60).for_each(|_| game.update_checked(&agents));
     let arrived = Vec::from_iter(game.log().iter().map(|&(agent, _)| agent));
-    assert!((4..14).contains(&arrived.len()) && game.closest(&arrived) > 0.75, "{}", arrived.len());
+    // The ring is 7.14 tiles round, and bodies give by 15% at most.
+    assert!(
+        (4..=14).contains(&arrived.len()) && game.closest(&arrived) > 0.75,
+        "{}",
+        arrived.len()
+    );
     assert!(reports().iter().any(|report| report.obstruction == Obstruction::NoRoomAtGoal));
     arrived.iter().for_each(|&agent| game.entity(agent).despawn());
     game.run_frames(5 * 60);

@@ -88,7 +88,8 @@ impl<'a> Footing<'a> {
         };
         let mut made = moved(by);
         // A corner can fling it further. Cutting that short would end inside the corner.
-        if made.length_squared() > 1.0001 * length * length {
+        let rounding = 1e-5 + 2.5e-7 * start.max_element();
+        if made.length() > length + rounding {
             made = moved(by * (0.95 * length / made.length()));
         }
         from + made.clamp_length_max(length)

@@ -68,6 +68,8 @@ pub(super) struct BestFirst {
     edits_seen: Revision,
     is_reopening: bool,
     is_for_targets: bool,
+    /// An end in the start's own cell, where another agent stands, and what it is worth to avoid it.
+    last_resort: Option<(Finish, Cost)>,
 }
 
 /// What one slice of a search reads.
@@ -109,6 +111,7 @@ impl BestFirst {
             is_pruned: false,
             is_reopening: false,
             is_for_targets: matches!(request.goal.0, Aim::Targets(_)),
+            last_resort: None,
         })
     }
 
@@ -187,9 +190,15 @@ impl BestFirst {
                     _ => targets.reached_in(lens, tile.tile(), work),
                 };
                 if let Some((target, point)) = reached {
-                    return Some(End::At(Finish { cell: tile, point, target, is_partial: false }));
+                    let finish = Finish { cell: tile, point, target, is_partial: false };
+                    let worth = request.detour_cost(tile.tile());
+                    if self.expanded > 1 || point == request.start || worth == 0 {
+                        return Some(End::At(finish));
+                    }
+                    self.last_resort = Some((finish, worth));
                 }
-                prospects.are_none(lens, targets, self.starts, work)
+                self.last_resort.is_some_and(|(_, worth)| f > worth)
+                    || prospects.are_none(lens, targets, self.starts, work)
             }
             _ => false,
         };
@@ -262,6 +271,7 @@ impl BestFirst {
 
     fn give_up(&self, lens: Lens) -> End {
         match &self.judge {
+            _ if let Some((finish, _)) = self.last_resort => End::At(finish),
             Judge::Nearest(nearest) if let Some(cell) = nearest.best() => {
                 End::At(self.finish_at(lens.view, cell))
             }

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 
 use super::{Goal, Method};
-use crate::grid::{Clearance, Lens, MAX_RADIUS, Mover};
+use crate::grid::{Clearance, Cost, Lens, MAX_RADIUS, Mover, PLAIN_STEP};
 use crate::{PathError, Profile, Topology, Zone};
 
 /// A request for a route from a point of tile space to a [`Goal`].
@@ -244,6 +244,12 @@ impl Request {
     }
 
     /// How far from the walls of its view the route keeps.
+    /// What its detour adds to the cost of a tile.
+    pub(super) fn detour_cost(&self, tile: IVec2) -> Cost {
+        let detour = self.zones.last().filter(|_| self.has_detour);
+        detour.and_then(|zone| zone.extra_cost(tile)).map_or(0, |cost| cost as Cost * PLAIN_STEP)
+    }
+
     pub(crate) fn clearance(&self, mover: &Mover) -> Clearance {
         Clearance::new(if self.gait == Gait::CuttingCorners {
             0.0

@@ -118,7 +118,10 @@ impl Follower {
         if route.link_from(self.next).is_some() {
             return distance < AT_LINK && self.can_see(lens, aim);
         }
-        let Some(after) = route.point(self.next + 1) else { return distance < 1e-3 };
+        let Some(after) = route.point(self.next + 1) else {
+            // Only the rounding of an `f32` may be left.
+            return distance < 1e-5 + 2.5e-7 * aim.max_element();
+        };
         if !lens.view.is_open(lens.view.topology.tile_at(aim.as_vec2())) {
             return false;
         }
