@@ -71,7 +71,7 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
                 self.queue.pop_if(|class| is_quick && class == Class::Long, |it| !it.place.is_long)
             }),
             _ => self.queue.pop(|class| match class {
-                Class::Parked(id) => Some(id) == own || is_free && !self.sharing.is_lent(id),
+                Class::Parked(id) => Some(id) == own || is_free && !self.sharing.is_busy(id),
                 class => class.is_urgent(),
             }),
         }?;

@@ -17,6 +17,10 @@ const READING_UNITS: u64 = 40;
 const TICKS_KEPT: u64 = 600;
 const MOST_FIELDS: usize = 16;
 
+/// Each field at work must be read into the cache again on every frame, and takes a slot from
+/// ordinary searches.
+const FIELDS_AT_ONCE: usize = 2;
+
 /// What a field takes before it has spread at all, and for each tile.
 const LEAST_BYTES: usize = 1 << 19;
 const BYTES_PER_TILE: usize = 16;
@@ -108,12 +112,17 @@ impl<M: Copy + Eq> Sharing<M> {
         })
     }
 
-    pub fn is_lent(&self, id: u64) -> bool {
-        self.shares.iter().any(|share| share.id == id && share.shared.is_none())
+    /// Whether a search cannot be lent just now.
+    pub fn is_busy(&self, id: u64) -> bool {
+        let is_field = |share: &&Share<M>| share.sample.group.is_none();
+        let lent = self.shares.iter().filter(is_field).filter(|share| share.shared.is_none());
+        self.shares.iter().find(|share| share.id == id).is_some_and(|share| {
+            share.shared.is_none() || is_field(&share) && lent.count() >= FIELDS_AT_ONCE
+        })
     }
 
     pub fn lend(&mut self, id: u64, grid: &Grid, tick: u64) -> Option<Loan> {
-        let index = self.shares.iter().position(|share| share.id == id)?;
+        let index = self.shares.iter().position(|share| share.id == id && !self.is_busy(id))?;
         let room = self.room_on(self.shares[index].map, grid);
         let share = &mut self.shares[index];
         let mut shared = share.shared.take()?;

@@ -12,8 +12,11 @@ use super::nodes::{Arrival, PageSize};
 use super::rules::Rules;
 use super::{Aim, Finish, Found, Request, Turn, Way};
 use crate::Work;
-use crate::grid::{Lens, Reach, Step, TileId};
+use crate::grid::{Lens, Reach, Step, TileId, View};
 use crate::pages::Pages;
+
+/// The most tiles that are expanded in one step.
+const WAVE: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Field {
@@ -157,24 +160,26 @@ impl Field {
         work: &mut Work,
     ) -> Poll<bool> {
         let (frontier, view) = (&mut self.frontier, lens.view);
+        let mut wave = [TileId::default(); WAVE];
         while !work.is_spent() {
-            let Some((_, tile)) = frontier.open.pop() else { return Poll::Ready(false) };
-            work.charge_crumbs(2);
-            let address = frontier.nodes.address(tile);
-            let Some(node) = frontier.nodes.close(address) else { continue };
-            work.charge_crumbs(4);
-            frontier.nodes.straighten(address);
-            let cell = view.cells.at(tile);
-            if cell.ground().is_passable() {
-                expander.expand(
-                    view,
-                    Closed { tile, address, cell, node },
-                    &ByAxes::default(),
-                    frontier,
-                );
-                frontier.pay(work);
+            let count = frontier.take_wave(view, &mut wave);
+            if count == 0 {
+                return Poll::Ready(false);
             }
-            if tile == start {
+            for &tile in &wave[..count] {
+                work.charge_crumbs(2);
+                let address = frontier.nodes.address(tile);
+                let Some(node) = frontier.nodes.close(address) else { continue };
+                work.charge_crumbs(4);
+                frontier.nodes.straighten(address);
+                let cell = view.cells.at(tile);
+                if cell.ground().is_passable() {
+                    let closed = Closed { tile, address, cell, node };
+                    expander.expand(view, closed, &ByAxes::default(), frontier);
+                }
+            }
+            frontier.pay(work);
+            if frontier.nodes.is_closed(start) {
                 return Poll::Ready(true);
             }
         }
@@ -220,6 +225,32 @@ impl Field {
                 self.frontier.pay(work);
             }
         }
+    }
+}
+
+impl Frontier {
+    /// Takes the next open tiles, as far as none can lead to another, and returns how many.
+    ///
+    /// A flood's edge is long, and out of the cache by the next frame. Reading round all these tiles
+    /// first lets the processor wait for their memory together.
+    #[inline(always)]
+    fn take_wave(&mut self, view: &View, wave: &mut [TileId; WAVE]) -> usize {
+        let Some((least, first)) = self.open.pop() else { return 0 };
+        // A link can cost nothing.
+        let [step, _] = view.topology.step_costs(view.cheapest());
+        let most = least + if view.hops.is_empty() { step } else { 0 };
+        let mut count = 1;
+        wave[0] = first;
+        while count < WAVE && let Some((f, tile)) = self.open.pop() {
+            if f > most {
+                self.open.push(f, tile);
+                break;
+            }
+            (wave[count], count) = (tile, count + 1);
+        }
+        let read = |&tile: &TileId| self.nodes.read_round(tile) ^ view.cells.rate(tile);
+        std::hint::black_box(wave[..count].iter().map(read).fold(0, |all, bits| all ^ bits));
+        count
     }
 }
 

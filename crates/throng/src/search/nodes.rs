@@ -226,6 +226,14 @@ impl Nodes {
         self.slabs[slab][slot].link = if is_straight { parent.link } else { node.link };
     }
 
+    /// Brings a node, and the rows beside it, into the cache. The result means nothing.
+    #[inline(always)]
+    pub fn read_round(&mut self, tile: TileId) -> u32 {
+        let Address { slab, slot } = self.address(tile);
+        let slab = &self.slabs[slab];
+        [0, SIDE + 1, AREA - SIDE - 1].iter().fold(0, |all, by| all ^ slab[(slot + by) % AREA].link)
+    }
+
     /// Frees its memory as far as `work` allows, and returns whether that is done. It is of no
     /// further use.
     pub fn shrink(&mut self, work: &mut Work) -> bool {
