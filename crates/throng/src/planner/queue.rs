@@ -4,6 +4,8 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use glam::Vec2;
+
 use crate::Request;
 
 /// Waiting this many ticks is worth one level of priority.
@@ -59,11 +61,21 @@ impl Class {
     }
 }
 
+/// A ticket's place in its lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    tick: u64,
+    /// Requests that wait for a field go band by band across the map. Neighbours read nearly the
+    /// same memory, which makes each route several times as quick.
+    start: [u16; 2],
+    sequence: u64,
+}
+
 /// B-trees throughout: unlike a hash map or a `Vec`, they never grow in one long step.
 #[derive(Debug)]
 pub(super) struct Queue<K, M> {
-    lanes: BTreeMap<Lane, BTreeMap<u64, Ticket<K, M>>>,
-    index: BTreeMap<K, (Lane, u64)>,
+    lanes: BTreeMap<Lane, BTreeMap<Turn, Ticket<K, M>>>,
+    index: BTreeMap<K, (Lane, Turn)>,
     /// The serial numbers of the tickets of each kin.
     kin: BTreeMap<u64, BTreeSet<u64>>,
 }
@@ -78,8 +90,8 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
     }
 
     pub fn get(&self, key: K) -> Option<&Ticket<K, M>> {
-        let (lane, sequence) = self.index.get(&key)?;
-        self.lanes.get(lane)?.get(sequence)
+        let (lane, turn) = self.index.get(&key)?;
+        self.lanes.get(lane)?.get(turn)
     }
 
     pub fn count_kin(&self, kin: u64) -> usize {
@@ -99,19 +111,19 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
 
     /// Adds the ticket of a key that has none here.
     pub fn insert(&mut self, ticket: Ticket<K, M>) {
-        let Ticket { key, place, .. } = ticket;
+        let (key, turn) = (ticket.key, ticket.turn());
         let lane = Lane { class: ticket.class(), priority: ticket.request.priority };
-        self.index.insert(key, (lane, place.sequence));
+        self.index.insert(key, (lane, turn));
         if let Some(kin) = ticket.kin {
             self.kin.entry(kin).or_default().insert(ticket.serial);
         }
-        self.lanes.entry(lane).or_default().insert(place.sequence, ticket);
+        self.lanes.entry(lane).or_default().insert(turn, ticket);
     }
 
     pub fn remove(&mut self, key: K) -> Option<Ticket<K, M>> {
-        let (lane, sequence) = self.index.remove(&key)?;
+        let (lane, turn) = self.index.remove(&key)?;
         let tickets = self.lanes.get_mut(&lane)?;
-        let ticket = tickets.remove(&sequence)?;
+        let ticket = tickets.remove(&turn)?;
         if tickets.is_empty() {
             self.lanes.remove(&lane);
         }
@@ -149,6 +161,14 @@ impl<K, M> Ticket<K, M> {
     pub fn is_short(&self) -> bool {
         let Request { start, ref goal, .. } = self.request;
         !self.place.is_long && start.distance(goal.nearest_to(start).1) <= SHORT_DISTANCE
+    }
+
+    fn turn(&self) -> Turn {
+        const BAND: f32 = 32.0;
+        let is_for_field = self.parked_for.is_some() && self.request.group.is_none();
+        let start = if is_for_field { self.request.start } else { Vec2::ZERO };
+        let Place { tick, sequence, .. } = self.place;
+        Turn { tick, start: [(start.y / BAND) as u16, start.x as u16], sequence }
     }
 
     fn class(&self) -> Class {
