@@ -241,7 +241,9 @@ impl Frontier {
         let most = least + if view.hops.is_empty() { step } else { 0 };
         let mut count = 1;
         wave[0] = first;
-        while count < WAVE && let Some((f, tile)) = self.open.pop() {
+        while count < WAVE
+            && let Some((f, tile)) = self.open.pop()
+        {
             if f > most {
                 self.open.push(f, tile);
                 break;

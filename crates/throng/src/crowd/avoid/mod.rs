@@ -149,10 +149,7 @@ impl Crowd {
     /// Not generic, so that it is compiled with this crate, and as well optimised in a debug build.
     #[inline(never)]
     fn steer(&self, first: usize, bodies: &mut [&mut Body], footings: &[Footing], rota: Rota) {
-        let mut helm = Helm::new(&self.snapshot, rota);
-        for (number, body) in (first..).zip(bodies) {
-            helm.steer(number, body, footings);
-        }
+        Helm::new(&self.snapshot, rota).steer(first, bodies, footings);
     }
 }
 

@@ -1,5 +1,7 @@
 //! The crowd as it stood before a step, which is all that any body's move depends on.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec4};
 
 use super::bins::{Bins, Entry};
@@ -29,8 +31,27 @@ const LANES: [([u32; 4], usize); 16] = {
     table
 };
 
-/// Places in the snapshot, with room to write one block past the last.
-pub(super) type Neighbours = [u32; MOST_NEIGHBOURS + BLOCK];
+/// The neighbours of several bodies: first their places in the snapshot, and then their numbers.
+pub(super) struct Neighbours {
+    list: Vec<u32>,
+    count: usize,
+}
+
+impl Neighbours {
+    pub fn for_bodies(bodies: usize) -> Self {
+        // A whole block is written, even past the last that is wanted.
+        Self { list: vec![0; bodies * (MOST_NEIGHBOURS + BLOCK)], count: 0 }
+    }
+
+    pub fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    #[inline(always)]
+    pub fn get(&self, range: Range<usize>) -> &[u32] {
+        &self.list[range]
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Snapshot {
@@ -75,9 +96,15 @@ impl Snapshot {
         }
     }
 
+    /// Turns places into numbers, and brings those bodies into the cache.
     #[inline(always)]
-    pub fn peer_at(&self, place: u32) -> &Peer {
-        &self.peers[self.order[place as usize].number as usize]
+    pub fn fetch(&self, found: &mut Neighbours) {
+        let mut layers = 0;
+        for entry in &mut found.list[..found.count] {
+            *entry = self.order[*entry as usize].number;
+            layers |= self.peers[*entry as usize].layers;
+        }
+        std::hint::black_box(layers);
     }
 
     /// The numbers of the bodies within `range` of a point, and of some more.
@@ -88,15 +115,16 @@ impl Snapshot {
             .map(|place| self.order[place].number as usize)
     }
 
-    /// The places of the other bodies whose edges may be within `sight` of the centre of this one.
+    /// Adds the places of the other bodies whose edges may be within `sight` of the centre of this one.
     #[inline(always)]
-    pub fn neighbours<'a>(
+    pub fn neighbours(
         &self,
         number: usize,
         point: Vec2,
         sight: f32,
-        found: &'a mut Neighbours,
-    ) -> &'a [u32] {
+        all: &mut Neighbours,
+    ) -> Range<usize> {
+        let found = &mut all.list[all.count..][..MOST_NEIGHBOURS + BLOCK];
         let (place, mut count) = (self.places[number] as usize, 0);
         // The big ones come first, so that a crush of small ones cannot hide them.
         for bins in self.bins.iter().rev().filter(|bins| !bins.is_empty()) {
@@ -126,7 +154,8 @@ impl Snapshot {
                 }
             }
         }
-        &found[..count]
+        all.count += count;
+        all.count - count..all.count
     }
 
     /// A bit for each body of a block that is within `range` of a point.

@@ -1,5 +1,7 @@
 //! One body's move: look about, sidestep, give way, and slide along walls.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use super::coast::{Rota, Span};
@@ -42,7 +44,20 @@ pub(super) fn foresight(body: &Body, seconds: f32) -> f32 {
     stride.at_least(body.radius.at_most(0.5) * if is_looking { FAR_SIGHT } else { NEAR_SIGHT })
 }
 
-/// Steers one body after another.
+/// Bodies are steered this many at a time.
+const BATCH: usize = 64;
+
+/// A body whose turn it is to choose its velocity.
+struct Chooser<'a> {
+    /// Its place in the batch.
+    index: usize,
+    own: Own<'a>,
+    /// Its neighbours among those of the batch, if it has looked for any, and whether it looked far.
+    neighbours: Option<Range<usize>>,
+    is_looking: bool,
+}
+
+/// Steers one batch of bodies after another.
 pub(super) struct Helm<'a> {
     crowd: &'a Snapshot,
     rota: Rota,
@@ -54,42 +69,80 @@ pub(super) struct Helm<'a> {
 impl<'a> Helm<'a> {
     pub fn new(crowd: &'a Snapshot, rota: Rota) -> Self {
         let (pressure, walls) = Default::default();
-        Self { crowd, rota, neighbours: [0; _], pressure, walls }
+        Self { crowd, rota, neighbours: Neighbours::for_bodies(BATCH), pressure, walls }
+    }
+
+    /// Neighbours lie anywhere in memory. A whole batch finds its own before any is read, so that
+    /// the processor can wait for them together.
+    #[inline(always)]
+    pub fn steer(&mut self, first: usize, bodies: &mut [&mut Body], footings: &[Footing]) {
+        let mut choosers = Vec::with_capacity(BATCH);
+        for (first, bodies) in (first..).step_by(BATCH).zip(bodies.chunks_mut(BATCH)) {
+            let peers = &self.crowd.peers[first..];
+            self.neighbours.clear();
+            for (index, (body, peer)) in bodies.iter_mut().zip(peers).enumerate() {
+                let footing = &footings[usize::from(peer.mover)];
+                if matches!(peer.stance, Stance::Holding | Stance::Absent) {
+                    body.motion.fall_asleep();
+                } else if !self.rota.coast(body, peer.stance, footing) {
+                    let span = self.rota.begin_choice(body, peer.stance);
+                    let own = own(peer, body, footing.speed_at(body.position, body.speed), span);
+                    let (neighbours, is_looking) = self.look(first + index, &own, body);
+                    choosers.push(Chooser { index, own, neighbours, is_looking });
+                }
+            }
+            self.crowd.fetch(&mut self.neighbours);
+            for chooser in &choosers {
+                let footing = &footings[usize::from(chooser.own.peer.mover)];
+                self.choose(chooser, bodies[chooser.index], footing);
+            }
+            choosers.clear();
+        }
+    }
+
+    /// Finds the neighbours that a body minds on this step, and says whether it looked far.
+    #[inline(always)]
+    fn look(&mut self, number: usize, own: &Own, body: &mut Body) -> (Option<Range<usize>>, bool) {
+        if body.layers == 0 || own.peer.stance == Stance::OnRails {
+            return (None, false);
+        }
+        body.motion.until_look -= body.speed * own.span.seconds;
+        let is_looking = body.motion.until_look <= 0.0 && own.peer.stance.is_walking();
+        if !is_looking && body.motion.is_alone {
+            return (None, false);
+        }
+        let far = if is_looking { body.radius + foresight(body, own.span.seconds) } else { 0.0 };
+        let sight = close(own).at_least(far);
+        (
+            Some(self.crowd.neighbours(number, body.position, sight, &mut self.neighbours)),
+            is_looking,
+        )
     }
 
     #[inline(always)]
-    pub fn steer(&mut self, number: usize, body: &mut Body, footings: &[Footing]) {
-        let (peer, from) = (&self.crowd.peers[number], body.position);
-        let footing = &footings[usize::from(peer.mover)];
-        if matches!(peer.stance, Stance::Holding | Stance::Absent) {
-            return body.motion.fall_asleep();
-        }
-        if self.rota.coast(body, peer.stance, footing) {
-            return;
-        }
-        let span = self.rota.begin_choice(body, peer.stance);
-        let own = own(peer, body, footing.speed_at(from, body.speed), span);
+    fn choose(&mut self, chooser: &Chooser, body: &mut Body, footing: &Footing) {
+        let (own, from) = (&chooser.own, body.position);
+        let (peer, span) = (own.peer, own.span);
         self.pressure.reset(own_claim(body));
-        let is_near_any =
-            body.layers != 0 && peer.stance != Stance::OnRails && self.feel(number, &own, body);
+        let is_near_any = self.feel(chooser, body);
         (body.motion.claim, body.motion.touch) = (self.pressure.claim, self.pressure.touch);
 
-        let drive = drive(&own, body);
+        let drive = drive(own, body);
         let is_pressed = is_near_any && !self.pressure.allows(drive);
         let is_deflected =
             is_pressed || drive != own.wish || !peer.stance.is_walking() && drive != Vec2::ZERO;
         let before = body.motion.velocity;
         body.motion.is_deflected |= is_deflected;
         body.motion.is_off_line = is_deflected;
-        if is_pressed || is_deflected && is_fenced_in(&own, body, footing) {
-            self.give_way(&own, body, drive, footing);
+        if is_pressed || is_deflected && is_fenced_in(own, body, footing) {
+            self.give_way(own, body, drive, footing);
         } else {
             (body.motion.intent, body.motion.velocity) = (drive, drive);
             self.rota.advance(body, footing);
         }
         if peer.stance.is_walking() {
-            body.note_progress(&own, &self.pressure, span.seconds);
-        } else if !body.is_restless(&own, &self.pressure, before, span.seconds) {
+            body.note_progress(own, &self.pressure, span.seconds);
+        } else if !body.is_restless(own, &self.pressure, before, span.seconds) {
             body.position = from;
             body.motion.fall_asleep();
         }
@@ -97,22 +150,13 @@ impl<'a> Helm<'a> {
 
     /// Adds up a body's encounters, and returns whether anyone is close.
     #[inline(always)]
-    fn feel(&mut self, number: usize, own: &Own, body: &mut Body) -> bool {
-        body.motion.until_look -= body.speed * own.span.seconds;
-        let is_looking = body.motion.until_look <= 0.0 && own.peer.stance.is_walking();
-        if !is_looking && body.motion.is_alone {
+    fn feel(&mut self, chooser: &Chooser, body: &mut Body) -> bool {
+        let &Chooser { ref own, neighbours: Some(ref neighbours), is_looking, .. } = chooser else {
             return false;
-        }
-        let close = body.radius + (2.0 * own.cushion).at_most(LONGEST_MOVE);
-        let sight = if is_looking {
-            close.at_least(body.radius + foresight(body, own.span.seconds))
-        } else {
-            close
         };
-        let neighbours = self.crowd.neighbours(number, body.position, sight, &mut self.neighbours);
-        let (mut veer, mut is_any_close) = (0.0, false);
-        for &place in neighbours {
-            let peer = self.crowd.peer_at(place);
+        let (close, mut veer, mut is_any_close) = (close(own), 0.0, false);
+        for &number in self.neighbours.get(neighbours.clone()) {
+            let peer = &self.crowd.peers[number as usize];
             if peer.layers & body.layers == 0 {
                 continue;
             }
@@ -230,6 +274,12 @@ fn drive(own: &Own, body: &mut Body) -> Vec2 {
     limits::drive(body, course, wish, own.span.seconds);
     let most = if course.is_last { wish.length() } else { own.speed };
     body.motion.heading * body.motion.pace.min(most)
+}
+
+/// Whoever's edge is this near a body's centre may bound its move.
+#[inline(always)]
+fn close(own: &Own) -> f32 {
+    own.peer.radius + (2.0 * own.cushion).at_most(LONGEST_MOVE)
 }
 
 #[inline(always)]
