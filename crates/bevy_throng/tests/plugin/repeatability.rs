@@ -6,7 +6,7 @@ use bevy_throng::*;
 use crate::game::*;
 
 /// Any change to how agents plan or move changes this. A change of platform or threads must not.
-const GOLDEN: u64 = 0;
+const GOLDEN: u64 = 11_472_265_497_689_052_728;
 
 #[derive(Component)]
 struct Shuffled;
