@@ -2,7 +2,8 @@
 //!
 //! This crate has no engine, no clock and no threads. Bevy games want `bevy_throng`, which drives it.
 //!
-//! Points are in *tile space*, where tile (x, y) spans x..x+1 and y..y+1.
+//! Points are in *tile space*, where square (x, y) spans x..x+1 and y..y+1. For hexes, see
+//! [`Topology::HEX`].
 //!
 //! ```
 //! use throng::{Grid, Request, RouteFinder, Terrain, Topology, glam::ivec2};

@@ -2,8 +2,8 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::grid::{Area, Footing, Mover, Rings, Steps};
-use crate::{Grid, Profile};
+use crate::grid::{Area, Footing, Mover, PLAIN, PLAIN_STEP, Rings};
+use crate::{Grid, Profile, Topology};
 
 /// A member may be this many tiles from the middle of its group, and so many more of the mean radius
 /// times the root of their number. One that is further is a straggler, and is given any free place.
@@ -44,9 +44,13 @@ impl Grid {
         let radii: f32 = valid().map(|member| member.radius).sum();
         let spread = SPREAD + SPREAD_PER_RADIUS * radii / (valid().count() as f32).sqrt();
         let size = self.size().as_ivec2();
-        let goal = goal.clamp(Vec2::splat(0.5), size.as_vec2() - 0.5);
-        let margin = spread as i32 + NEARBY;
-        let area = Area::of(goal.as_ivec2()).grown(margin, margin).within(Area::of_size(size));
+        let (topology, tile) = (self.topology(), self.topology().tile_at(goal));
+        let goal = match tile.clamp(IVec2::ZERO, size - 1) {
+            inside if inside == tile => goal,
+            inside => topology.centre(inside),
+        };
+        let area = topology.centred_in(goal - spread, goal + spread).grown(NEARBY + 1, NEARBY + 1);
+        let area = area.within(Area::of_size(size));
 
         let mut taken = Patch::new(area, false);
         let mut movers = Vec::new();
@@ -119,8 +123,8 @@ impl<T: Copy> Patch<T> {
 }
 
 /// The cells that one kind of member can walk to from the goal, without leaving an area.
-struct Yard<'a> {
-    mover: &'a Mover,
+struct Yard {
+    mover: Mover,
     centre: Vec2,
     steps: Patch<Option<u32>>,
     /// The nearest first, and how many of them are known to be taken.
@@ -128,9 +132,10 @@ struct Yard<'a> {
     tried: usize,
 }
 
-impl<'a> Yard<'a> {
-    fn round(grid: &Grid, mover: &'a Mover, goal: Vec2, area: Area) -> Option<Self> {
+impl Yard {
+    fn round(grid: &Grid, mover: &Mover, goal: Vec2, area: Area) -> Option<Self> {
         let footing = Footing::new(grid, mover);
+        let mover = footing.mover.clone();
         let own = grid.topology().tile_at(goal - mover.shift());
         let rings = Rings::new(own, grid.size().as_ivec2());
         let first = rings
@@ -144,7 +149,7 @@ impl<'a> Yard<'a> {
         steps.set(first, Some(0));
         while let Some(&cell) = cells.get(done) {
             let onward = steps.get(cell).flatten().map(|steps| steps + 1);
-            for step in footing.cell(cell).exits() & Steps::STRAIGHT {
+            for step in !footing.cell(cell).walls() & grid.topology().sides() {
                 if steps.get(cell + step.offset()) == Some(None) {
                     steps.set(cell + step.offset(), onward);
                     cells.push(cell + step.offset());
@@ -156,32 +161,34 @@ impl<'a> Yard<'a> {
     }
 
     fn cell_of(&self, point: Vec2) -> IVec2 {
-        crate::Topology::default().tile_at(point - self.mover.shift())
+        self.mover.topology.tile_at(point - self.mover.shift())
     }
 
     /// Whether a cell is not much further on foot than it looks, as one behind a long wall is.
     fn holds(&self, cell: IVec2) -> bool {
-        let straight = cell.manhattan_distance(self.cells[0]);
+        let by_sides =
+            if self.mover.topology.is_hex() { Topology::HEX } else { Topology::FOUR_WAY };
+        let straight = (by_sides.distance(PLAIN).across(cell - self.cells[0]) / PLAIN_STEP) as u32;
         self.steps.get(cell).flatten().is_some_and(|steps| steps <= straight + straight / 2 + 4)
     }
 
     fn take(&self, cell: IVec2, taken: &mut Patch<bool>) {
-        self.mover.square(cell).tiles().for_each(|tile| taken.set(tile, true));
+        self.mover.tiles_under(cell).for_each(|tile| taken.set(tile, true));
     }
 
     /// Takes a free cell near a wanted place, or else the one nearest the goal.
     fn take_free(&mut self, wanted: Option<Vec2>, taken: &mut Patch<bool>) -> Option<Vec2> {
-        let is_free = |cell| self.mover.square(cell).tiles().all(|it| taken.get(it) != Some(true));
+        let is_free = |cell| self.mover.tiles_under(cell).all(|it| taken.get(it) != Some(true));
         let near = wanted.map(|place| self.cell_of(place)).and_then(|own| {
             let around = Area::of(own).grown(NEARBY, NEARBY).tiles();
             let free = around.filter(|&cell| self.holds(cell) && is_free(cell));
-            free.min_by_key(|cell| cell.distance_squared(own))
+            free.min_by_key(|cell| self.mover.topology.distance_squared(cell - own))
         });
         let cell = near.or_else(|| {
             self.tried += self.cells[self.tried..].iter().take_while(|&&it| !is_free(it)).count();
             self.cells.get(self.tried).copied()
         })?;
         self.take(cell, taken);
-        Some(crate::Topology::default().centre(cell) + self.mover.shift())
+        Some(self.mover.topology.centre(cell) + self.mover.shift())
     }
 }

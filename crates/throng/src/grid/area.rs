@@ -44,10 +44,10 @@ impl Area {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// How far outside a tile is, on each axis.
+    /// The way to a tile, from the nearest that is inside.
     #[inline]
     pub fn gap_to(self, tile: IVec2) -> IVec2 {
-        (self.min - tile).max(tile - self.max).max(IVec2::ZERO)
+        tile - tile.max(self.min).min(self.max)
     }
 
     /// The tile so many places on, row by row.

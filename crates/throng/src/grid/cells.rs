@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2, Vec2, ivec2};
 
-use super::{Ground, Line, Rate, Span, Step, Steps, TileId, nearest_on_segment};
+use super::{Ground, Line, Rate, Span, Step, Steps, TileId, Topology, hex, nearest_on_segment};
 use crate::Work;
 use crate::pages::grow;
 
@@ -38,7 +38,7 @@ impl Cell {
         Steps(self.0 as u8)
     }
 
-    /// The steps that leave this tile without entering a wall or cutting its corner.
+    /// The steps that leave a square without entering a wall or cutting its corner.
     #[inline]
     pub fn exits(self) -> Steps {
         let open = !self.walls();
@@ -57,6 +57,10 @@ impl Cell {
         if self.walls() == Steps::NONE || !self.is_open() {
             return self.is_open();
         }
+        if line.is_hex {
+            let [a, b] = [span.enter, span.leave].map(|at| line.point(at) - hex::centre(span.tile));
+            return hex::is_clear_of(self.walls(), a, b, radius);
+        }
         let origin = span.tile.as_dvec2();
         let (a, b) = (line.point(span.enter) - origin, line.point(span.leave) - origin);
         let near = self.walls_near(a.min(b), a.max(b), radius);
@@ -65,7 +69,11 @@ impl Cell {
 
     /// Moves a point within this cell, which is at `tile`, as little as will let a disc there touch
     /// no wall.
-    pub fn fit(self, tile: IVec2, point: Vec2, radius: f64) -> Vec2 {
+    pub fn fit(self, topology: Topology, tile: IVec2, point: Vec2, radius: f64) -> Vec2 {
+        if topology.is_hex() {
+            let centre = hex::centre(tile);
+            return (centre + hex::fit(self.walls(), point.as_dvec2() - centre, radius)).as_vec2();
+        }
         let origin = tile.as_dvec2();
         let near = |point, radius| self.walls_near(point, point, radius);
         let off_sides = |point: DVec2, step: Step| {

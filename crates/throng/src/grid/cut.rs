@@ -10,13 +10,15 @@ use super::{Area, Bits, Reach, TileId, View};
 impl View {
     pub(super) fn would_cut(
         &self,
-        closed: Area,
+        built: Area,
         mut points: Vec<IVec2>,
         mut goals: Vec<IVec2>,
     ) -> bool {
-        goals.retain(|&goal| self.passable.get(goal) && !closed.contains(goal));
+        let closed = self.mover.cells_over(built).within(Area::of_size(self.cells.size()));
+        let is_closed = |&cell: &IVec2| self.mover.stands_on(cell, built);
+        goals.retain(|goal| self.passable.get(*goal) && !is_closed(goal));
         let is_lost = |&point: &IVec2| {
-            closed.contains(point) || goals.iter().all(|&goal| self.reach(point, goal) == Reach::No)
+            is_closed(&point) || goals.iter().all(|&goal| self.reach(point, goal) == Reach::No)
         };
         if points.iter().any(is_lost) {
             return true;
@@ -24,7 +26,7 @@ impl View {
         if closed.is_empty() || !self.may_part(closed) {
             points.retain(|&point| goals.iter().all(|&goal| self.reach(point, goal) != Reach::Yes));
         }
-        !points.is_empty() && !self.all_lead_to(goals, closed, points)
+        !points.is_empty() && !self.all_lead_to(goals, closed.tiles().filter(is_closed), points)
     }
 
     /// False if whatever enters the area could as well go round its edge.
@@ -38,14 +40,22 @@ impl View {
         let is_passable = ring.map(|cell| self.passable.get(cell));
         let pairs = is_passable.clone().zip(is_passable.cycle().skip(1));
         let arcs = pairs.filter(|&(this, next)| this && !next).count();
-        arcs > 1 || !self.hops.is_empty() && closed.tiles().any(|cell| self.hops.is_end(cell))
+        // Among hexes, a wide agent still fits in the corners of the area.
+        arcs > 1
+            || self.topology.is_hex() && self.mover.width > 1
+            || !self.hops.is_empty() && closed.tiles().any(|cell| self.hops.is_end(cell))
     }
 
     /// Floods backwards from the goals, a word of a row at a time, until it has met every point.
-    fn all_lead_to(&self, goals: Vec<IVec2>, closed: Area, mut points: Vec<IVec2>) -> bool {
+    fn all_lead_to(
+        &self,
+        goals: Vec<IVec2>,
+        closed: impl Iterator<Item = IVec2>,
+        mut points: Vec<IVec2>,
+    ) -> bool {
         // Marking the closed cells as reached keeps the flood out of them.
         let mut reached = Bits::clear(self.cells.size());
-        closed.tiles().for_each(|cell| reached.set(cell, true));
+        closed.for_each(|cell| reached.set(cell, true));
         let seed = |cell: IVec2| (ivec2(cell.x & !63, cell.y), 1 << (cell.x & 63));
         let mut seeds = VecDeque::from_iter(goals.into_iter().map(seed));
         while let Some((first, bits)) = seeds.pop_front() {
@@ -56,10 +66,18 @@ impl View {
             if points.is_empty() {
                 return true;
             }
-            let beside = [(0, 1, runs), (0, -1, runs), (64, 0, runs >> 63), (-64, 0, runs << 63)];
+            let slant = if self.topology.is_hex() { runs } else { 0 };
+            let beside = [
+                (0, 1, runs | slant >> 1),
+                (0, -1, runs | slant << 1),
+                (64, 0, runs >> 63),
+                (-64, 0, runs << 63),
+                (64, -1, slant >> 63),
+                (-64, 1, slant << 63),
+            ];
             for (x, y, bits) in beside {
                 let next = first + ivec2(x, y);
-                if bits & self.passable.word(next) & !reached.word(next) != 0 {
+                if bits != 0 && bits & self.passable.word(next) & !reached.word(next) != 0 {
                     seeds.push_back((next, bits));
                 }
             }

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, ivec2};
 
-use super::{Cell, Clearance, Grid, Mover, Step, Steps, View};
+use super::{Cell, Grid, Mover, Step, Steps, View, hex};
 
 /// A move is made in pieces of this length, so that none passes over a tile.
 const PIECE: f32 = 0.25;
@@ -10,19 +10,22 @@ const PIECE: f32 = 0.25;
 /// A grid as one mover sees it, even if that has no view yet. Points are in tile space.
 pub(crate) struct Footing<'a> {
     grid: &'a Grid,
-    mover: &'a Mover,
+    pub mover: Mover,
     view: Option<&'a View>,
     /// Whether all ground is known to be ordinary.
     is_even: bool,
     shift: Vec2,
+    /// How far a disc can go from a cell with no wall beside it, and meet none.
+    leeway: f32,
 }
 
 impl<'a> Footing<'a> {
     #[inline]
-    pub fn new(grid: &'a Grid, mover: &'a Mover) -> Self {
-        let view = grid.ready_view(mover);
+    pub fn new(grid: &'a Grid, mover: &Mover) -> Self {
+        let (view, mover) = (grid.ready_view(mover), mover.clone().on(grid.topology()));
         let is_even = view.is_some_and(|view| view.uniform_cost() == Some(1.0));
-        Self { grid, mover, view, is_even, shift: mover.shift() }
+        let leeway = if mover.topology.is_hex() { 0.3 } else { 0.5 };
+        Self { grid, shift: mover.shift(), mover, view, is_even, leeway }
     }
 
     #[inline]
@@ -35,12 +38,12 @@ impl<'a> Footing<'a> {
 
     #[cold]
     fn cell_from_tiles(&self, cell: IVec2) -> Cell {
-        Cell::among(cell, |cell| self.grid.tiles.hardest_under(cell, self.mover))
+        Cell::among(cell, |cell| self.grid.tiles.hardest_under(cell, &self.mover))
     }
 
     #[inline]
     fn cell_at(&self, point: Vec2) -> Cell {
-        self.cell(tile_near_map(point - self.shift))
+        self.cell(self.tile_at(point - self.shift))
     }
 
     /// What a speed on ordinary ground comes to at a point.
@@ -53,7 +56,7 @@ impl<'a> Footing<'a> {
     #[inline]
     pub fn is_in_the_open(&self, point: Vec2, reach: f32) -> bool {
         let cell = self.cell_at(point);
-        cell.is_open() & (cell.walls() == Steps::NONE) & (reach < 0.5)
+        cell.is_open() & (cell.walls() == Steps::NONE) & (reach < self.leeway)
     }
 
     /// Visits each wall within `reach` of a disc's edge, with the way to it and the gap.
@@ -66,11 +69,19 @@ impl<'a> Footing<'a> {
         mut visit: impl FnMut(Vec2, f32),
     ) {
         let (point, radius) = (point - self.shift, self.clearance(radius) as f32);
-        let tile = tile_near_map(point);
+        let tile = self.tile_at(point);
         let cell = self.cell(tile);
-        for step in cell.walls() & Steps::STRAIGHT | cell.outer_corners() {
-            let low = (tile + step.offset()).as_vec2();
-            let (towards, distance) = (point.clamp(low, low + 1.0) - point).normalize_and_length();
+        let is_hex = self.mover.topology.is_hex();
+        let corners = if is_hex { Steps::NONE } else { cell.outer_corners() };
+        for step in cell.walls() & self.mover.topology.sides() | corners {
+            let to_wall = if is_hex {
+                let own = point.as_dvec2() - hex::centre(tile);
+                (hex::nearest_on_edge(own, step) - own).as_vec2()
+            } else {
+                let low = (tile + step.offset()).as_vec2();
+                point.clamp(low, low + 1.0) - point
+            };
+            let (towards, distance) = to_wall.normalize_and_length();
             if distance - radius < reach {
                 visit(towards, distance - radius);
             }
@@ -97,7 +108,7 @@ impl<'a> Footing<'a> {
 
     #[inline]
     fn slide_once(&self, from: Vec2, to: Vec2, radius: f64) -> Vec2 {
-        let (tile, next) = (tile_near_map(from), tile_near_map(to));
+        let (tile, next) = (self.tile_at(from), self.tile_at(to));
         let cell = self.cell(tile);
         if !cell.is_open() {
             return from;
@@ -106,21 +117,26 @@ impl<'a> Footing<'a> {
             return to;
         }
         let gap = next - tile;
-        let can_take = |offset: &IVec2| cell.exits().any(|step: Step| step.offset() == *offset);
+        let can_take = |offset: &IVec2| {
+            self.mover.topology.exits(cell).any(|step: Step| step.offset() == *offset)
+        };
         let taken = [gap, ivec2(gap.x, 0), ivec2(0, gap.y)].into_iter().find(can_take);
         let tile = tile + taken.unwrap_or_default();
-        self.cell(tile).fit(tile, to, radius)
+        self.cell(tile).fit(self.mover.topology, tile, to, radius)
     }
 
     #[inline]
     fn clearance(&self, radius: f32) -> f64 {
-        Clearance::new(radius - self.mover.bulk()).fitted()
+        self.mover.clearance(radius).fitted()
     }
-}
 
-/// The tile of a point that is not far off the map. `floor` is a library call on baseline x86-64.
-#[inline]
-fn tile_near_map(point: Vec2) -> IVec2 {
-    let tile = point.as_ivec2();
-    tile - IVec2::from(point.cmplt(tile.as_vec2()))
+    /// The tile of a point that is not far off the map. `floor` is a library call on baseline x86-64.
+    #[inline]
+    fn tile_at(&self, point: Vec2) -> IVec2 {
+        if self.mover.topology.is_hex() {
+            return hex::tile_at(point.into());
+        }
+        let tile = point.as_ivec2();
+        tile - IVec2::from(point.cmplt(tile.as_vec2()))
+    }
 }

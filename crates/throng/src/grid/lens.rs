@@ -57,8 +57,8 @@ impl Lens<'_> {
     }
 
     /// Whether one tile of the grid, rather than the agent's whole square, is open to its profile.
-    pub fn is_open_underfoot(self, point: Vec2) -> bool {
-        self.grid.tiles.top(self.view.topology.tile_at(point), &self.view.mover.profile).0.is_open()
+    pub fn is_open_underfoot(self, tile: IVec2) -> bool {
+        self.grid.tiles.top(tile, &self.view.mover.profile).0.is_open()
     }
 
     fn zoned(self, tile: IVec2) -> Ground {
@@ -74,6 +74,6 @@ impl Lens<'_> {
     /// The most that the zones add to any tile under the agent.
     fn extra_cost(self, tile: IVec2) -> f64 {
         let extra = |tile| self.zones.iter().map(|zone| zone.mark_of(tile)).sum::<f32>();
-        self.view.mover.square(tile).tiles().map(extra).fold(0.0, f32::max).into()
+        self.view.mover.tiles_under(tile).map(extra).fold(0.0, f32::max).into()
     }
 }

@@ -2,6 +2,8 @@
 
 use glam::{DVec2, IVec2};
 
+use super::hex;
+
 /// The part of a line that lies in one tile, as fractions of the whole line.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Span {
@@ -22,6 +24,8 @@ pub(crate) struct Line {
     /// The fraction between two borders, on each axis.
     pitch: DVec2,
     done: f64,
+    /// Among hexes, heading, crossing and pitch are not used.
+    pub(super) is_hex: bool,
 }
 
 impl Line {
@@ -47,7 +51,15 @@ impl Line {
             crossing: DVec2::new(x.2, y.2),
             pitch: DVec2::new(x.3, y.3),
             done: 0.0,
+            is_hex: false,
         }
+    }
+
+    #[inline]
+    pub(super) fn across_hexes(from: DVec2, to: DVec2) -> Self {
+        let (heading, crossing, pitch) = Default::default();
+        let (delta, tile) = (to - from, hex::tile_at(from));
+        Self { from, delta, tile, heading, crossing, pitch, done: 0.0, is_hex: true }
     }
 
     #[inline]
@@ -70,7 +82,10 @@ impl Iterator for Line {
             return None;
         }
         let (tile, enter) = (self.tile, self.done);
-        if self.crossing.x < self.crossing.y {
+        if self.is_hex {
+            let (leave, step) = hex::exit(tile, self.from, self.delta);
+            (self.done, self.tile) = (leave.max(enter), tile.wrapping_add(step));
+        } else if self.crossing.x < self.crossing.y {
             self.done = self.crossing.x;
             self.crossing.x += self.pitch.x;
             self.tile.x = self.tile.x.wrapping_add(self.heading.x);

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use glam::IVec2;
 
 use super::bits::set_bits;
-use super::{Cell, Step, Steps};
+use super::{Step, Steps};
 use crate::Work;
 use crate::pages::grow;
 
@@ -20,7 +20,7 @@ const CORNERS: usize = 3;
 pub(crate) enum Plane {
     /// Those that are not open.
     Walls,
-    /// The open ones that lie diagonally off a wall's outer corner.
+    /// The open ones that lie off a wall's outer corner.
     Corners,
     /// The open ones that stop jumps both ways, which includes all that are rough.
     Stops,
@@ -195,8 +195,7 @@ impl Lanes {
 
     /// Every jump stops at a *rough* cell: one where more than the walls decide the best way on.
     #[inline]
-    pub(super) fn mark(&mut self, at: IVec2, cell: Cell, is_rough: bool) {
-        let (is_wall, corners) = (!cell.is_open(), cell.outer_corners());
+    pub(super) fn mark(&mut self, at: IVec2, is_wall: bool, corners: Steps, is_rough: bool) {
         // A route can turn round a corner only once it has passed it.
         let stops = |side: u32| {
             let step = Step::from_index(side);

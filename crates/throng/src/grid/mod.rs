@@ -6,6 +6,7 @@ mod cells;
 mod cut;
 mod footing;
 mod ground;
+pub(crate) mod hex;
 mod journal;
 mod layout;
 mod lens;
@@ -30,7 +31,7 @@ mod zone;
 
 use std::collections::BTreeMap;
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec2};
 
 pub(crate) use self::area::Area;
 pub(crate) use self::bits::Bits;
@@ -117,7 +118,13 @@ impl Grid {
         self.view().cells.size().as_uvec2()
     }
 
+    /// The far corner of the box in tile space that holds every tile. The near one is the origin.
+    pub fn extent(&self) -> Vec2 {
+        self.topology().centre(self.size().as_ivec2() - 1) + self.topology().centre(IVec2::ZERO)
+    }
+
     /// How the tiles join.
+    #[inline]
     pub fn topology(&self) -> Topology {
         self.view().topology
     }

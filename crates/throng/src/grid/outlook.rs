@@ -42,6 +42,11 @@ impl Outlook<'_> {
         self.view.mover.width as u32
     }
 
+    /// Where such an agent stands on a tile: at its centre, or on a corner if its width is even.
+    pub fn centre(&self, tile: IVec2) -> Vec2 {
+        self.view.centre(tile)
+    }
+
     /// The hardest terrain under an agent whose centre is at `point`, footprints included.
     pub fn terrain_at(&self, point: Vec2) -> Terrain {
         let cell = self.view.topology.tile_at(point - self.view.mover.shift());
@@ -69,7 +74,7 @@ impl Outlook<'_> {
         let is_solid =
             |terrain: super::tiles::Packed| !terrain.seen_by(&view.mover.profile).is_passable();
         let closed = match footprint.packed().is_ok_and(is_solid) {
-            true => view.mover.cells_over(footprint.area()).within(self.grid.tiles.bounds),
+            true => footprint.area(),
             false => Area::EMPTY,
         };
         let cells: Vec<_> = points.into_iter().map(|point| view.cell_for(point)).collect();
@@ -86,7 +91,9 @@ impl Outlook<'_> {
         let under =
             key.and_then(|key| self.grid.footprint(key)).map_or(Area::of(tile), |it| it.area());
         let over = view.mover.cells_over(under);
-        over.grown(1, 1).tiles().filter(|&cell| over.gap_to(cell).element_sum() == 1).collect()
+        let is_over = |cell| view.mover.stands_on(cell, under);
+        let is_beside = |cell| view.topology.sides().any(|side| is_over(cell + side.offset()));
+        over.grown(1, 1).tiles().filter(|&cell| !is_over(cell) && is_beside(cell)).collect()
     }
 }
 
@@ -94,7 +101,7 @@ impl Lens<'_> {
     /// The walls that stand under a cell.
     pub fn walls_under(self, cell: IVec2) -> impl Iterator<Item = Wall> {
         let mover = &self.view.mover;
-        mover.square(cell).tiles().filter_map(move |tile| {
+        mover.tiles_under(cell).filter_map(move |tile| {
             let (ground, footprint) = self.grid.tiles.top(tile, &mover.profile);
             ground.is_breakable().then_some(Wall { tile, footprint })
         })

@@ -79,10 +79,11 @@ impl View {
             return None;
         }
         let mut rings = Rings::new(self.topology.tile_at(point), self.cells.size());
+        let pitch = (self.topology.centre(IVec2::Y) - self.topology.centre(IVec2::ZERO)).y;
         let (mut best, mut best_distance) = (None, f32::INFINITY);
         while let Some(tile) = rings.next() {
             work.charge_crumbs(1);
-            if rings.ring() as u32 > within || rings.ring() as f32 - 0.5 > best_distance {
+            if rings.ring() as u32 > within || rings.ring() as f32 * pitch - 0.6 > best_distance {
                 break;
             }
             if is_wanted(tile) {

@@ -128,7 +128,7 @@ impl Grid {
             let [from, to] = [from, to].map(|point| point - view.mover.shift());
             let is_open =
                 |point: Vec2| point.is_finite() && view.is_open(view.topology.tile_at(point));
-            let radius = Clearance::new(radius - view.mover.bulk()).walked();
+            let radius = view.mover.clearance(radius).walked();
             let lens = Lens { grid: self, view, zones: &[] };
             is_open(from)
                 && is_open(to)

@@ -66,6 +66,8 @@ impl Steps {
     pub const NONE: Self = Self(0);
     pub const STRAIGHT: Self = Self(0x0f);
     pub const ALL: Self = Self(0xff);
+    /// In axial coordinates, two of the diagonals are a hex's other two sides.
+    pub const HEX: Self = Self(0xaf);
 
     #[inline]
     pub const fn only(step: Step) -> Self {

@@ -45,7 +45,7 @@ impl Footprint {
         self.size
     }
 
-    pub(super) fn area(&self) -> Area {
+    pub(crate) fn area(&self) -> Area {
         Area { min: self.min, max: self.min + self.size.as_ivec2() - 1 }
     }
 
@@ -166,7 +166,7 @@ impl Tiles {
         let ground = |tile| self.top(tile, &mover.profile).0;
         match mover.width {
             1 => ground(cell),
-            _ => mover.square(cell).tiles().map(ground).fold(Ground(0), Ground::max),
+            _ => mover.tiles_under(cell).map(ground).fold(Ground(0), Ground::max),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2, Vec2};
 
-use super::{Line, PLAIN, Rate, Step, Steps};
+use super::{Area, Cell, Line, PLAIN, Rate, Step, Steps, hex};
 
 /// A route's cost: step lengths times the summed rates of each step's two tiles.
 ///
@@ -21,18 +21,24 @@ pub(crate) fn in_tiles(cost: Cost) -> f64 {
 }
 
 /// So much for each tile along the longer axis, and so much along the shorter. This covers octile,
-/// Manhattan and none.
+/// Manhattan, hexes and none.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Distance {
     pub longer: Cost,
-    pub shorter: Cost,
+    /// Where the two axes have the same sign, and where they do not.
+    pub shorter: [Cost; 2],
 }
 
 impl Distance {
     #[inline]
     pub fn across(self, gap: IVec2) -> Cost {
-        let gap = gap.abs().as_uvec2();
-        Cost::from(gap.max_element()) * self.longer + Cost::from(gap.min_element()) * self.shorter
+        let (shorter, gap) = (self.shorter[usize::from(gap.x ^ gap.y < 0)], gap.abs().as_uvec2());
+        Cost::from(gap.max_element()) * self.longer + Cost::from(gap.min_element()) * shorter
+    }
+
+    /// The least that it costs to go one tile outside the box of a route's ends, and back.
+    pub fn of_detour(self) -> Cost {
+        self.shorter.iter().sum()
     }
 }
 
@@ -40,29 +46,95 @@ impl Distance {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Topology {
     steps: Steps,
+    /// The steps that cross an edge, and so pass no other tile.
+    sides: Steps,
     diagonal: u32,
 }
 
 impl Topology {
     /// Squares with straight and diagonal steps. This is the default.
-    pub const EIGHT_WAY: Self = Self { steps: Steps::ALL, diagonal: 1393 };
+    pub const EIGHT_WAY: Self = Self { steps: Steps::ALL, sides: Steps::STRAIGHT, diagonal: 1393 };
     /// Squares with straight steps only. Smoothed waypoints may still run at any angle.
     pub const FOUR_WAY: Self = Self { steps: Steps::STRAIGHT, ..Self::EIGHT_WAY };
     /// Eight-way with diagonals of exactly 1.4: ten times any cost gives the textbook's 10 and 14.
     pub const TEXTBOOK: Self = Self { diagonal: 1379, ..Self::EIGHT_WAY };
+    /// Regular hexes with six steps, each of length 1. Tiles have axial indices: (1, 0), (0, 1) and
+    /// (-1, 1) are neighbours of (0, 0), at 0°, 60° and 120° in tile space.
+    pub const HEX: Self = Self { steps: Steps::HEX, sides: Steps::HEX, diagonal: STRAIGHT };
 
     /// The tile that holds a point.
     #[inline]
     pub fn tile_at(self, point: Vec2) -> IVec2 {
         // Far enough out to be off any map, near enough that differences cannot overflow.
         const FAR: Vec2 = Vec2::splat(16_777_216.0);
-        point.max(-FAR).min(FAR).floor().as_ivec2()
+        let point = point.max(-FAR).min(FAR);
+        if self.is_hex() { hex::tile_at(point.into()) } else { point.floor().as_ivec2() }
     }
 
     /// The centre of a tile.
     #[inline]
     pub fn centre(self, tile: IVec2) -> Vec2 {
-        tile.as_vec2() + 0.5
+        if self.is_hex() { hex::centre(tile).as_vec2() } else { tile.as_vec2() + 0.5 }
+    }
+
+    /// A tile's edges, anticlockwise: the step to the tile beyond each, and its ends from the centre.
+    pub fn edges(self) -> impl Iterator<Item = (IVec2, [Vec2; 2])> {
+        let sides = hex::SIDES.into_iter().filter(move |&side| self.sides.contains(side));
+        sides.map(move |side| {
+            let way = side.offset().as_vec2() / 2.0;
+            let ends = match self.is_hex() {
+                true => hex::edge(side).map(|end| end.as_vec2()),
+                false => [way - way.perp(), way + way.perp()],
+            };
+            (side.offset(), ends)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn is_hex(self) -> bool {
+        self.sides == Steps::HEX
+    }
+
+    #[inline]
+    pub(crate) fn sides(self) -> Steps {
+        self.sides
+    }
+
+    /// The steps that leave a cell without entering a wall or cutting its corner. Some may not be
+    /// among [`steps`](Self::steps).
+    #[inline]
+    pub(crate) fn exits(self, cell: Cell) -> Steps {
+        cell.exits() | !cell.walls() & self.sides
+    }
+
+    /// The nearest point of a tile.
+    pub(crate) fn nearest_in(self, tile: IVec2, point: DVec2) -> DVec2 {
+        match self.is_hex() {
+            true => hex::centre(tile) + hex::clamp(point - hex::centre(tile)),
+            false => point.clamp(tile.as_dvec2(), tile.as_dvec2() + 1.0),
+        }
+    }
+
+    /// An area that holds every tile whose centre is in a box.
+    pub(crate) fn centred_in(self, min: Vec2, max: Vec2) -> Area {
+        let floor = |point| Self::default().tile_at(point);
+        if !self.is_hex() {
+            return Area { min: -floor(0.5 - min), max: floor(max - 0.5) };
+        }
+        let [west, east] =
+            [min.with_y(max.y), max.with_y(min.y)].map(|it| hex::to_axial(it.into()).as_vec2());
+        Area { min: -floor(-west.with_y(east.y)), max: floor(east.with_y(west.y)) }
+    }
+
+    /// The square of the distance between two centres.
+    pub(crate) fn distance_squared(self, gap: IVec2) -> i64 {
+        let gap = gap.as_i64vec2();
+        gap.length_squared() + if self.is_hex() { gap.x * gap.y } else { 0 }
+    }
+
+    /// The least that can be, for tiles whose indices are this far apart on either axis.
+    pub(crate) fn least_squared(self, apart: i32) -> i64 {
+        i64::from(apart).pow(2) * if self.is_hex() { 3 } else { 4 } / 4
     }
 
     #[inline]
@@ -90,14 +162,17 @@ impl Topology {
     #[inline]
     pub(crate) fn distance(self, rate: Rate) -> Distance {
         let [straight, diagonal] = self.step_costs(rate);
-        let shorter = if self.has_diagonals() { diagonal - straight } else { straight };
+        let shorter = [4, 5].map(|step| match self.steps.contains(Step::from_index(step)) {
+            true => diagonal - straight,
+            false => straight,
+        });
         Distance { longer: straight, shorter }
     }
 
     /// The tiles that a straight line passes through.
     #[inline]
     pub(crate) fn line(self, from: DVec2, to: DVec2) -> Line {
-        Line::across_squares(from, to)
+        if self.is_hex() { Line::across_hexes(from, to) } else { Line::across_squares(from, to) }
     }
 }
 

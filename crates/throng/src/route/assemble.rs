@@ -4,6 +4,7 @@ use std::task::{Poll, ready};
 
 use glam::{IVec2, Vec2};
 
+use super::hexes;
 use super::hull::Knot;
 use super::point::{TILE, centre, to_fixed, to_tiles};
 use super::shared::{Splice, Tails};
@@ -42,8 +43,10 @@ impl Assembly {
         (self.left, self.has_approached, self.copied) = (turns.len() - 1, false, 0);
         self.splice = Splice::Seeking;
         let (first, last) = (turns[self.left], finish.cell.tile());
-        self.ends =
-            [request.fitted(lens, first.cell.tile(), request.start), to_tiles(centre(last))];
+        self.ends = [
+            request.fitted(lens, first.cell.tile(), request.start),
+            lens.view.topology.centre(last),
+        ];
         if request.is_smoothed() {
             self.ends[1] = request.fitted(lens, last, finish.point);
         }
@@ -55,7 +58,10 @@ impl Assembly {
         self.smoother.pin(start);
         let onward =
             self.left.checked_sub(1).map(|next| turns[next]).filter(|next| next.way != Way::Link);
-        self.add(route, abreast(start, first.cell.tile(), onward.unwrap_or(first).cell.tile()));
+        self.add(
+            route,
+            abreast(lens, start, first.cell.tile(), onward.unwrap_or(first).cell.tile()),
+        );
         if self.left == 0 {
             self.add(route, self.clear_of_walls(lens, last, self.ends[1]));
         }
@@ -130,7 +136,7 @@ impl Assembly {
             Way::Step if self.left == 0 => {
                 let end = self.clear_of_walls(lens, to, self.ends[1]);
                 if last.way != Way::Wall || from + step != to {
-                    self.add(route, abreast(end, to, from));
+                    self.add(route, abreast(lens, end, to, from));
                 }
                 self.add(route, end);
             }
@@ -176,8 +182,9 @@ impl Assembly {
     fn corner_at(&self, lens: Lens, turns: [Turn; 3]) -> Option<Knot> {
         let [before, cell, after] = turns.map(|turn| turn.cell.tile());
         let inward = (after - cell).signum() + (before - cell).signum();
-        let is_free =
-            lens.uniform_cost().is_some() && turns.iter().all(|turn| turn.way == Way::Step);
+        let is_free = lens.uniform_cost().is_some()
+            && !lens.view.topology.is_hex()
+            && turns.iter().all(|turn| turn.way == Way::Step);
         let wall = lens
             .view
             .cells
@@ -190,13 +197,14 @@ impl Assembly {
     /// Copies the next knot. The exact ends stand in for the first and the last if they can.
     fn copy_waypoint(&mut self, lens: Lens, route: &mut Route, work: &mut Work) {
         let (string, index, shift) = (&self.smoother, self.copied, lens.view.mover.shift());
-        let (point, last) = (to_tiles(string.point(index)), string.len() - 1);
+        let point_of = |knot| to_tiles(lens.view.topology, string.point(knot));
+        let (point, last) = (point_of(index), string.len() - 1);
         let mut can_replace = |end: Vec2, neighbour: usize| {
             let is_gate = route
                 .gates_from(index.min(neighbour))
                 .first()
                 .is_some_and(|gate| gate.waypoint <= index.max(neighbour));
-            let other = to_tiles(string.point(neighbour));
+            let other = point_of(neighbour);
             let price = |from: Vec2, work: &mut Work| {
                 Sight::new(lens.view, from.into(), other.into(), route.clearance.planned() - 1e-4)
                     .finish(lens, work)
@@ -230,9 +238,13 @@ impl Assembly {
 
     /// The nearest point of a cell where the agent's square, and not only its disc, is clear.
     fn clear_of_walls(&self, lens: Lens, cell: IVec2, point: Vec2) -> IVec2 {
+        let point = to_fixed(lens.view.topology, point);
+        if lens.view.topology.is_hex() {
+            return hexes::clear_of_walls(lens.view, cell, point, self.smoother.half_width());
+        }
         let (walls, room) =
             (lens.view.cells.get(cell).walls(), TILE / 2 - self.smoother.half_width());
-        let mut offset = (to_fixed(point) - centre(cell)).min(IVec2::splat(TILE / 2 - 1));
+        let mut offset = (point - centre(cell)).min(IVec2::splat(TILE / 2 - 1));
         for wall in walls {
             let depth = offset * wall.offset() - room;
             let axis = match wall.offset() {
@@ -248,7 +260,11 @@ impl Assembly {
 
 /// The point level with an end, on the step from its cell towards `other`. The cell's centre could
 /// lie behind the end, and send an agent a step backwards.
-fn abreast(end: IVec2, cell: IVec2, other: IVec2) -> IVec2 {
+fn abreast(lens: Lens, end: IVec2, cell: IVec2, other: IVec2) -> IVec2 {
+    // The way to any other point of a hex could clip a wall.
+    if lens.view.topology.is_hex() {
+        return centre(cell);
+    }
     let step = (other - cell).signum();
     centre(cell) + step * ((end - centre(cell)).dot(step) / step.length_squared().max(1)).max(0)
 }

@@ -49,7 +49,8 @@ impl Route {
         let is_graze =
             [span.enter, span.leave].iter().all(|&at| line.point(at).distance(corner) < GRAZE);
         let other_side = 2 * corner.as_ivec2() - 1 - span.tile;
-        let is_cut = !cell.is_open() && is_graze && view.is_open(other_side);
+        let is_cut =
+            !cell.is_open() && !view.topology.is_hex() && is_graze && view.is_open(other_side);
         Cell::new(if is_cut { Ground::OPEN } else { cell.ground() }, Steps::NONE)
     }
 

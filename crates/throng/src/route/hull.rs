@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 use std::task::Poll;
 
-use glam::IVec2;
+use glam::{I8Vec2, IVec2};
 
+use super::hexes;
 use super::point::{TILE, cross, grown_corner};
 use super::sweep::Sweep;
 use crate::Work;
@@ -19,8 +20,8 @@ const WIDEST_GLANCE: u32 = 384;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Knot {
     pub point: IVec2,
-    /// The way to the wall whose corner this is, if it is one.
-    pub wall: Option<Step>,
+    /// The way to the wall whose corner this is, or else zero.
+    pub wall: I8Vec2,
     /// Whether it stands for a turn of the route through the tiles.
     pub is_turn: bool,
 }
@@ -34,7 +35,12 @@ impl Knot {
     /// At the grown corner of the wall that lies a diagonal step from a cell.
     #[inline]
     pub fn round(cell: IVec2, wall: Step, half_width: i32) -> Self {
-        Self { point: grown_corner(cell, wall, half_width), wall: Some(wall), is_turn: false }
+        Self::on_corner(grown_corner(cell, wall, half_width), wall.offset())
+    }
+
+    #[inline]
+    pub fn on_corner(point: IVec2, to_wall: IVec2) -> Self {
+        Self { point, wall: to_wall.as_i8vec2(), is_turn: false }
     }
 }
 
@@ -64,20 +70,26 @@ impl Bend {
     /// True only if every way through the triangle is over ground of one cost.
     pub fn is_on_even_ground(&self, view: &View, work: &mut Work) -> bool {
         self.width() <= WIDEST_GLANCE
-            && !self.sweep().meets(view, Plane::Stops, |cell| view.is_rough(cell), work)
+            && !self.sweep(view).meets(view, Plane::Stops, |cell| view.is_rough(cell), work)
     }
 
-    fn sweep(&self) -> Sweep {
-        Sweep::new([self.from, self.apex, self.to], 0)
+    fn sweep(&self, view: &View) -> Sweep {
+        let corners = [self.from, self.apex, self.to];
+        match view.topology.is_hex() {
+            true => Sweep::new(corners, hexes::OVERHANG).within(view.cells.size()),
+            false => Sweep::new(corners, 0),
+        }
     }
 
     /// Whether a corner is inside the triangle. One on a leg counts if its wall is on the inside.
     #[inline]
     pub fn catches_on(&self, knot: Knot) -> bool {
-        let Some(wall) = knot.wall else { return false };
+        if knot.wall == I8Vec2::ZERO {
+            return false;
+        }
         let is_inside = |a: IVec2, b: IVec2| {
             let [side, lean] =
-                [knot.point - a, wall.offset()].map(|to| self.turn * cross(b - a, to));
+                [knot.point - a, knot.wall.as_ivec2()].map(|to| self.turn * cross(b - a, to));
             side + i64::from(lean > 0) > 0
         };
         // No branches: which test fails is anybody's guess.
@@ -97,10 +109,10 @@ pub(super) struct Hull {
 }
 
 impl Hull {
-    pub fn start(&mut self, bend: &Bend) {
+    pub fn start(&mut self, view: &View, bend: &Bend) {
         self.knots.clear();
         self.corners_met = 0;
-        self.sweep = bend.sweep();
+        self.sweep = bend.sweep(view);
     }
 
     /// Returns false if it gave up, having met more than `most` corners inside the bend.
@@ -120,14 +132,19 @@ impl Hull {
             let lines = self.sweep.lines_left().min(at_once);
             work.charge_crumbs(lines);
             _ = self.sweep.advance(view, Plane::Corners, lines, |cell| {
-                for wall in view.cells.get(cell).outer_corners() {
+                let meet = |knot| {
                     work.charge_crumbs(3);
-                    let knot = Knot::round(cell, wall, half_width);
                     if bend.catches_on(knot) {
                         self.corners_met += 1;
                         work.charge(1);
                         add(&mut self.knots, bend, knot);
                     }
+                };
+                if view.topology.is_hex() {
+                    hexes::corners(view, cell, half_width).for_each(meet);
+                } else {
+                    let walls = view.cells.get(cell).outer_corners();
+                    walls.map(|wall| Knot::round(cell, wall, half_width)).for_each(meet);
                 }
                 ControlFlow::Continue(())
             });

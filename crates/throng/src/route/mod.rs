@@ -4,6 +4,7 @@ mod assemble;
 mod branch;
 mod check;
 mod finder;
+mod hexes;
 mod hull;
 pub(crate) mod join;
 mod point;

@@ -5,18 +5,24 @@
 
 use glam::{I64Vec2, IVec2, Vec2};
 
+use super::hexes;
 use super::sweep::Sweep;
 use crate::Work;
-use crate::grid::{Plane, Step, View};
+use crate::grid::{Plane, Step, Topology, View, hex};
 
 pub(super) const TILE: i32 = 1024;
 
-pub(super) fn to_fixed(point: Vec2) -> IVec2 {
+pub(super) fn to_fixed(topology: Topology, point: Vec2) -> IVec2 {
+    if topology.is_hex() {
+        return ((hex::to_axial(point.into()) + 0.5) * f64::from(TILE)).round().as_ivec2();
+    }
     (point * TILE as f32 + 0.5).as_ivec2()
 }
 
-pub(super) fn to_tiles(point: IVec2) -> Vec2 {
-    point.as_vec2() / TILE as f32
+#[inline]
+pub(super) fn to_tiles(topology: Topology, point: IVec2) -> Vec2 {
+    let point = point.as_vec2() / TILE as f32;
+    if topology.is_hex() { hex::from_axial((point - 0.5).into()).as_vec2() } else { point }
 }
 
 pub(super) fn centre(cell: IVec2) -> IVec2 {
@@ -43,6 +49,9 @@ pub(super) fn is_clear(
     half_width: i32,
     work: &mut Work,
 ) -> bool {
+    if view.topology.is_hex() {
+        return hexes::is_clear(view, [from, to], half_width, work);
+    }
     let along = to - from;
     // The sweep keeps to the line's own box, so only its distance from each wall is left to test.
     let breadth = i64::from(TILE / 2 + half_width) * i64::from(along.abs().element_sum());

@@ -98,7 +98,7 @@ impl MoveRange {
 
     /// The point of tile space where an agent stands on a tile of the range.
     pub fn centre(&self, tile: IVec2) -> glam::Vec2 {
-        crate::Topology::default().centre(tile) + self.blank.mover.shift()
+        self.blank.mover.topology.centre(tile) + self.blank.mover.shift()
     }
 
     fn end_at(&self, tile: IVec2) -> Option<Node> {

@@ -165,9 +165,9 @@ impl Smoother {
                 return Poll::Ready(true);
             }
             self.stage = if !bend.catches_on(apex) {
-                self.hull.start(&bend);
+                self.hull.start(view, &bend);
                 Stage::Wrap
-            } else if !hides(apex, &bend, half_width)
+            } else if (view.topology.is_hex() || !hides(apex, &bend, half_width))
                 && is_clear(view, bend.from, bend.to, half_width, work)
             {
                 Stage::Glance
@@ -217,7 +217,7 @@ impl Smoother {
                 leg => ([by_hull(leg - 2), by_hull(leg - 1)], true),
             };
             let line = sight.get_or_insert_with(|| {
-                let [from, to] = ends.map(|end| to_tiles(end).into());
+                let [from, to] = ends.map(|end| to_tiles(lens.view.topology, end).into());
                 let line = Sight::new(lens.view, from, to, self.clearance.walked());
                 if is_new { line.no_dearer_than(*saving) } else { line }
             });
@@ -232,7 +232,6 @@ impl Smoother {
 /// Whether the very wall that a bend goes round is in the way of its ends, as it mostly is.
 #[inline]
 fn hides(apex: Knot, bend: &Bend, half_width: i32) -> bool {
-    let wall = apex.wall.map_or(IVec2::ZERO, |wall| wall.offset());
-    let far_corner = apex.point + wall * (TILE + 2 * half_width);
+    let far_corner = apex.point + apex.wall.as_ivec2() * (TILE + 2 * half_width);
     bend.turn * cross(bend.from - bend.to, far_corner - bend.to) < 0
 }

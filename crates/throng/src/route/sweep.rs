@@ -87,6 +87,13 @@ impl Sweep {
         sweep
     }
 
+    /// Leaves out whatever is off a map of this size.
+    pub fn within(mut self, size: IVec2) -> Self {
+        let last = if self.is_swapped { ivec2(size.y, size.x) } else { size } - 1;
+        (self.extent[1], self.last_line) = (self.extent[1].min(last.x), self.last_line.min(last.y));
+        self
+    }
+
     pub fn lines_left(&self) -> u32 {
         (self.last_line + 1 - self.line) as u32
     }

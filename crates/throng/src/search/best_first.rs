@@ -250,7 +250,7 @@ impl BestFirst {
         };
         self.edits_seen = self.edits_seen.next();
         if view.passable.get(edit.cell) {
-            let beside = Steps::STRAIGHT.map(|step| edit.cell + step.offset());
+            let beside = view.topology.sides().map(|step| edit.cell + step.offset());
             let around = beside.chain([edit.cell]).filter(|&cell| view.passable.get(cell));
             for tile in around.map(TileId::new).filter(|&tile| frontier.nodes.is_closed(tile)) {
                 frontier.unfinished.push(tile);

@@ -109,8 +109,10 @@ pub(super) enum AnyEstimate {
 }
 
 impl AnyEstimate {
-    pub const NONE: Self =
-        Self::ByAxes(ByAxes { goal: IVec2::ZERO, distance: Distance { longer: 0, shorter: 0 } });
+    pub const NONE: Self = Self::ByAxes(ByAxes {
+        goal: IVec2::ZERO,
+        distance: Distance { longer: 0, shorter: [0; 2] },
+    });
 
     pub fn to_tile(view: &View, method: Method, goal: IVec2, work: &mut Work) -> Self {
         if !view.hops.is_empty() {
@@ -153,13 +155,13 @@ fn distance(view: &View, method: Method) -> Distance {
     let Distance { longer, shorter } = match method.heuristic {
         Heuristic::Tightest => view.topology.distance(view.cheapest()),
         Heuristic::Octile | Heuristic::Euclidean => {
-            Distance { longer: straight, shorter: diagonal - straight }
+            Distance { longer: straight, shorter: [diagonal - straight; 2] }
         }
-        Heuristic::Manhattan => Distance { longer: straight, shorter: straight },
+        Heuristic::Manhattan => Distance { longer: straight, shorter: [straight; 2] },
         Heuristic::None => Distance::default(),
     };
     let weigh = |cost: Cost| (cost as f64 * f64::from(method.weight)) as Cost;
-    Distance { longer: weigh(longer), shorter: weigh(shorter) }
+    Distance { longer: weigh(longer), shorter: shorter.map(weigh) }
 }
 
 impl Estimate for AnyEstimate {

@@ -56,7 +56,7 @@ impl Frontier {
         rate_of: impl Fn(TileId) -> Rate,
         estimate: &impl Estimate,
     ) {
-        for step in steps & from.cell.exits() {
+        for step in steps & view.topology.exits(from.cell) {
             let to = from.tile.after(step);
             let g = from.node.g + view.topology.step_cost(step, rate_of(from.tile), rate_of(to));
             if self.nodes.improve(to, g, from.tile, Arrival::new(step, Way::Step)) {
@@ -86,7 +86,7 @@ impl Frontier {
             #[inline(always)]
             |step| around.is_improved_by(step, g_after(step)),
         );
-        for step in steps & from.cell.exits() & improved {
+        for step in steps & view.topology.exits(from.cell) & improved {
             let (to, g) = (from.tile.after(step), g_after(step));
             around.record(step, g, from.tile);
             self.open.push(g + estimate.at(to), to);
@@ -121,8 +121,8 @@ pub(super) struct WallHug<'a> {
 }
 
 impl Expander for WallHug<'_> {
-    fn steps(&self, _: &View) -> Steps {
-        Steps::STRAIGHT
+    fn steps(&self, view: &View) -> Steps {
+        view.topology.sides()
     }
 
     #[inline(always)]
@@ -133,7 +133,7 @@ impl Expander for WallHug<'_> {
             true => 2 * u32::from(gap.x < 0),
             false => 2 * u32::from(gap.y < 0) + 1,
         });
-        let mut steps = Steps::STRAIGHT;
+        let mut steps = self.steps(view);
         if gap != IVec2::ZERO
             && from.cell.exits().contains(nearest)
             && view.cells.at(from.tile.after(nearest)).walls() == Steps::NONE

@@ -74,7 +74,7 @@ impl Ends for [Area] {
     #[inline]
     fn along(&self, from: IVec2, step: Step) -> u32 {
         let first = |area: &Area| {
-            let steps = area.gap_to(from).max_element().max(1);
+            let steps = area.gap_to(from).abs().max_element().max(1);
             area.contains(from + step.offset() * steps).then_some(steps as u32)
         };
         self.iter().filter_map(first).min().unwrap_or(u32::MAX)

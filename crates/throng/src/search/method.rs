@@ -21,7 +21,7 @@ impl Method {
     /// The fastest search that finds the best route. This is the default.
     ///
     /// It jumps across ground of one cost, and uses the grid's tables once they are ready. With
-    /// four-way steps, zones or cut corners it goes from tile to tile.
+    /// four-way steps, hexes, zones or cut corners it goes from tile to tile.
     pub const AUTO: Self = Self { kind: Kind::Fastest, ..Self::A_STAR };
 
     /// Plain A* with the tightest heuristic that never overestimates: the best route.
@@ -57,7 +57,7 @@ impl Default for Method {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Heuristic {
-    /// Octile with diagonal steps, Manhattan without.
+    /// Octile with diagonal steps, Manhattan without, and the count of steps among hexes.
     #[default]
     Tightest,
     /// Diagonal steps, then straight ones. Exact.

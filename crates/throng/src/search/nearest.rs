@@ -46,7 +46,7 @@ impl Nearest {
         if !lens.is_open(tile.tile()) {
             return false;
         }
-        let distance = self.distance_squared(tile.tile());
+        let distance = lens.view.topology.distance_squared(tile.tile() - self.goal);
         let (best_distance, best_g, _) = *match &mut self.best {
             Some(best) if (best.0, best.1) <= (distance, g) => best,
             best => best.insert((distance, g, tile)),
@@ -60,13 +60,14 @@ impl Nearest {
         for _ in 0..SCANNED_PER_EXPANSION {
             let Some(rings) = &mut self.scan else { return };
             work.charge_crumbs(2);
-            let Some(tile) =
-                rings.next().filter(|_| i64::from(rings.ring()).pow(2) <= self.bound.0)
+            let Some(tile) = rings
+                .next()
+                .filter(|_| lens.view.topology.least_squared(rings.ring()) <= self.bound.0)
             else {
                 self.scan = None;
                 return;
             };
-            let distance = self.distance_squared(tile);
+            let distance = lens.view.topology.distance_squared(tile - self.goal);
             if distance <= self.bound.0
                 && lens.is_open(tile)
                 && self.starts.may_reach(lens.view, tile)
@@ -76,9 +77,5 @@ impl Nearest {
                     (distance, if distance == self.bound.0 { h.max(self.bound.1) } else { h });
             }
         }
-    }
-
-    fn distance_squared(&self, tile: IVec2) -> i64 {
-        (tile - self.goal).as_i64vec2().length_squared()
     }
 }

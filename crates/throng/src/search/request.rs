@@ -251,18 +251,19 @@ impl Request {
     }
 
     pub(crate) fn clearance(&self, mover: &Mover) -> Clearance {
-        Clearance::new(if self.gait == Gait::CuttingCorners {
-            0.0
-        } else {
-            self.radius - mover.bulk()
-        })
+        mover.clearance(if self.gait == Gait::CuttingCorners { 0.0 } else { self.radius })
     }
 
     /// A point of tile space, moved into a cell and clear of its walls, in view space.
     pub(crate) fn fitted(&self, lens: Lens, cell: IVec2, point: Vec2) -> Vec2 {
         let mover = &lens.view.mover;
         let lens = if lens.forbids(cell) { lens.without_zones() } else { lens };
-        lens.cell(cell).fit(cell, point - mover.shift(), self.clearance(mover).fitted())
+        lens.cell(cell).fit(
+            lens.view.topology,
+            cell,
+            point - mover.shift(),
+            self.clearance(mover).fitted(),
+        )
     }
 
     #[inline]

@@ -62,7 +62,7 @@ impl<'a> Rules<'a> {
                 Steps::ALL => frontier.open_many(view, from, steps, rate_of, estimate),
                 _ => frontier.open_few(view, from, steps, rate_of, estimate),
             }
-            let into_walls = steps & from.cell.walls() & Steps::STRAIGHT;
+            let into_walls = steps & from.cell.walls() & view.topology.sides();
             if !view.has_only_steps() && (into_walls != Steps::NONE || view.hops.is_end(tile)) {
                 self.open_slowly(from, into_walls, estimate, frontier);
             }
@@ -81,7 +81,7 @@ impl<'a> Rules<'a> {
         let (view, tile) = (self.lens.view, from.tile.tile());
         // Whoever starts on forbidden ground may cross it, but only until there is a way off.
         let unbound = if self.lens.forbids(tile) { self.lens.without_zones() } else { self.lens };
-        let has_way_off = || self.lens.cell(tile).exits() != Steps::NONE;
+        let has_way_off = || view.topology.exits(self.lens.cell(tile)) != Steps::NONE;
         let lens = if unbound.zones.len() < self.lens.zones.len() && !has_way_off() {
             unbound
         } else {
@@ -101,7 +101,7 @@ impl<'a> Rules<'a> {
                 frontier.open.push(g + estimate.at(to), to);
             }
         };
-        for step in steps & (Steps::STRAIGHT | diagonals) {
+        for step in steps & (view.topology.sides() | diagonals) {
             let there = lens.ground(tile + step.offset());
             if there.is_passable() {
                 let cost = view.topology.step_cost(step, here.rate(), there.rate()) + there.toll();

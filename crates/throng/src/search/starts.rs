@@ -23,15 +23,15 @@ impl Starts {
         if view.is_open(tile) {
             return Ok(one(tile));
         }
-        let is_wedged = lens.is_open_underfoot(request.start);
+        let is_wedged = lens.is_open_underfoot(view.topology.tile_at(request.start));
         let error = match view.cells.index(view.topology.tile_at(request.start)) {
             _ if is_wedged => PathError::NoRoom,
             Some(_) => PathError::StartBlocked,
             None => PathError::StartOutside,
         };
         // It leaves by a forbidden side only if there is no other.
-        let [allowed, any] =
-            [lens, lens.without_zones()].map(|lens| lens.cell(tile).exits() & Steps::STRAIGHT);
+        let [allowed, any] = [lens, lens.without_zones()]
+            .map(|lens| !lens.cell(tile).walls() & view.topology.sides());
         let sides = if allowed == Steps::NONE { any } else { allowed };
         match sides {
             _ if !request.for_agent => Err(error),
@@ -76,7 +76,7 @@ fn way_to_room(lens: Lens, request: &Request, work: &mut Work) -> Option<IVec2> 
     let has_room = |cell: IVec2| {
         let to = request.fitted(lens, cell, start) + view.mover.shift();
         let mut line = view.topology.line(start.into(), to.into());
-        view.is_open(cell) && line.all(|span| lens.is_open_underfoot(span.tile.as_vec2()))
+        view.is_open(cell) && line.all(|span| lens.is_open_underfoot(span.tile))
     };
     work.charge(16 * view.mover.width as u32);
     view.nearest(from, view.mover.width as u32, has_room, work)

@@ -1,8 +1,8 @@
 //! Something to get to, or near, and the cells from which it counts as reached.
 
-use glam::{IVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2};
 
-use crate::grid::{Area, Footprint, Lens, Mover, View};
+use crate::grid::{Area, Footprint, Lens, Mover, View, hex, nearest_on_segment};
 use crate::{Grid, PathError, Topology, Work};
 
 /// So that a tile exactly at the limit of a range is not lost to rounding.
@@ -11,8 +11,11 @@ pub(super) const SLACK: f32 = 1e-3;
 /// Something to get to, or near: a point or a building. It is in tile space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Target {
+    /// The box that holds it.
     pub(super) min: Vec2,
     pub(super) max: Vec2,
+    /// The tiles of a building among hexes, which does not fill that box.
+    hexes: Option<Area>,
     pub(super) range: f32,
     needs_sight: bool,
 }
@@ -23,13 +26,18 @@ impl Target {
 
     /// A point to stand on.
     pub fn point(point: Vec2) -> Self {
-        Self { min: point, max: point, range: 0.0, needs_sight: false }
+        Self { min: point, max: point, hexes: None, range: 0.0, needs_sight: false }
     }
 
-    /// A building to stand beside.
-    pub fn building(footprint: Footprint) -> Self {
-        let min = footprint.min().as_vec2();
-        Self { max: min + footprint.size().as_vec2(), ..Self::point(min) }
+    /// A building to stand beside, on a grid of this topology.
+    pub fn building(footprint: Footprint, topology: Topology) -> Self {
+        let area = footprint.area();
+        let [first, last] = [area.min, area.max].map(|tile| topology.centre(tile));
+        Self {
+            max: last + 0.5,
+            hexes: topology.is_hex().then_some(area),
+            ..Self::point(first - 0.5)
+        }
     }
 
     /// Is reached once the agent's centre is this many tiles from any part of it.
@@ -67,17 +75,37 @@ impl Target {
     /// Its nearest point to an agent of this radius, and how far from there it is reached.
     pub fn tether(&self, position: Vec2, radius: f32) -> (Vec2, f32) {
         let mover = Mover::new(&Default::default(), radius).unwrap_or_default();
-        (position.max(self.min).min(self.max), self.reach(&mover))
+        (self.nearest(position), self.reach(&mover))
+    }
+
+    /// Among hexes, a building is taken to reach half a tile from the centres of its tiles.
+    fn nearest(&self, from: Vec2) -> Vec2 {
+        let Some(Area { min, max }) = self.hexes else { return from.max(self.min).min(self.max) };
+        let (point, axial) = (DVec2::from(from), hex::to_axial(from.into()));
+        if axial.max(min.into()).min(max.into()) == axial {
+            return from;
+        }
+        let corners =
+            [min, min.with_x(max.x), max, max.with_x(min.x)].map(|it| hex::from_axial(it.into()));
+        let feet =
+            (0..4).map(|side| nearest_on_segment(point, corners[side], corners[(side + 1) % 4]));
+        let foot = feet.min_by_key(|foot| foot.distance_squared(point).to_bits());
+        foot.map_or(from, |foot| foot.as_vec2().move_towards(from, 0.5))
+    }
+
+    fn tiles(&self, topology: Topology) -> Area {
+        let min = topology.tile_at(self.min);
+        let max = if self.is_point() { min } else { topology.tile_at(self.max - SLACK).max(min) };
+        self.hexes.unwrap_or(Area { min, max })
     }
 
     pub(super) fn is_met(&self, grid: &Grid, mover: &Mover, from: Vec2, work: &mut Work) -> bool {
-        let nearest = from.clamp(self.min, self.max);
-        let own =
-            Area { min: tile_at(self.min), max: tile_at(self.max - SLACK).max(tile_at(self.min)) };
+        let nearest = self.nearest(from);
         nearest.distance_squared(from) <= self.reach(mover).powi(2)
             && (!self.needs_sight || {
                 // Aim a little inside, so that the line does not end on a neighbour's border.
                 let aim = nearest.move_towards(self.centre(), 0.25);
+                let own = self.tiles(grid.topology());
                 grid.sees(from, aim, |tile| own.contains(tile), work)
             })
     }
@@ -85,15 +113,16 @@ impl Target {
     /// The point of tile space where a route to this cell would end, if that reaches the target.
     pub(super) fn end_in(&self, lens: Lens, cell: IVec2, work: &mut Work) -> Option<Vec2> {
         let (view, centre) = (lens.view, lens.view.centre(cell));
-        let half = view.mover.width as f32 / 2.0;
-        let gap = (centre.clamp(self.min, self.max) - centre).abs().max_element();
+        let is_over = || view.mover.stands_on(cell, self.tiles(view.topology));
         let ground = lens.ground(cell);
         // A route may end in a wall that it breaks, but not in the target itself.
-        let can_stand = ground.is_open() || ground.is_passable() && gap > half - SLACK;
+        let can_stand = ground.is_open() || ground.is_passable() && !is_over();
         if can_stand && self.is_met(lens.grid, &view.mover, centre, work) {
             return Some(centre);
         }
-        let is_on_point = self.is_point() && gap <= half && lens.cell_for(self.min) == cell;
+        let is_on_point = self.is_point()
+            && self.min.distance(centre) <= view.mover.width as f32
+            && lens.cell_for(self.min) == cell;
         (ground.is_open() && is_on_point).then_some(self.min)
     }
 
@@ -102,7 +131,7 @@ impl Target {
         let reach = self.reach(&view.mover);
         let mut cells = cells_near(view, self.min - reach, self.max + reach);
         if self.is_point() {
-            cells = cells.joined(view.mover.cells_over(Area::of(tile_at(self.min))));
+            cells = cells.joined(view.mover.cells_over(self.tiles(view.topology)));
         }
         cells.within(Area::of_size(view.cells.size()))
     }
@@ -125,12 +154,7 @@ impl Target {
     }
 }
 
-fn tile_at(point: Vec2) -> IVec2 {
-    Topology::default().tile_at(point)
-}
-
-/// The cells whose centres lie in a box of tile space.
+/// The box of the cells whose centres lie in a box of tile space.
 pub(super) fn cells_near(view: &View, min: Vec2, max: Vec2) -> Area {
-    let to_index = view.mover.shift() + 0.5;
-    Area { min: -tile_at(to_index - min), max: tile_at(max - to_index) }
+    view.topology.centred_in(min - view.mover.shift(), max - view.mover.shift())
 }

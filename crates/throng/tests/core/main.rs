@@ -6,6 +6,8 @@ mod desk;
 mod edges;
 mod edits;
 mod following;
+mod hexes;
+mod honeycomb;
 mod planning;
 mod properties;
 mod questions;

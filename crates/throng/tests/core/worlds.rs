@@ -166,7 +166,7 @@ impl World {
                     Some(&it) => (
                         it.min.as_vec2(),
                         (it.min + it.size).as_vec2(),
-                        Target::building(footprint(it)),
+                        Target::building(footprint(it), Topology::EIGHT_WAY),
                     ),
                     None => (point, point, Target::point(point)),
                 };

@@ -14,7 +14,7 @@ mod snapshot;
 mod steer;
 mod stir;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 pub use self::body::{Body, Motion, Role, Touch};
 use self::coast::Rota;
@@ -23,7 +23,7 @@ use self::snapshot::Snapshot;
 use self::steer::Helm;
 pub use self::stir::Stir;
 use crate::grid::{Area, Footing, Mover};
-use crate::{Grid, Threads, Zone};
+use crate::{Grid, Threads, Topology, Zone};
 
 /// A longer step is made in parts, up to so many.
 const LONGEST_STEP: f32 = 1.0 / 29.0;
@@ -53,6 +53,7 @@ pub struct Crowd {
     snapshot: Snapshot,
     /// Every way of seeing walls that is in use, the default first.
     movers: Vec<Mover>,
+    topology: Topology,
     steps: u32,
 }
 
@@ -100,20 +101,27 @@ impl Crowd {
         const POSTED: f32 = 32.0;
         for (_, other) in self.standing_round(body) {
             let cost = if other.stance == Stance::Holding { HELD } else { POSTED };
-            let [min, max] =
-                [-0.7, 0.7].map(|side| (other.position + side * other.radius).as_ivec2());
-            Area { min, max }.tiles().for_each(|tile| _ = zone.set_extra_cost(tile, cost));
+            let (own, reach) = (self.topology.tile_at(other.position), 0.7 * other.radius);
+            let is_under = |&tile: &IVec2| {
+                let nearest = self.topology.nearest_in(tile, other.position.into());
+                (nearest.as_vec2() - other.position).abs().max_element() <= reach
+            };
+            let around = Area::of(own).grown(2 * reach as i32 + 1, 2 * reach as i32 + 1);
+            around.tiles().filter(is_under).for_each(|tile| _ = zone.set_extra_cost(tile, cost));
         }
         // From one of those tiles, going on between them would look as cheap as turning back.
         let Some(own) = self.snapshot.peers.get(body) else { return };
         let holders = self.standing_round(body).filter(|(_, it)| it.stance == Stance::Holding);
         let offsets = holders.map(|(_, it)| (it.position - own.position, it.room_from(own)));
         let touching = offsets.filter(|(offset, room)| offset.length() < 1.2 * room);
-        let (tile, ahead) = (own.position.as_ivec2(), touching.map(|it| it.0).sum::<Vec2>());
+        let (tile, ahead) =
+            (self.topology.tile_at(own.position), touching.map(|it| it.0).sum::<Vec2>());
         if zone.extra_cost(tile).is_some_and(|cost| cost > 0.0) {
             let around = Area { min: tile - 1, max: tile + 1 }.tiles();
             around
-                .filter(|&next| (next - tile).as_vec2().dot(ahead) > 0.0)
+                .filter(|&next| {
+                    (self.topology.centre(next) - self.topology.centre(tile)).dot(ahead) > 0.0
+                })
                 .for_each(|next| _ = zone.set_extra_cost(next, HELD));
         }
     }
@@ -131,7 +139,8 @@ impl Crowd {
     }
 
     fn observe(&mut self, grid: &Grid, bodies: &mut [&mut Body], is_first_part: bool) {
-        let size = grid.size().as_vec2();
+        let size = grid.extent();
+        self.topology = grid.topology();
         self.movers.clear();
         self.movers.push(Mover::default());
         self.snapshot.clear();

@@ -17,7 +17,7 @@ pub struct Stir(Bits);
 impl Stir {
     /// Drops every mark, and fits it to a grid.
     pub fn clear(&mut self, grid: &Grid) {
-        self.0.reset(squares(grid.size().as_vec2(), 0.0).max + 1);
+        self.0.reset(squares(grid.extent(), 0.0).max + 1);
     }
 
     /// Marks the ground round a body that is awake, for a step of so many seconds.

@@ -231,7 +231,7 @@ impl Follower {
     fn escape(&mut self, lens: Lens, to: DVec2) -> Progress {
         let distance = self.position.distance(to);
         let next = self.position.move_towards(to, self.allowance);
-        let is_open = |span: Span| lens.is_open_underfoot(span.tile.as_vec2());
+        let is_open = |span: Span| lens.is_open_underfoot(span.tile);
         let [from, onto] =
             [self.position, next].map(|point| point + DVec2::from(self.mover.shift()));
         // Once it is out of the wall, it goes into no other.

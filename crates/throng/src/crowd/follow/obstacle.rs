@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use crate::grid::{Lens, Line, Span};
-use crate::{Progress, Route};
+use crate::{Progress, Route, Topology};
 
 /// How far an agent is from a wall when it stands on the next tile.
 const BESIDE: f64 = 0.5 + 1e-4;
@@ -13,6 +13,7 @@ const BESIDE: f64 = 0.5 + 1e-4;
 pub(super) struct Obstacle {
     cell: IVec2,
     distance: f64,
+    topology: Topology,
 }
 
 impl Obstacle {
@@ -23,7 +24,8 @@ impl Obstacle {
             walls.map(|gate| (gate.cell.tile(), lens.view.cells.get(gate.cell.tile()).ground()));
         let (cell, ground) = grounds.into_iter().find(|(_, ground)| !ground.is_open())?;
         let reach = if ground.is_door() { 0.0 } else { reach - route.mover.bulk() };
-        ground.is_breakable().then_some(Self { cell, distance: BESIDE.max(reach.into()) })
+        let (distance, topology) = (BESIDE.max(reach.into()), lens.view.topology);
+        ground.is_breakable().then_some(Self { cell, distance, topology })
     }
 
     /// How a follower stands that has it in reach.
@@ -32,8 +34,8 @@ impl Obstacle {
     }
 
     pub fn is_in_reach_of(self, point: DVec2) -> bool {
-        let low = self.cell.as_dvec2();
-        point.clamp(low, low + 1.0).distance_squared(point) <= self.distance * self.distance
+        self.topology.nearest_in(self.cell, point).distance_squared(point)
+            <= self.distance * self.distance
     }
 
     /// The fraction of a line at which it comes in reach, if it is by the end of this span.

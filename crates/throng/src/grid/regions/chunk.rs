@@ -43,7 +43,7 @@ impl Chunk {
     }
 
     /// Finds the pieces again. Each inherits its members from the old piece of one of its tiles.
-    pub fn relabel(&mut self, passable: &Bits, origin: IVec2, work: &mut Work) {
+    pub fn relabel(&mut self, passable: &Bits, origin: IVec2, is_hex: bool, work: &mut Work) {
         let old = std::mem::take(self);
         let mut unlabelled: [u64; SIDE as usize] = std::array::from_fn(|y| {
             passable.word(origin + ivec2(0, y as i32)) >> (origin.x & 63) & ((1 << SIDE) - 1)
@@ -59,7 +59,9 @@ impl Chunk {
             while let Some((y, seed)) = seeds.pop() {
                 let runs = runs_through(unlabelled[y], seed);
                 unlabelled[y] &= !runs;
-                for next in [y.wrapping_sub(1), y + 1] {
+                let slant = if is_hex { runs } else { 0 };
+                let beside = [(y.wrapping_sub(1), runs | slant << 1), (y + 1, runs | slant >> 1)];
+                for (next, runs) in beside {
                     if unlabelled.get(next).is_some_and(|row| row & runs != 0) {
                         seeds.push((next, runs));
                     }

@@ -6,7 +6,7 @@
 //! survey finishes however often the map changes. A closing that may split a region asks for a new
 //! survey, and until then sharing a region proves nothing.
 //!
-//! No diagonal cuts a corner, so straight steps alone decide what is joined. Links do not merge
+//! No diagonal cuts a corner, so steps across edges alone decide what is joined. Links do not merge
 //! regions, since they may lead one way only: they are kept as *bridges* between them.
 
 mod chunk;
@@ -18,7 +18,7 @@ use glam::{IVec2, ivec2};
 
 use self::chunk::{Chunk, SIDE};
 use self::sets::Sets;
-use super::{Bits, Cells, Hop, Hops, Steps};
+use super::{Bits, Cells, Hop, Hops, Steps, Topology, hex};
 use crate::Work;
 
 /// Members that edits may add before a survey clears out the dead ones.
@@ -49,6 +49,7 @@ struct Survey {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Regions {
+    topology: Topology,
     chunks: Vec<Chunk>,
     chunks_across: i32,
     sets: [Sets; 2],
@@ -65,9 +66,10 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
-    pub(super) fn new(size: IVec2) -> Self {
+    pub(super) fn new(size: IVec2, topology: Topology) -> Self {
         let chunks = (size + SIDE - 1) / SIDE;
         Self {
+            topology,
             chunks: vec![Chunk::default(); chunks.element_product() as usize],
             chunks_across: chunks.x,
             sets: Default::default(),
@@ -147,7 +149,7 @@ impl Regions {
     pub(super) fn before_closing(&mut self, passable: &Bits, tile: IVec2) {
         let index = self.chunk_of(tile);
         self.chunks[index].is_fresh = false;
-        self.doubts += u64::from(may_split(exits(passable, tile)));
+        self.doubts += u64::from(may_split(self.topology, around(passable, tile)));
     }
 
     pub(super) fn before_opening(&mut self, passable: &Bits, tile: IVec2) {
@@ -156,9 +158,16 @@ impl Regions {
             return;
         }
         if self.chunks[index].is_cluttered() {
-            self.chunks[index].relabel(passable, tile / SIDE * SIDE, &mut Work::unlimited());
+            let is_hex = self.topology.is_hex();
+            self.chunks[index].relabel(
+                passable,
+                tile / SIDE * SIDE,
+                is_hex,
+                &mut Work::unlimited(),
+            );
         }
-        let neighbours = (exits(passable, tile) & Steps::STRAIGHT).map(|s| tile + s.offset());
+        let neighbours =
+            (around(passable, tile) & self.topology.sides()).map(|s| tile + s.offset());
         let label = match neighbours.clone().find(|&other| self.chunk_of(other) == index) {
             Some(other) => self.chunks[index].label(other),
             None => self.add_piece(index),
@@ -214,7 +223,7 @@ impl Regions {
             ivec2(index as i32 % self.chunks_across, index as i32 / self.chunks_across) * SIDE;
         let chunk = &mut self.chunks[index];
         if !chunk.is_fresh {
-            chunk.relabel(passable, origin, work);
+            chunk.relabel(passable, origin, self.topology.is_hex(), work);
         }
         for piece in &mut chunk.pieces {
             piece[layer] = self.sets[layer].add();
@@ -230,6 +239,15 @@ impl Regions {
                     self.join(tile, tile + outward, layer);
                 }
                 was_crossable = is_crossable;
+                // The chunk to the north-west will make its own join, when its turn comes.
+                let slant = tile + outward + along;
+                if self.topology.is_hex()
+                    && slant.y < origin.y + SIDE
+                    && passable.get(tile)
+                    && passable.get(slant)
+                {
+                    self.join(tile, slant, layer);
+                }
             }
         }
     }
@@ -269,16 +287,18 @@ impl Regions {
     }
 }
 
-/// The steps from a tile, if breakable walls were open.
-fn exits(passable: &Bits, tile: IVec2) -> Steps {
-    let around = Steps::matching(|step| passable.get(tile + step.offset()));
-    around & around.with_corners()
+/// The neighbours of a tile that are open or breakable.
+fn around(passable: &Bits, tile: IVec2) -> Steps {
+    Steps::matching(|step| passable.get(tile + step.offset()))
 }
 
-/// Whether closing a tile with these exits parts its neighbours, judged by the eight round it.
-fn may_split(exits: Steps) -> bool {
-    let sides = (exits & Steps::STRAIGHT).count();
+/// Whether closing a tile parts its neighbours, judged by those alone.
+fn may_split(topology: Topology, around: Steps) -> bool {
+    if topology.is_hex() {
+        return hex::outer_corners(!around).count() > 1;
+    }
+    let sides = (around & Steps::STRAIGHT).count();
     // Each diagonal exit joins two sides without this tile.
-    let corners = exits.count() - sides;
+    let corners = (around & around.with_corners()).count() - sides;
     sides > corners + 1
 }

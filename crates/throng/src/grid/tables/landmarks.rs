@@ -7,7 +7,7 @@ use glam::IVec2;
 
 use super::scale::Scale;
 use crate::Work;
-use crate::grid::{Area, Bits, Cost, Steps, TileId, View};
+use crate::grid::{Area, Bits, Cost, TileId, View};
 use crate::pages::{Pages, grow};
 
 pub(super) const COUNT: usize = 16;
@@ -132,8 +132,11 @@ impl Landmarks {
         let own = self.at_mut(id.y() * self.width + id.x());
         (0..COUNT).for_each(|i| own[i] = own[i].max(least[i]).min(highest[i]));
         // An opening also allows diagonal steps between the cells beside it.
-        let beside =
-            Steps::STRAIGHT.map(|step| cell + step.offset()).filter(|&cell| view.is_open(cell));
+        let beside = view
+            .topology
+            .sides()
+            .map(|step| cell + step.offset())
+            .filter(|&cell| view.is_open(cell));
         beside.chain([cell]).for_each(|cell| self.lower_neighbours(view, TileId::new(cell)));
     }
 

@@ -66,7 +66,7 @@ impl Scale {
                 self.memo =
                     (here.rate(), topology.step_costs(here.rate()).map(|cost| self.length(cost)));
             }
-            for step in cell.exits() & topology.steps() {
+            for step in topology.exits(cell) & topology.steps() {
                 visit(from.after(step), self.memo.1[usize::from(step.is_diagonal())]);
             }
             return;
@@ -74,8 +74,9 @@ impl Scale {
         if !here.is_passable() {
             return;
         }
-        let diagonals = if here.is_open() { cell.exits() & topology.steps() } else { Steps::NONE };
-        for step in Steps::STRAIGHT | diagonals {
+        let diagonals =
+            if here.is_open() { topology.exits(cell) & topology.steps() } else { Steps::NONE };
+        for step in topology.sides() | diagonals {
             let there: Ground = view.cells.get(from.tile() + step.offset()).ground();
             if there.is_passable() {
                 let cost = topology.step_cost(step, here.rate(), there.rate());

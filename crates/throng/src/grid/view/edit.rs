@@ -5,7 +5,7 @@ use glam::{IVec2, ivec2};
 use super::View;
 use crate::Work;
 use crate::grid::tiles::Tiles;
-use crate::grid::{Area, Change, Ground, Hop, Link, Step, Steps, TileId};
+use crate::grid::{Area, Change, Ground, Hop, Link, Step, Steps, TileId, hex};
 
 impl View {
     /// Returns whether the view is now whole.
@@ -105,14 +105,14 @@ impl View {
 
     /// Works out again what a cell is to jumps.
     #[inline]
-    fn mark(&mut self, at: IVec2) {
+    pub(super) fn mark(&mut self, at: IVec2) {
         let cell = self.cells.get(at);
         let is_unlike = |step: Step| {
             let there = self.cells.get(at + step.offset()).ground();
             if there.is_open() {
                 there.rate() != cell.ground().rate()
             } else {
-                there.is_passable() && !step.is_diagonal()
+                there.is_passable() && self.topology.sides().contains(step)
             }
         };
         let is_mixed = self.census.len() > 1 || self.breakables > 0;
@@ -123,7 +123,11 @@ impl View {
             self.rough.set(at, is_rough);
             self.rough_count = if is_rough { self.rough_count + 1 } else { self.rough_count - 1 };
         }
-        self.lanes.mark(at, cell, is_rough);
+        let corners = match self.topology.is_hex() {
+            true => hex::outer_corners(cell.walls()).next().map_or(Steps::NONE, |_| Steps::ALL),
+            false => cell.outer_corners(),
+        };
+        self.lanes.mark(at, !cell.is_open(), corners, is_rough);
     }
 
     fn mark_ends(&mut self, hop: Hop) {

@@ -43,20 +43,25 @@ pub(crate) struct View {
 
 impl View {
     pub(in crate::grid) fn open(size: IVec2, topology: Topology) -> Self {
-        Self {
+        let mut view = Self {
             cells: Cells::open(size),
             passable: Bits::full(size),
             census: BTreeMap::from([(PLAIN, size.element_product() as u32)]),
             lanes: Lanes::open(size),
             unfilled: ivec2(0, 2 * size.y),
             ..Self::unfilled(Mover::default(), size, topology)
-        }
+        };
+        // Among hexes, even the edge of the map has corners.
+        let rows = (0..size.x).flat_map(|x| [ivec2(x, 0), ivec2(x, size.y - 1)]);
+        let columns = (0..size.y).flat_map(|y| [ivec2(0, y), ivec2(size.x - 1, y)]);
+        rows.chain(columns).filter(|_| topology.is_hex()).for_each(|cell| view.mark(cell));
+        view
     }
 
     /// A view that cannot be read until [`fill`](Self::fill) is done.
     pub(in crate::grid) fn unfilled(mover: Mover, size: IVec2, topology: Topology) -> Self {
         Self {
-            mover: Arc::new(mover),
+            mover: Arc::new(mover.on(topology)),
             topology,
             cells: Cells::unfilled(size),
             passable: Bits::clear(size),
@@ -68,7 +73,7 @@ impl View {
             turns: 0,
             hops: Hops::default(),
             journal: Journal::new(),
-            regions: Regions::new(size),
+            regions: Regions::new(size, topology),
             census: BTreeMap::new(),
             breakables: 0,
             unfilled: IVec2::ZERO,
@@ -180,7 +185,9 @@ impl View {
         if self.mover.width == 1 || is_wanted(cell) {
             return Ok(cell);
         }
-        let over = self.mover.cells_over(Area::of(self.topology.tile_at(point))).tiles();
+        let under = Area::of(self.topology.tile_at(point));
+        let over =
+            self.mover.cells_over(under).tiles().filter(|&it| self.mover.stands_on(it, under));
         let distance = |cell| self.topology.centre(cell).distance_squared(in_view).to_bits();
         over.filter(|&cell| is_wanted(cell)).min_by_key(|&cell| distance(cell)).ok_or(cell)
     }

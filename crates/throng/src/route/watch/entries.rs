@@ -125,8 +125,7 @@ impl<K> Hope<K> {
     pub fn bounds(&self, view: &View) -> Area {
         let distance = view.topology.distance(view.cheapest());
         let slack = self.cost.saturating_sub(distance.across(self.ends[1] - self.ends[0]));
-        // Each tile out to the side, and back, adds at least this much.
-        let margin = (slack / (2 * distance.shorter)).min(1 << 13) as i32 + 1;
+        let margin = (slack / distance.of_detour()).min(1 << 13) as i32 + 1;
         let between = Area::of(self.ends[0]).joined(Area::of(self.ends[1]));
         between.grown(margin, margin).within(Area::of_size(view.cells.size()))
     }

@@ -1,0 +1,216 @@
+//! Hex maps, against the plain reference.
+
+use rand::prelude::*;
+use throng::glam::{IVec2, Vec2, ivec2, uvec2, vec2};
+use throng::*;
+
+use crate::honeycomb::*;
+use crate::scene::{EXACT, assert_near, finish};
+
+const MIXED: [Terrain; 3] = [Terrain::cost(3.0), Terrain::cost(0.5), Terrain::breakable(4.0)];
+
+fn between(start: IVec2, goal: IVec2) -> Request {
+    Request::new(centre(start), centre(goal))
+}
+
+fn length(line: &[Vec2]) -> f32 {
+    line.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
+}
+
+#[test]
+fn a_point_is_in_the_hex_with_the_nearest_centre() {
+    let mut rng = StdRng::seed_from_u64(1);
+    for _ in 0..5000 {
+        let point = vec2(rng.random_range(-5.0..60.0), rng.random_range(0.0..40.0));
+        let tile = Topology::HEX.tile_at(point);
+        assert!(centre(tile).distance(point) < centre(hex_at(point)).distance(point) + 1e-4);
+        assert!(Topology::HEX.centre(tile).abs_diff_eq(centre(tile), 1e-4));
+    }
+    assert!(Topology::HEX.edges().map(|(step, _)| step).eq(STEPS));
+}
+
+#[test]
+fn every_search_agrees_with_dijkstra_for_each_width_with_and_without_tables() {
+    let mut finder = RouteFinder::default();
+    for seed in 0..240 {
+        let mut comb = Comb::new(seed, &MIXED[..seed as usize / 4 % 4]);
+        let (width, radius) = [(1, 0.3), (1, 0.5), (2, 0.9), (1, 0.0), (3, 1.2)][seed as usize % 5];
+        let outlook = comb.grid.outlook(&Profile::default(), radius).unwrap();
+        let shift = outlook.centre(IVec2::ZERO) - centre(IVec2::ZERO);
+        if seed % 3 > 0 {
+            comb.grid.upkeep(&mut Work::unlimited());
+            (0..20).for_each(|_| comb.edit());
+        }
+        let [start, goal] = [(); 2].map(|()| comb.clearing(width));
+        if seed % 3 > 1 {
+            comb.grid.upkeep(&mut Work::unlimited());
+        }
+        let grid = &comb.grid;
+        if [start, goal].iter().any(|&end| price(grid, end, width).is_none()) {
+            continue;
+        }
+        let best = dijkstra(grid, start, width).get(&goal).copied();
+        let request = Request::new(centre(start) + shift, centre(goal) + shift).with_radius(radius);
+        for method in EXACT.into_iter().chain([Method::WALL_HUG]) {
+            let request = request.clone().with_method(method);
+            let outcome = finder.find(grid, request.clone());
+            finder.start(request);
+            assert_eq!(finish(&mut finder, grid, 7), outcome, "seed {seed}");
+            assert_eq!(outcome.is_ok(), best.is_some(), "seed {seed}");
+            let Ok(route) = outcome else { continue };
+            let tiles = Vec::from_iter(route.tiles());
+            let steps = tiles.windows(2).map(|pair| step_cost(grid, pair[0], pair[1], width));
+            assert_near(steps.sum::<Option<f64>>().unwrap(), route.cost());
+            if method != Method::WALL_HUG {
+                assert_near(route.cost(), best.unwrap());
+            }
+        }
+    }
+}
+
+#[test]
+fn landmarks_spare_most_of_a_search_round_a_long_wall() {
+    let mut grid = Grid::new(96, 96, Topology::HEX).unwrap();
+    (0..90).for_each(|y| grid.set(ivec2(48, y), Terrain::WALL).unwrap());
+    let mut finder = RouteFinder::default();
+    let [plain, guided] = [0, u64::MAX].map(|upkeep| {
+        grid.upkeep(&mut Work::units(upkeep));
+        finder.find(&grid, between(ivec2(40, 5), ivec2(56, 5))).unwrap();
+        finder.expanded()
+    });
+    assert!(4 * guided < plain, "{guided} of {plain}");
+}
+
+#[test]
+fn smoothed_routes_keep_clear_cost_no_more_and_can_be_walked() {
+    let mut found = 0;
+    for seed in 0..600 {
+        let mut comb = Comb::new(seed, &MIXED[..seed as usize / 4 % 3]);
+        let tiles = [(); 2].map(|()| comb.clearing(1));
+        let [start, goal] = tiles.map(|tile| comb.point_in(tile));
+        let (grid, radius) = (&comb.grid, [0.0, 0.1, 0.3, 0.5, 0.24][seed as usize % 5]);
+        let method = if seed % 7 == 0 { Method::WALL_HUG } else { Method::AUTO };
+        let request = Request::new(start, goal).with_radius(radius).with_method(method);
+        let Ok(route) = RouteFinder::default().find(grid, request) else { continue };
+        found += 1;
+        let line = route.waypoints();
+        let ends = [line[0], line[line.len() - 1]];
+        assert_eq!(ends.map(hex_at), tiles, "seed {seed}");
+        let is_clear = |point| clearance(grid, point) > radius.clamp(0.003, 0.245) - 0.002;
+        assert!(samples(line).all(|(point, _)| is_clear(point)), "seed {seed}");
+
+        let cost_at = |point| grid.get(hex_at(point)).unwrap().crossing_cost().unwrap();
+        let cost: f32 = samples(line).map(|(point, length)| length * cost_at(point)).sum();
+        let spurs: f32 =
+            ends.map(|end| end.distance(centre(hex_at(end))) * cost_at(end)).iter().sum();
+        assert!(cost <= 1.02 * (route.cost() as f32 + spurs) + 0.05, "seed {seed}");
+
+        let mut follower = Follower::join(grid, &route, start, &mut Work::unlimited()).unwrap();
+        let mut step = || follower.advance(grid, &route, follower.position(), 0.21);
+        let end = std::iter::repeat_with(&mut step).find(|&it| it != Progress::Walking);
+        assert_eq!((end, follower.position()), (Some(Progress::Finished), ends[1]), "seed {seed}");
+    }
+    assert!(found > 400);
+}
+
+#[test]
+fn a_route_is_straight_in_the_open_and_taut_round_a_wall() {
+    let mut grid = Grid::new(40, 40, Topology::HEX).unwrap();
+    let find = |grid: &Grid, request| RouteFinder::default().find(grid, request).unwrap();
+    assert_eq!(find(&grid, between(ivec2(2, 3), ivec2(30, 21))).waypoints().len(), 2);
+
+    (0..=25).for_each(|x| grid.set(ivec2(x, 20), Terrain::WALL).unwrap());
+    let [start, goal] = [ivec2(12, 4), ivec2(3, 36)];
+    let route = find(&grid, between(start, goal).with_radius(0.0));
+    let [low, high] = [-0.2887, 0.2887].map(|y| centre(ivec2(25, 20)) + vec2(0.5, y));
+    assert!(
+        (length(route.waypoints()) - length(&[centre(start), low, high, centre(goal)])).abs()
+            < 0.02
+    );
+}
+
+#[test]
+fn regions_cuts_and_partial_routes_are_exact_under_edits() {
+    for seed in (0..240).filter(|seed| seed % 4 < 2) {
+        let mut comb = Comb::new(seed, &[]);
+        for round in 0..3 {
+            (0..15).for_each(|_| comb.edit());
+            let start = comb.clearing(1);
+            comb.grid.upkeep(&mut Work::units(if round == 1 { 60 } else { u64::MAX }));
+            let reached = dijkstra(&comb.grid, start, 1);
+            for _ in 0..40 {
+                let tile = comb.any_tile();
+                let truth = if reached.contains_key(&tile) { Reach::Yes } else { Reach::No };
+                let answer = comb.grid.can_reach(start, tile);
+                assert!(answer == truth || round == 1 && answer == Reach::Unknown, "seed {seed}");
+            }
+
+            let goal = comb.any_tile() + ivec2(-3, 2);
+            let request = between(start, goal).or_nearest();
+            let end = RouteFinder::default().find(&comb.grid, request).unwrap().tiles().last();
+            let gap = |tile: IVec2| centre(tile).distance(centre(goal));
+            assert!(
+                reached.keys().all(|&tile| gap(end.unwrap()) < gap(tile) + 1e-3),
+                "seed {seed}"
+            );
+
+            let tiles = Vec::from_iter(
+                RouteFinder::default()
+                    .range(&comb.grid, between(start, start), 90.0)
+                    .unwrap()
+                    .tiles(),
+            );
+            let [(far, cost), (site, _)] = [(); 2].map(|()| *tiles.choose(&mut comb.rng).unwrap());
+            assert_near(cost, reached[&far]);
+            let hut = Footprint::new(site, uvec2(1, 1), Terrain::WALL);
+            let outlook = comb.grid.outlook(&Profile::default(), 0.3).unwrap();
+            let mut built = comb.grid.clone();
+            built.set(site, Terrain::WALL).unwrap();
+            let is_cut = site == start || !dijkstra(&built, start, 1).contains_key(&far);
+            assert_eq!(outlook.would_cut(hut, [centre(far)], centre(start)), is_cut, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_building_is_reached_from_just_the_hexes_beside_it() {
+    let mut grid = Grid::new(16, 16, Topology::HEX).unwrap();
+    let hall = Footprint::new(ivec2(6, 6), uvec2(3, 2), Terrain::WALL);
+    grid.set_footprint(1, hall).unwrap();
+    let target = Target::building(hall, Topology::HEX);
+    let is_beside = |tile: IVec2| STEPS.iter().any(|&step| !grid.is_open(tile + step));
+    for start in (0..14 * 14).map(|i| ivec2(i % 14, i / 14) + 1).filter(|&it| grid.is_open(it)) {
+        assert_eq!(target.is_reached_from(&grid, centre(start), 0.3), is_beside(start), "{start}");
+        let route =
+            RouteFinder::default().find(&grid, Request::new(centre(start), target.in_sight()));
+        let inland = dijkstra(&grid, start, 1)
+            .into_iter()
+            .filter(|(it, _)| it.min_element() > 0 && it.max_element() < 15);
+        let best =
+            inland.filter(|&(tile, _)| is_beside(tile)).map(|(_, cost)| cost).reduce(f64::min);
+        assert_near(route.unwrap().cost(), best.unwrap());
+    }
+}
+
+#[test]
+fn a_crush_is_never_pushed_into_a_wall() {
+    for seed in [2, 5, 6, 9] {
+        let mut comb = Comb::new(seed, &[]);
+        let places = Vec::from_iter((0..150).map(|_| centre(comb.clearing(1))));
+        let mut bodies = Vec::from_iter((0..).zip(&places).map(|(rank, &at)| Body::new(rank, at)));
+        let (mut crowd, mut deflections) = (Crowd::default(), 0);
+        for _ in 0..200 {
+            let before = Vec::from_iter(bodies.iter().map(|body| body.position));
+            bodies.iter_mut().for_each(|body| body.role = Role::Walking(Course::to(places[0])));
+            crowd.step(&comb.grid, &mut Vec::from_iter(&mut bodies), 1.0 / 60.0, &OneThread);
+            for (body, before) in bodies.iter_mut().zip(before) {
+                // A body that is not deflected leaves walls to its follower.
+                let is_clear = clearance(&comb.grid, body.position) > 0.243;
+                assert!(is_clear || !body.motion.is_deflected(), "seed {seed}");
+                deflections += usize::from(body.motion.is_deflected());
+                body.position = if is_clear { body.position } else { before };
+            }
+        }
+        assert!(deflections > 1000);
+    }
+}
