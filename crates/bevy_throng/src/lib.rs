@@ -21,12 +21,13 @@
 //! App::new().add_plugins(PathfindingPlugin::default()).add_systems(Startup, setup).update();
 //! ```
 //!
-//! Points are in world space, on the XY plane. Speeds and radii are in tiles.
+//! Points are in world space, on the XY plane or another [`GroundPlane`]. Speeds and radii are in tiles.
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
-//! | `tilemap` | yes | `NavMap::default()`, which follows a bevy_ecs_tilemap map |
+//! | `tilemap` | yes | `NavMap::default()`, which follows bevy_ecs_tilemap maps. That crate always builds Bevy's renderer. |
 //! | `debug` | no | `PathfindingDebugPlugin` and its overlays |
+//! | `serde` | no | Saving of maps, agents, orders and settings, also in scenes |
 
 mod agent;
 mod crowd;
@@ -37,6 +38,7 @@ mod order;
 mod planning;
 mod plugin;
 mod queue;
+mod reflection;
 mod route;
 mod space;
 mod threads;
@@ -47,18 +49,21 @@ pub use throng::{
 };
 
 pub use self::agent::{
-    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Crossing, Journey, Obstruction,
-    OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck,
+    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Crossing, Journey, MovedByGame,
+    Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck,
 };
 pub use self::crowd::{HoldGround, UseAvoidance};
 #[cfg(feature = "debug")]
 pub use self::debug::{Overlay, Overlays, PathfindingDebugPlugin};
+#[cfg(feature = "tilemap")]
+pub use self::map::tilemap::{OffMap, TerrainTable};
 pub use self::map::{Footprint, Link, MapUsers, NavMap, OnMap, Outlook, Terrain, Wall, Zone};
 pub use self::order::{AddDestination, Destination, GroupOrder, Target};
 pub use self::planning::{PathBudget, PathDiagnostics};
-pub use self::plugin::{PathfindingPlugin, PathfindingSystems};
+pub use self::plugin::{AllPathfindingSystems, PathfindingPlugin, PathfindingSystems};
 pub use self::queue::PathRequestQueue;
 pub use self::route::{MoveRange, Pathfinder, Route, RouteFailed, RouteFound, RouteRequest};
+pub use self::space::GroundPlane;
 pub use self::threads::UseThreads;
 
 /// What most games need.

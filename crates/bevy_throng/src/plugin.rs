@@ -4,8 +4,8 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
 use crate::{
-    Budget, PathBudget, PathDiagnostics, PathRequestQueue, UseAvoidance, UseThreads, agent, crowd,
-    map, planning, route,
+    Budget, GroundPlane, PathBudget, PathDiagnostics, PathRequestQueue, UseAvoidance, UseThreads,
+    agent, crowd, map, planning, reflection, route,
 };
 
 /// Finds routes for agents under a budget, and walks them.
@@ -23,6 +23,7 @@ pub struct PathfindingPlugin {
     schedule: InternedScheduleLabel,
     budget: Budget,
     avoids: bool,
+    ground: GroundPlane,
 }
 
 impl PathfindingPlugin {
@@ -36,6 +37,11 @@ impl PathfindingPlugin {
         Self { budget, ..self }
     }
 
+    /// Lays maps in this plane instead of XY.
+    pub fn on_plane(self, ground: GroundPlane) -> Self {
+        Self { ground, ..self }
+    }
+
     /// Starts with [`UseAvoidance`] off, so that agents walk through each other.
     pub fn without_avoidance(self) -> Self {
         Self { avoids: false, ..self }
@@ -44,9 +50,26 @@ impl PathfindingPlugin {
 
 impl Default for PathfindingPlugin {
     fn default() -> Self {
-        Self { schedule: Update.intern(), budget: Budget::default(), avoids: true }
+        Self {
+            schedule: Update.intern(),
+            budget: Budget::default(),
+            avoids: true,
+            ground: default(),
+        }
     }
 }
+
+/// Holds all of the [`PathfindingSystems`], so that one run condition pauses them together. Orders
+/// and edits that are made meanwhile are taken up when they run again.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_throng::AllPathfindingSystems;
+/// # let is_playing = || true;
+/// App::new().configure_sets(Update, AllPathfindingSystems.run_if(is_playing));
+/// ```
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AllPathfindingSystems;
 
 /// The plugin's stages, which run in this order. Edit maps and give orders before
 /// [`SyncMaps`](Self::SyncMaps) to have them acted on in the same tick.
@@ -70,9 +93,11 @@ impl Plugin for PathfindingPlugin {
         use PathfindingSystems::{Move, Plan, Request, Steer, SyncMaps};
 
         PathDiagnostics::register(app);
+        reflection::register_types(app);
         app.insert_resource(PathBudget(self.budget))
             .insert_resource(UseAvoidance(self.avoids))
             .insert_resource(UseThreads(true))
+            .insert_resource(self.ground)
             .init_resource::<crowd::Crowds>()
             .init_resource::<crowd::Gatherings>()
             .init_resource::<Time>()
@@ -85,7 +110,10 @@ impl Plugin for PathfindingPlugin {
             .init_resource::<map::Footprints>()
             .init_resource::<map::Links>()
             .add_systems(First, planning::begin_frame)
-            .configure_sets(self.schedule, (SyncMaps, Request, Plan, Steer, Move).chain())
+            .configure_sets(
+                self.schedule,
+                (SyncMaps, Request, Plan, Steer, Move).chain().in_set(AllPathfindingSystems),
+            )
             .add_systems(
                 self.schedule,
                 (
@@ -106,9 +134,13 @@ impl Plugin for PathfindingPlugin {
             );
 
         #[cfg(feature = "tilemap")]
-        app.init_resource::<map::tilemap::TileIndex>().add_systems(
-            self.schedule,
-            map::tilemap::follow_tilemaps.in_set(SyncMaps).before(map::place_grids),
-        );
+        {
+            use map::tilemap::{Rebuilds, TileIndex, apply_tables, follow_tilemaps, index_tiles};
+            let rebuilt = (agent::shift::follow_rebuilds, route::ask_again_after_rebuilds);
+            let follow = (apply_tables, index_tiles, follow_tilemaps, rebuilt).chain();
+            app.init_resource::<TileIndex>()
+                .init_resource::<Rebuilds>()
+                .add_systems(self.schedule, follow.in_set(SyncMaps).before(map::place_grids));
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Where entities are in the world's XY plane, this very tick.
+//! Where entities are on the ground, this very tick.
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
@@ -11,38 +11,110 @@ use crate::map::Placed;
 /// A cycle of parents must not hang the game.
 const DEEPEST_HIERARCHY: usize = 256;
 
+/// The plane that maps lie in. Every `Vec2` of the world that the plugin takes or gives is a point
+/// of it, and an agent's height above it is left to the game.
+///
+/// Choose it with [`PathfindingPlugin::on_plane`](crate::PathfindingPlugin::on_plane).
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Resource, Default)]
+pub enum GroundPlane {
+    /// For a 2D game: a point is `translation.xy()`.
+    #[default]
+    XY,
+    /// For a 3D game: a point is `translation.xz()`.
+    XZ,
+}
+
+impl GroundPlane {
+    /// The point of the plane that lies under a position.
+    #[inline]
+    pub fn flatten(self, position: Vec3) -> Vec2 {
+        self.upright(position).xy()
+    }
+
+    /// The position at some height over a point of the plane.
+    #[inline]
+    pub fn lift(self, point: Vec2, height: f32) -> Vec3 {
+        self.upright(point.extend(height))
+    }
+
+    #[inline]
+    pub(crate) fn height(self, position: Vec3) -> f32 {
+        self.upright(position).z
+    }
+
+    /// Moves a position over another point, at the same height.
+    #[inline]
+    pub(crate) fn put(self, position: &mut Vec3, point: Vec2) {
+        *position = self.lift(point, self.height(*position));
+    }
+
+    /// The rotation in this plane that a turn about z is in XY.
+    #[inline]
+    pub(crate) fn turn(self, about_z: Quat) -> Quat {
+        match self {
+            Self::XY => about_z,
+            Self::XZ => Quat::from_xyzw(0.0, -about_z.z, 0.0, about_z.w),
+        }
+    }
+
+    /// Swaps the height with the last axis, or back.
+    #[inline]
+    fn upright(self, vector: Vec3) -> Vec3 {
+        match self {
+            Self::XY => vector,
+            Self::XZ => vector.xzy(),
+        }
+    }
+}
+
 /// Reads `Transform`s up the hierarchy, since `GlobalTransform` is a frame old, and wrong on the
 /// frame of spawning.
 #[derive(SystemParam)]
 pub(crate) struct Space<'w, 's> {
     nodes: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>), Allow<Disabled>>,
+    pub ground: Res<'w, GroundPlane>,
 }
 
 impl Space<'_, '_> {
-    /// Takes an entity's own XY plane to the world's.
+    /// Takes an entity's own ground plane to the world's.
     pub fn plane_of(&self, entity: Entity) -> Affine2 {
-        flatten(self.to_world(entity), 0.0)
+        self.project(self.to_world(entity), *self.ground, 0.0)
     }
 
-    /// Takes the XY of an entity's translation to the world, at its present z.
+    /// The same for its XY plane, where a tilemap is drawn whatever the ground is.
+    #[cfg(feature = "tilemap")]
+    pub fn face_of(&self, entity: Entity) -> Affine2 {
+        self.project(self.to_world(entity), GroundPlane::XY, 0.0)
+    }
+
+    #[cfg(feature = "debug")]
+    pub fn height_of(&self, entity: Entity) -> f32 {
+        self.ground.height(self.to_world(entity).translation.into())
+    }
+
+    /// Takes an entity's flattened translation to the world, at its present height.
     #[inline]
     pub fn plane_under(&self, transform: &Transform, parent: Option<&ChildOf>) -> Affine2 {
         parent.map_or(Affine2::IDENTITY, |parent| {
-            flatten(self.to_world(parent.parent()), transform.translation.z)
+            let height = self.ground.height(transform.translation);
+            self.project(self.to_world(parent.parent()), *self.ground, height)
         })
     }
 
     /// Takes an entity to its point of the world. It is quick for many children of one parent.
     pub fn locator(&self) -> impl FnMut(&Transform, Option<&ChildOf>) -> Vec2 {
-        let mut last = (Entity::PLACEHOLDER, Affine3A::IDENTITY);
-        move |transform, parent| {
+        let (ground, mut last) = (*self.ground, (Entity::PLACEHOLDER, Affine3A::IDENTITY));
+        move |&Transform { translation, .. }, parent| {
             let Some(parent) = parent.map(ChildOf::parent) else {
-                return transform.translation.xy();
+                return ground.flatten(translation);
             };
             if last.0 != parent {
                 last = (parent, self.to_world(parent));
             }
-            flatten(last.1, transform.translation.z).transform_point2(transform.translation.xy())
+            let plane = self.project(last.1, ground, ground.height(translation));
+            plane.transform_point2(ground.flatten(translation))
         }
     }
 
@@ -52,7 +124,15 @@ impl Space<'_, '_> {
 
     pub fn position_of(&self, entity: Entity) -> Option<Vec2> {
         let (transform, parent) = self.nodes.get(entity).ok()?;
-        Some(self.plane_under(transform, parent).transform_point2(transform.translation.xy()))
+        let own = self.ground.flatten(transform.translation);
+        Some(self.plane_under(transform, parent).transform_point2(own))
+    }
+
+    /// An entity, its parent, and so on.
+    #[cfg(feature = "tilemap")]
+    pub fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let parent = |&entity: &Entity| Some(self.nodes.get(entity).ok()?.1?.parent());
+        std::iter::successors(Some(entity), parent).take(DEEPEST_HIERARCHY)
     }
 
     fn to_world(&self, entity: Entity) -> Affine3A {
@@ -60,6 +140,14 @@ impl Space<'_, '_> {
         std::iter::successors(node(entity), |(_, parent)| node(parent.as_ref()?.parent()))
             .take(DEEPEST_HIERARCHY)
             .fold(Affine3A::IDENTITY, |below, (transform, _)| transform.compute_affine() * below)
+    }
+
+    /// What a transform does to one of its own planes, at some height, as seen on the ground.
+    fn project(&self, affine: Affine3A, own: GroundPlane, height: f32) -> Affine2 {
+        let [x, y] = Vec2::AXES.map(|axis| affine.transform_vector3(own.lift(axis, 0.0)));
+        let origin = affine.transform_point3(own.lift(Vec2::ZERO, height));
+        let [x, y, origin] = [x, y, origin].map(|it| self.ground.flatten(it));
+        Affine2::from_cols(x, y, origin)
     }
 }
 
@@ -71,13 +159,4 @@ pub(crate) fn translation_at(map: Placed, plane: Affine2, point: Vec2) -> Option
         return Some(world);
     }
     Some(Layout::new(plane)?.to_tiles(world))
-}
-
-fn flatten(affine: Affine3A, z: f32) -> Affine2 {
-    let axes = affine.matrix3;
-    Affine2::from_cols(
-        axes.x_axis.xy(),
-        axes.y_axis.xy(),
-        (affine.translation + axes.z_axis * z).xy(),
-    )
 }

@@ -7,7 +7,9 @@ use bevy::tasks::{ComputeTaskPool, TaskPool};
 use throng::{OneThread, Threads};
 
 /// Whether steering and searches may use Bevy's compute pool. Results are the same either way.
-#[derive(Resource, Clone, Copy, Debug, Deref, DerefMut, PartialEq, Eq)]
+#[derive(Resource, Clone, Copy, Debug, Deref, DerefMut, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Resource)]
 pub struct UseThreads(pub bool);
 
 impl UseThreads {

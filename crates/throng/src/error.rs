@@ -39,6 +39,7 @@ pub enum GridError {
 
 /// Why there is no route.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 #[non_exhaustive]
 pub enum PathError {
     /// Both ends are open, and nothing joins them.

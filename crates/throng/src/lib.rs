@@ -20,6 +20,8 @@
 //!
 //! [`RouteFinder`] runs one search, at once or in slices. [`Planner`] queues many under a
 //! [`Budget`]. [`Follower`] walks a [`Route`], and a [`Watch`] says when an edit concerns one.
+//!
+//! The `serde` feature saves grids and settings, and `reflect` adds bevy_reflect's `Reflect`.
 
 mod crowd;
 mod error;

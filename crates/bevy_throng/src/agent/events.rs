@@ -89,11 +89,13 @@ pub struct ReachedLink {
 ///
 /// While it is there, the agent's `Transform` is the game's, and new orders wait. When the game
 /// removes it, the agent is put at the far end and walks on.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
 #[component(on_remove = super::Orders::note_landing)]
 #[non_exhaustive]
 pub struct Crossing {
     /// The link's entity, unless it was added straight to a [`Grid`](crate::Grid).
+    #[entities]
     pub link: Option<Entity>,
     /// Where the agent enters it, in the world.
     pub from: Vec2,

@@ -173,6 +173,11 @@ impl Journey {
         self.order.as_ref()?.stop().targets.get(self.chosen()?).copied()
     }
 
+    /// Its order, without the stops that it has passed. Save this to go on from here after loading.
+    pub fn remaining_order(&self) -> Option<Destination> {
+        self.order.as_ref().map(|order| order.destination.starting_at(order.stop))
+    }
+
     /// The wall or door that it has stopped at, and waits for the game to remove.
     pub fn wall(&self) -> Option<Wall> {
         self.wall

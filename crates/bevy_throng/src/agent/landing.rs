@@ -24,10 +24,11 @@ pub(crate) fn land(
             // The map may have moved meanwhile.
             exit = map.map_or(exit, |(_, map)| map.layout.to_world(walk.follower.position()));
         }
+        let ground = *places.p0().ground;
         if let Some(plane) = places.p0().plane_holding(entity).and_then(Layout::new)
             && let Ok(mut transform) = places.p1().get_mut(entity)
         {
-            transform.translation = plane.to_tiles(exit).extend(transform.translation.z);
+            ground.put(&mut transform.translation, plane.to_tiles(exit));
         }
     }
 }

@@ -9,6 +9,10 @@ mod journey;
 mod landing;
 mod orders;
 mod requests;
+#[cfg(feature = "serde")]
+mod saved;
+#[cfg(feature = "tilemap")]
+pub(crate) mod shift;
 mod steer;
 mod stride;
 mod surroundings;
@@ -28,15 +32,18 @@ pub use self::journey::Journey;
 pub(crate) use self::landing::land;
 pub(crate) use self::orders::{Orders, report_news};
 pub(crate) use self::steer::steer;
+pub use self::stride::MovedByGame;
 pub(crate) use self::stride::{NextMove, Stride, move_agents};
 pub(crate) use self::surroundings::Surroundings;
 use crate::crowd::Presence;
 
 /// Something that walks to its [`Destination`](crate::Destination). The fields can be changed at any time.
 ///
-/// The plugin writes the x and y of its `Transform`, and leaves z alone. The game may move it too:
+/// The plugin moves its `Transform` across the [`GroundPlane`](crate::GroundPlane), and leaves its height alone.
+/// The game may move it too:
 /// it then finds its way on from there, out of a wall if need be.
-#[derive(Component, Clone, Debug, PartialEq)]
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Component, Default)]
 #[require(Transform, AgentState, AgentVelocity, Journey, Presence, NextMove)]
 #[component(on_remove = Orders::note)]
 #[non_exhaustive]
@@ -86,7 +93,7 @@ impl Agent {
     }
 
     /// Turns the agent so that `forward` points the way it walks: [`Dir2::X`] for a sprite drawn
-    /// facing right.
+    /// facing right, or [`Dir2::NEG_Y`] for a model that faces -z on the XZ plane.
     pub fn with_facing(self, forward: Dir2) -> Self {
         Self { facing: Some(forward), ..self }
     }
@@ -162,11 +169,13 @@ impl Default for Agent {
 
 /// Holds an agent still, and others go round it. It keeps its order and its route, and walks on
 /// when this is removed.
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
 pub struct AgentPaused;
 
 /// What an agent is doing. The plugin writes it.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default)]
 #[non_exhaustive]
 pub enum AgentState {
     /// It has had no order, or its order was withdrawn.
@@ -197,7 +206,8 @@ pub enum AgentState {
 }
 
 /// How fast an agent is walking or making way, in world units a second. The plugin writes it.
-#[derive(Component, Clone, Copy, Debug, Default, Deref, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, Deref, PartialEq, Reflect)]
+#[reflect(Component, Default)]
 pub struct AgentVelocity(Vec2);
 
 impl AgentVelocity {

@@ -12,8 +12,8 @@ use super::journey::Search;
 use super::orders::{Ending, Errand, News};
 use super::walker::Walker;
 use super::{
-    Agent, AgentPaused, AgentState, AgentVelocity, Crossing, Journey, NextMove, Orders,
-    Surroundings,
+    Agent, AgentPaused, AgentState, AgentVelocity, Crossing, Journey, MovedByGame, NextMove,
+    Orders, Surroundings,
 };
 use crate::crowd::{Crowds, Gatherings, Presence, Seat};
 use crate::map::Walls;
@@ -31,6 +31,7 @@ pub(crate) struct Body {
     on_map: Option<&'static OnMap>,
     is_paused: Has<AgentPaused>,
     has_crossing: Has<Crossing>,
+    is_moved_by_game: Has<MovedByGame>,
 }
 
 /// What agents have asked for and reported this tick, each with its order's serial number.
@@ -70,19 +71,21 @@ pub(crate) fn steer(
     threads: Res<UseThreads>,
 ) {
     let (shared, standing) = (Mutex::default(), &*gatherings);
+    let ground = *scene.around.space.ground;
     let only = scene.around.maps.choose(None).ok();
     let steer = |(entity, mut traveller, body, mut presence, mut seat, mut next): bevy::ecs::query::QueryItem<Steered>| {
         let Some(id) = traveller.journey.map() else { return };
         let map = only.filter(|(only, _)| *only == id).map_or_else(|| scene.around.maps.choose(Some(id)), Ok);
         // A map that has just been replaced is not ready until the next tick.
-        if map.is_ok_and(|(_, map)| map.is_pending()) {
+        if map.is_ok_and(|(_, map)| map.is_pending()) && body.on_map.is_none_or(|it| it.0 == id) {
             return;
         }
         let walker = map.and_then(|(_, map)| NavMap::placed(map)).map(|map| Walker {
             entity,
             serial: 0,
             agent: &body.agent,
-            translation: body.transform.translation.xy(),
+            is_moved_by_game: body.is_moved_by_game,
+            translation: ground.flatten(body.transform.translation),
             plane: scene.around.space.plane_under(body.transform, body.parent),
             map,
             around: &scene.around,
@@ -143,6 +146,8 @@ fn steer_one(
     let (serial, mut velocity, mut outbox) =
         (order.serial, AgentVelocity::default(), Outbox::default());
     let ending = match (walker, body.agent.validate_walk(), order.search) {
+        // Whatever has become of the map that it has left is no concern of its order.
+        _ if has_changed_map => None,
         (Err(reason), ..) | (_, Err(reason), _) | (.., Search::Failed(reason)) => {
             Some(Ending::Failed(reason))
         }

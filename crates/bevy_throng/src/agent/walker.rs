@@ -19,6 +19,7 @@ pub(super) struct Walker<'a, 'w, 's> {
     pub entity: Entity,
     pub serial: u64,
     pub agent: &'a Agent,
+    pub is_moved_by_game: bool,
     pub translation: Vec2,
     /// Takes `translation` to the world.
     pub plane: Affine2,
@@ -42,6 +43,7 @@ struct Move {
     /// Where avoidance has put it, in place of a move along its route.
     deflection: Option<Vec2>,
     has_moved: bool,
+    has_crossed_link: bool,
 }
 
 /// An arrival at the present stop.
@@ -66,6 +68,7 @@ impl Walker<'_, '_, '_> {
             distance_left: journey.speed_of(self.agent) * seconds,
             deflection,
             has_moved: false,
+            has_crossed_link: false,
         };
         // Far from the origin, the way back from the world would round a slow step away.
         if let Some(walk) = &journey.walk
@@ -83,6 +86,7 @@ impl Walker<'_, '_, '_> {
                 Some(walked) => *velocity = walked,
                 None => return Some(Ending::Failed(PathError::InvalidPoint)),
             }
+            self.next.0.iter_mut().for_each(|it| it.crosses_link = step.has_crossed_link);
         }
         ending
     }
@@ -121,7 +125,8 @@ impl Walker<'_, '_, '_> {
                 step.distance_left = 0.0;
             }
             let (route, follower) = (&walk.route.in_tiles, &mut walk.follower);
-            let before = follower.position();
+            // One that the game moves may not have gone where its follower did.
+            let before = if self.is_moved_by_game { step.position } else { follower.position() };
             follower.set_reach(self.agent.reach);
             let (zones, is_waiting) = (&order.zones, follower.course().is_none());
             let mut progress = match step.deflection.take() {
@@ -160,7 +165,12 @@ impl Walker<'_, '_, '_> {
                     // A wall on a route that is about to be replaced is not news.
                     let is_wanted = walk.is_current || wall.is_some() || order.wobble.is_active();
                     if let (Progress::AtWall(ahead), true) = (progress, is_wanted) {
-                        journey.wall = Some(self.walls.describe(ahead, order.map, self.map));
+                        journey.wall = self
+                            .around
+                            .maps
+                            .choose(Some(order.map))
+                            .ok()
+                            .and_then(|(_, map)| self.walls.describe(ahead, map));
                     }
                     if !walk.is_current && !order.wobble.is_active() {
                         order.want_route();
@@ -170,6 +180,7 @@ impl Walker<'_, '_, '_> {
                     journey.is_crossing = self.reach_link(crossing);
                     if !journey.is_crossing {
                         follower.cross(route);
+                        step.has_crossed_link = true;
                         (step.position, step.has_moved) = (follower.position(), true);
                     }
                 }
@@ -263,7 +274,7 @@ impl Walker<'_, '_, '_> {
             Some(Quat::from_rotation_arc_2d(*forward, heading.try_normalize()?))
         };
         let (translation, rotation) = (self.translation_at(to)?, self.agent.facing.and_then(turn));
-        self.next.0 = Some(Stride { from: self.translation, translation, rotation });
+        self.next.0 = Some(Stride { rotation, ..Stride::new(self.translation, translation) });
         self.seat.position = to;
         Some(AgentVelocity::over(layout.vector_to_world(walked), seconds))
     }

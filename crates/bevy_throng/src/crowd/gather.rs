@@ -7,10 +7,14 @@ use throng::Role;
 use super::{Crowds, HoldGround, MapCrowd, Presence, Seat, UseAvoidance};
 use crate::map::{MapList, Maps, Placed};
 use crate::space::Space;
-use crate::{Agent, AgentPaused, AgentVelocity, Crossing, Destination, Journey, OnMap};
+use crate::{
+    Agent, AgentPaused, AgentVelocity, Crossing, Destination, Journey, MovedByGame, OnMap,
+};
 
 /// An agent this many tiles from where it was left has been moved by the game.
 const MOVED: f32 = 0.02;
+/// The same, for one that the game moves all the time, and never quite as it was asked to.
+const CARRIED_OFF: f32 = 0.5;
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -27,6 +31,7 @@ pub(crate) struct Figure {
     is_paused: Has<AgentPaused>,
     is_crossing: Has<Crossing>,
     holds_ground: Has<HoldGround>,
+    is_moved_by_game: Has<MovedByGame>,
 }
 
 pub(crate) fn gather(
@@ -148,7 +153,8 @@ impl FigureItem<'_, '_> {
             seat.position = map.layout.to_tiles(world);
         }
         presence.body.position = seat.position;
-        let is_in_place = left_at.distance_squared(seat.position) < MOVED * MOVED;
+        let most = if self.is_moved_by_game { CARRIED_OFF } else { MOVED };
+        let is_in_place = left_at.distance_squared(seat.position) < most * most;
         if !is_in_place {
             presence.post = None;
             if !self.journey.is_under_way() {
@@ -194,7 +200,8 @@ impl FigureItem<'_, '_> {
         if let Some(forward) = agent.facing.filter(|_| agent.turn_rate.is_finite())
             && (was_asleep || body.motion.heading() == Vec2::ZERO)
         {
-            let facing = (self.transform.rotation * forward.extend(0.0)).xy();
+            let facing =
+                space.ground.flatten(self.transform.rotation * space.ground.lift(*forward, 0.0));
             let facing = space.plane_under(&self.transform, self.parent).transform_vector2(facing);
             body.motion.face(map.layout.vector_to_tiles(facing));
         }

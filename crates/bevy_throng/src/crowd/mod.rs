@@ -17,11 +17,14 @@ pub(crate) use self::step::avoid;
 
 /// Whether agents keep out of each other's way. It is on unless set. For one agent, see
 /// [`Agent::without_avoidance`](crate::Agent::without_avoidance).
-#[derive(Resource, Clone, Copy, Debug, Deref, DerefMut, PartialEq, Eq)]
+#[derive(Resource, Clone, Copy, Debug, Deref, DerefMut, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Resource)]
 pub struct UseAvoidance(pub bool);
 
 /// Keeps an agent from making way while it stands, so that others go round. It still obeys orders.
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
 pub struct HoldGround;
 
 /// An agent as avoidance sees it.

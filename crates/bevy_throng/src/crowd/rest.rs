@@ -40,8 +40,8 @@ pub(crate) fn make_way(
                 && let Some(translation) =
                     translation_at(map, around.space.plane_under(transform, parent), to)
             {
-                next.0 =
-                    Some(Stride { from: transform.translation.xy(), translation, rotation: None });
+                let before = around.space.ground.flatten(transform.translation);
+                next.0 = Some(Stride::new(before, translation));
                 (seat.position, pushed) = (to, map.layout.vector_to_world(to - from));
             }
             seat.is_asleep = body.motion.is_asleep();

@@ -4,6 +4,7 @@ use bevy::color::palettes::tailwind::*;
 use bevy::prelude::*;
 
 use super::OverlayGizmos;
+use super::pen::Pen;
 use crate::map::Maps;
 use crate::space::Space;
 use crate::{Agent, AgentState, Journey, OnMap, PathRequestQueue};
@@ -11,14 +12,13 @@ use crate::{Agent, AgentState, Journey, OnMap, PathRequestQueue};
 pub(super) fn draw_raw_routes(
     journeys: Query<&Journey>,
     maps: Maps,
+    space: Space,
     mut gizmos: Gizmos<OverlayGizmos>,
 ) {
     for journey in &journeys {
         if let (Some(route), Ok((_, map))) = (journey.route(), maps.choose_placed(journey.map())) {
-            gizmos.linestrip_2d(
-                route.tiles().map(|tile| map.centre(tile)),
-                FUCHSIA_400.with_alpha(0.7),
-            );
+            Pen::new(&mut gizmos, &space, journey.map())
+                .strip(route.tiles().map(|tile| map.centre(tile)), FUCHSIA_400.with_alpha(0.7));
         }
     }
 }
@@ -29,7 +29,7 @@ pub(super) fn draw_smoothed_routes(
     mut gizmos: Gizmos<OverlayGizmos>,
 ) {
     for (entity, journey) in journeys.iter().filter(|(_, journey)| journey.route().is_some()) {
-        gizmos.linestrip_2d(
+        Pen::new(&mut gizmos, &space, journey.map()).strip(
             space.position_of(entity).into_iter().chain(journey.remaining()),
             AMBER_100.with_alpha(0.6),
         );
@@ -62,10 +62,11 @@ pub(super) fn draw_states(
             AgentState::Arrived => CYAN_300,
             AgentState::Failed(_) => RED_500,
         };
-        gizmos.circle_2d(position, (agent.radius + 0.4) * tile, color).resolution(16);
+        let mut pen = Pen::new(&mut gizmos, &space, map.ok().map(|(id, _)| id));
+        pen.circle(position, (agent.radius + 0.4) * tile, color);
         if let Some(waited) = queue.waited(entity) {
             let label = format!("{:.1}s", waited.as_secs_f32());
-            gizmos.text_2d(position + Vec2::Y * 1.6 * tile, &label, tile, Vec2::ZERO, Color::WHITE);
+            pen.text(position + Vec2::Y * 1.6 * tile, &label, tile, Color::WHITE);
         }
     }
 }

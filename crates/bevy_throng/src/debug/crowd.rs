@@ -4,6 +4,7 @@ use bevy::color::palettes::tailwind::*;
 use bevy::prelude::*;
 
 use super::OverlayGizmos;
+use super::pen::Pen;
 use crate::crowd::{Crowds, Presence, Seat};
 use crate::map::Maps;
 use crate::space::Space;
@@ -30,7 +31,7 @@ pub(super) fn draw_radii(
 ) {
     for (entity, agent, (presence, seat), journey, holds, is_paused) in &agents {
         let map = maps.choose_placed(journey.map().or(crowds.map_of(seat))).ok();
-        let Some(((_, map), centre)) = map.zip(space.position_of(entity)) else { continue };
+        let Some(((id, map), centre)) = map.zip(space.position_of(entity)) else { continue };
         let color = match () {
             () if is_paused || holds && !journey.is_under_way() => RED_400,
             () if presence.body.motion.touch().anyone => YELLOW_300,
@@ -43,7 +44,7 @@ pub(super) fn draw_radii(
                 Vec2::from_angle(std::f32::consts::TAU * f32::from(corner) / f32::from(SIDES));
             centre + map.layout.vector_to_world(way * agent.radius)
         });
-        gizmos.linestrip_2d(rim, color);
+        Pen::new(&mut gizmos, &space, Some(id)).strip(rim, color);
     }
 }
 
@@ -55,15 +56,15 @@ pub(super) fn draw_velocities(
 ) {
     for (entity, agent, journey, velocity) in &agents {
         let Some(from) = space.position_of(entity) else { continue };
-        if let Some(((course, _), (_, map))) =
-            journey.course().zip(maps.choose_placed(journey.map()).ok())
-        {
+        let map = maps.choose_placed(journey.map()).ok();
+        let mut pen = Pen::new(&mut gizmos, &space, map.map(|(id, _)| id));
+        if let Some(((course, _), (_, map))) = journey.course().zip(map) {
             let way = (course.aim() - map.layout.to_tiles(from)).normalize_or_zero();
             let desired = map.layout.vector_to_world(way * journey.speed_of(agent));
-            gizmos.line_2d(from, from + desired * LEAD, SKY_400);
+            pen.line([from, from + desired * LEAD], SKY_400);
         }
         if **velocity != Vec2::ZERO {
-            gizmos.line_2d(from, from + **velocity * LEAD, LIME_300);
+            pen.line([from, from + **velocity * LEAD], LIME_300);
         }
     }
 }

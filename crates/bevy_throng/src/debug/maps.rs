@@ -3,12 +3,16 @@
 use bevy::color::palettes::tailwind::{
     EMERALD_300, FUCHSIA_400, ORANGE_400, RED_500, SKY_400, YELLOW_300,
 };
+use bevy::gizmos::config::ErasedGizmoConfigGroup;
 use bevy::prelude::*;
 use throng::{Layout, Revision};
 
-use super::{LINE_WIDTH, Overlay, Overlays};
-use crate::NavMap;
+use super::{DEPTH_BIAS, LINE_WIDTH, Overlay, Overlays};
 use crate::map::Placed;
+use crate::space::Space;
+use crate::{NavMap, Topology};
+
+type Pen<'a> = super::pen::Pen<'a, ErasedGizmoConfigGroup>;
 
 #[derive(Default)]
 pub(super) struct Drawing {
@@ -19,15 +23,21 @@ pub(super) struct Drawing {
 
 pub(super) fn keep_drawn(
     overlay: Overlay,
-    draw: fn(&mut GizmoAsset, Placed),
-) -> impl FnMut(Local<Drawing>, Res<Overlays>, Query<&NavMap>, ResMut<Assets<GizmoAsset>>, Commands)
-{
-    move |mut drawing, overlays, maps, mut assets, mut commands| {
+    draw: fn(&mut Pen, &NavMap, Placed),
+) -> impl FnMut(
+    Local<Drawing>,
+    Res<Overlays>,
+    (Query<(Entity, &NavMap)>, Space),
+    ResMut<Assets<GizmoAsset>>,
+    Commands,
+) {
+    move |mut drawing, overlays, (maps, space), mut assets, mut commands| {
         let shown = || {
-            maps.iter().filter(|_| overlays.is_shown(overlay)).filter_map(|map| map.placed().ok())
+            let maps = maps.iter().filter(|_| overlays.is_shown(overlay));
+            maps.filter_map(|(id, whole)| Some((id, whole, whole.placed().ok()?)))
         };
         let now = shown()
-            .map(|map| {
+            .map(|(.., map)| {
                 (
                     map.grid.revision(),
                     *map.layout,
@@ -45,44 +55,43 @@ pub(super) fn keep_drawn(
         }
         if !drawing.of.is_empty() {
             let mut gizmo = GizmoAsset::new();
-            shown().for_each(|map| draw(&mut gizmo, map));
+            for (id, whole, map) in shown() {
+                draw(&mut Pen::new(&mut gizmo, &space, Some(id)), whole, map);
+            }
             let line_config = GizmoLineConfig { width: LINE_WIDTH, ..default() };
             drawing.entity = Some(
-                commands.spawn(Gizmo { handle: assets.add(gizmo), line_config, ..default() }).id(),
+                commands
+                    .spawn(Gizmo { handle: assets.add(gizmo), line_config, depth_bias: DEPTH_BIAS })
+                    .id(),
             );
         }
     }
 }
 
-fn tiles(map: Placed) -> impl Iterator<Item = IVec2> + use<> {
+fn tiles(whole: &NavMap, map: Placed) -> impl Iterator<Item = IVec2> {
     let size = map.grid.size().as_ivec2();
-    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| ivec2(x, y)))
+    let all = (0..size.y).flat_map(move |y| (0..size.x).map(move |x| ivec2(x, y)));
+    all.filter(|&tile| whole.has_tile(tile))
 }
 
-const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-
-/// A line between two points that are given from a tile's centre, in tiles.
-fn line(
-    gizmo: &mut GizmoAsset,
-    map: Placed,
-    tile: IVec2,
-    ends: [Vec2; 2],
-    color: impl Into<Color>,
-) {
-    let [from, to] = ends.map(|offset| map.centre(tile) + map.layout.vector_to_world(offset));
-    gizmo.line_2d(from, to, color);
+/// Draws the edges of a tile where the one beyond passes a test.
+fn border(pen: &mut Pen, map: Placed, tile: IVec2, color: Color, test: impl Fn(IVec2) -> bool) {
+    for (_, edge) in map.grid.topology().edges().filter(|&(step, _)| test(tile + step)) {
+        pen.on_tile(map, tile, edge, color);
+    }
 }
 
-/// The ends of a tile's edge.
-fn edge(side: IVec2) -> [Vec2; 2] {
-    [side + side.perp(), side - side.perp()].map(|corner| corner.as_vec2() / 2.0)
+/// A line across a tile, from one of its corners.
+fn diagonal(topology: Topology, corner: usize) -> [Vec2; 2] {
+    let (_, [_, end]) = topology.edges().nth(corner).unwrap_or_default();
+    [-end, end]
 }
 
-pub(super) fn draw_terrain(gizmo: &mut GizmoAsset, map: Placed) {
+pub(super) fn draw_terrain(pen: &mut Pen, whole: &NavMap, map: Placed) {
     let Some(outlook) = map.grid.outlooks().next() else { return };
-    let tile_size = map.layout.vector_to_world(Vec2::X).length();
-    for tile in tiles(map) {
-        let terrain = outlook.terrain_at(map.grid.topology().centre(tile));
+    let (topology, tile_size) = (map.grid.topology(), map.layout.vector_to_world(Vec2::X).length());
+    for tile in tiles(whole, map) {
+        let terrain = outlook.terrain_at(topology.centre(tile));
         let cost = terrain.crossing_cost();
         match cost {
             None if let Some(toll) = terrain.toll() => {
@@ -90,77 +99,63 @@ pub(super) fn draw_terrain(gizmo: &mut GizmoAsset, map: Placed) {
                 let size = tile_size / (label.len() as f32).max(2.0);
                 // A shadow keeps it legible on pale walls.
                 for (offset, color) in [(size / 12.0, Srgba::BLACK), (0.0, YELLOW_300)] {
-                    gizmo.text_2d(map.centre(tile) - offset, &label, size, Vec2::ZERO, color);
+                    pen.text(map.centre(tile) - offset, &label, size, color);
                 }
             }
-            None => line(gizmo, map, tile, [Vec2::splat(-0.5), Vec2::splat(0.5)], RED_500),
+            None => pen.on_tile(map, tile, diagonal(topology, 0), RED_500),
             Some(1.0) => {}
             // A diamond that grows as the cost gets further from 1.
             Some(cost) => {
                 let color = if cost > 1.0 { ORANGE_400 } else { SKY_400 };
                 let size = 0.45 * (1.0 - cost.min(cost.recip())).max(0.25);
-                for side in SIDES {
-                    line(
-                        gizmo,
-                        map,
-                        tile,
-                        [side, side.perp()].map(|end| end.as_vec2() * size),
-                        color,
-                    );
+                for way in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+                    pen.on_tile(map, tile, [way * size, way.perp() * size], color);
                 }
             }
         }
-        for side in
-            SIDES.into_iter().filter(|&side| cost.is_some() && !map.grid.is_open(tile + side))
-        {
-            line(gizmo, map, tile, edge(side), RED_500);
-        }
+        border(pen, map, tile, RED_500.into(), |next| cost.is_some() && !map.grid.is_open(next));
     }
 }
 
-pub(super) fn draw_fixtures(gizmo: &mut GizmoAsset, map: Placed) {
+pub(super) fn draw_fixtures(pen: &mut Pen, _: &NavMap, map: Placed) {
+    let topology = map.grid.topology();
     for (_, footprint) in map.grid.footprints() {
-        let (min, size) = (footprint.min().as_vec2(), footprint.size().as_vec2());
-        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y, Vec2::ZERO];
         // A little inside, so that neighbours can be told apart.
-        let inset = |corner: Vec2| map.layout.to_world(min + 0.06 + corner * (size - 0.12));
-        gizmo.linestrip_2d(corners.map(inset), Color::WHITE);
+        let [first, size] = [footprint.min().as_vec2() - 0.44, footprint.size().as_vec2() - 0.12];
+        let [origin, x, y] = [IVec2::ZERO, IVec2::X, IVec2::Y].map(|tile| topology.centre(tile));
+        let inset = |corner: Vec2| {
+            let index = first + corner * size;
+            map.layout.to_world(origin + (x - origin) * index.x + (y - origin) * index.y)
+        };
+        pen.strip([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y, Vec2::ZERO].map(inset), Color::WHITE);
     }
     let tile_size = map.layout.vector_to_world(Vec2::X).length();
-    for [from, to] in map.grid.links().flat_map(|(_, link)| link.ways()) {
-        gizmo
-            .arrow_2d(map.centre(from), map.centre(to), FUCHSIA_400)
-            .with_tip_length(0.6 * tile_size);
+    for ends in map.grid.links().flat_map(|(_, link)| link.ways()) {
+        pen.arrow(ends.map(|end| map.centre(end)), 0.6 * tile_size, FUCHSIA_400);
     }
 }
 
-pub(super) fn draw_clearance(gizmo: &mut GizmoAsset, map: Placed) {
+pub(super) fn draw_clearance(pen: &mut Pen, whole: &NavMap, map: Placed) {
     for outlook in map.grid.outlooks().filter(|outlook| outlook.width() > 1) {
         let color = Color::from(EMERALD_300).rotate_hue(70.0 * (outlook.width() - 2) as f32);
-        // An agent of even width stands on the corners of tiles.
-        let shift = Vec2::splat(if outlook.width() % 2 == 0 { 0.5 } else { 0.0 });
-        let fits = |tile| {
-            outlook.terrain_at(map.grid.topology().centre(tile) + shift).crossing_cost().is_some()
-        };
-        for tile in tiles(map).filter(|&tile| fits(tile)) {
-            for side in SIDES.into_iter().filter(|&side| !fits(tile + side)) {
-                line(gizmo, map, tile, edge(side).map(|end| end + shift), color);
+        let fits = |tile| outlook.terrain_at(outlook.centre(tile)).crossing_cost().is_some();
+        for tile in tiles(whole, map).filter(|&tile| fits(tile)) {
+            for (_, edge) in map.grid.topology().edges().filter(|&(step, _)| !fits(tile + step)) {
+                pen.line(edge.map(|end| map.layout.to_world(outlook.centre(tile) + end)), color);
             }
         }
     }
 }
 
-pub(super) fn draw_regions(gizmo: &mut GizmoAsset, map: Placed) {
+pub(super) fn draw_regions(pen: &mut Pen, whole: &NavMap, map: Placed) {
     // Colours go by first appearance, since a region's number changes with every survey.
     let mut order = bevy::platform::collections::HashMap::<u32, u32>::default();
-    for tile in tiles(map) {
+    for tile in tiles(whole, map) {
         let Some(region) = map.grid.region(tile) else { continue };
         let next = order.len() as u32;
         let hue = (190.0 + *order.entry(region).or_insert(next) as f32 * 137.5) % 360.0;
         let color = Color::hsl(hue, 0.95, 0.6);
-        line(gizmo, map, tile, [vec2(-0.5, 0.5), vec2(0.5, -0.5)], color.with_alpha(0.45));
-        for side in SIDES.into_iter().filter(|&side| !map.grid.is_open(tile + side)) {
-            line(gizmo, map, tile, edge(side), color);
-        }
+        pen.on_tile(map, tile, diagonal(map.grid.topology(), 1), color.with_alpha(0.45));
+        border(pen, map, tile, color, |next| !map.grid.is_open(next));
     }
 }

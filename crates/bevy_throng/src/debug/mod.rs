@@ -5,6 +5,7 @@ mod crowd;
 mod maps;
 mod overlays;
 mod panel;
+mod pen;
 mod search;
 
 use bevy::gizmos::GizmoPlugin;
@@ -46,10 +47,14 @@ struct OverlayGizmos;
 
 const LINE_WIDTH: f32 = 1.5;
 
+/// Keeps lines in front of the floor that they lie on.
+const DEPTH_BIAS: f32 = -0.02;
+
 impl Plugin for PathfindingDebugPlugin {
     fn build(&self, app: &mut App) {
         let has_keyboard = resource_exists::<ButtonInput<KeyCode>>;
         app.insert_resource(self.overlays.clone())
+            .register_type::<Overlays>()
             .add_systems(PostUpdate, overlays::toggle.run_if(has_keyboard));
     }
 
@@ -69,7 +74,11 @@ impl Plugin for PathfindingDebugPlugin {
             move |overlays: Res<Overlays>| overlays.is_shown(overlay) || overlays.is_changed()
         };
         let line = GizmoLineConfig { width: LINE_WIDTH, ..default() };
-        app.insert_gizmo_config(OverlayGizmos, GizmoConfig { line, ..default() }).add_systems(
+        app.insert_gizmo_config(
+            OverlayGizmos,
+            GizmoConfig { line, depth_bias: DEPTH_BIAS, ..default() },
+        )
+        .add_systems(
             PostUpdate,
             (
                 maps::keep_drawn(Overlay::Terrain, maps::draw_terrain)

@@ -49,7 +49,8 @@ impl Overlay {
 }
 
 /// Switches overlays and rebinds their keys while the game runs.
-#[derive(Resource, Clone, Debug)]
+#[derive(Resource, Clone, Debug, Reflect)]
+#[reflect(Resource, Default)]
 pub struct Overlays {
     shown: [bool; Overlay::ALL.len()],
     keys: [Option<KeyCode>; Overlay::ALL.len()],

@@ -4,29 +4,28 @@ use bevy::color::palettes::tailwind::{LIME_300, PURPLE_400};
 use bevy::prelude::*;
 
 use super::OverlayGizmos;
+use super::pen::Pen;
 use crate::PathRequestQueue;
 use crate::map::Maps;
+use crate::space::Space;
 
 /// A flood of a big map would take longer to draw than a frame.
 const MOST_TILES_A_SEARCH: usize = 30_000;
 
-pub(super) fn draw(queue: Res<PathRequestQueue>, maps: Maps, mut gizmos: Gizmos<OverlayGizmos>) {
+pub(super) fn draw(
+    queue: Res<PathRequestQueue>,
+    maps: Maps,
+    space: Space,
+    mut gizmos: Gizmos<OverlayGizmos>,
+) {
     for (map, finder) in queue.planner.searches() {
-        let Ok((_, map)) = maps.choose_placed(Some(map)) else { continue };
+        let Ok((id, map)) = maps.choose_placed(Some(map)) else { continue };
+        let mut pen = Pen::new(&mut gizmos, &space, Some(id));
         for visit in finder.visits().take(MOST_TILES_A_SEARCH) {
-            let (color, size) = if visit.is_closed { (PURPLE_400, 0.25) } else { (LIME_300, 0.4) };
-            let corners = [
-                vec2(1.0, 1.0),
-                vec2(-1.0, 1.0),
-                vec2(-1.0, -1.0),
-                vec2(1.0, -1.0),
-                vec2(1.0, 1.0),
-            ];
-            let centre = map.centre(visit.tile);
-            gizmos.linestrip_2d(
-                corners.map(|corner| centre + map.layout.vector_to_world(corner * size)),
-                color,
-            );
+            let (color, size) = if visit.is_closed { (PURPLE_400, 0.5) } else { (LIME_300, 0.8) };
+            for (_, edge) in map.grid.topology().edges() {
+                pen.on_tile(map, visit.tile, edge.map(|end| end * size), color);
+            }
         }
     }
 }

@@ -8,16 +8,18 @@ use throng::PathError;
 
 use super::{NavMap, Placed};
 
-/// Names the [`NavMap`] of an agent, a route request, a footprint or a link.
-/// With only one map, it is not needed.
+/// Names the [`NavMap`] of an agent, a route request, a footprint, a link or a tilemap.
+/// With only one map, only a tilemap needs it.
 ///
 /// Despawning the map fails the orders on it and removes this, so a later order is for the only map.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Component)]
 #[relationship(relationship_target = MapUsers)]
-pub struct OnMap(pub Entity);
+pub struct OnMap(#[entities] pub Entity);
 
 /// The entities that name this map with [`OnMap`].
-#[derive(Component, Debug, Default)]
+#[derive(Component, Debug, Default, Reflect)]
+#[reflect(Component, Default)]
 #[relationship_target(relationship = OnMap)]
 pub struct MapUsers(Vec<Entity>);
 

@@ -6,6 +6,22 @@ use throng::{Grid, Layout, Revision};
 
 use super::{MapList, NavMap, OnMap, Placed};
 
+/// Something that an entity has laid on a grid, where its key is the entity's bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fixture {
+    Footprint(Entity),
+    Link(Entity),
+}
+
+impl Fixture {
+    pub fn lift(self, grid: &mut Grid) {
+        match self {
+            Self::Footprint(entity) => grid.remove_footprint(entity.to_bits()),
+            Self::Link(entity) => grid.remove_link(entity.to_bits()),
+        }
+    }
+}
+
 #[derive(SystemParam)]
 pub(crate) struct Sites<'w, 's> {
     maps: Query<'w, 's, &'static mut NavMap>,
@@ -52,12 +68,21 @@ impl Sites<'_, '_> {
         Some((map, self.maps.get(map).ok()?.placed().ok()?))
     }
 
-    /// Edits a map's grid, if there is such a map.
-    pub(super) fn edit(&mut self, map: Option<Entity>, edit: impl FnOnce(&mut Grid)) {
-        if let Some(mut map) = map.and_then(|map| self.maps.get_mut(map).ok())
-            && let Some(grid) = map.grid_mut()
-        {
-            edit(grid);
+    /// Puts a fixture on a map's grid, by way of `lay`.
+    pub(super) fn lay(&mut self, map: Entity, fixture: Fixture, lay: impl FnOnce(&mut Grid)) {
+        if let Ok(mut map) = self.maps.get_mut(map) {
+            map.fixtures.insert(fixture);
+            if let Some(grid) = map.grid_mut() {
+                lay(grid);
+            }
+        }
+    }
+
+    /// Takes a fixture off a map's grid, if there is such a map.
+    pub(super) fn lift(&mut self, map: Option<Entity>, fixture: Fixture) {
+        if let Some(mut map) = map.and_then(|map| self.maps.get_mut(map).ok()) {
+            map.fixtures.remove(&fixture);
+            map.grid.iter_mut().for_each(|grid| fixture.lift(grid));
         }
     }
 }

@@ -6,14 +6,17 @@ use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 
-use super::fixtures::Sites;
+use super::fixtures::{Fixture, Sites};
 use super::{OnMap, Placed, Terrain};
+use crate::Topology;
 use crate::space::Space;
 
 /// Lays this entity's [`Terrain`], a wall unless given, over a rectangle of tiles while it exists.
 ///
 /// The rectangle is centred on the entity, to the nearest tile, and follows its position and its
-/// quarter turns. Where footprints and a tile's own terrain overlap, the hardest counts: a wall,
+/// quarter turns. Among hexes it is a parallelogram along the grid's axes, and does not turn.
+///
+/// Where footprints and a tile's own terrain overlap, the hardest counts: a wall,
 /// then the highest toll, then the highest cost. Ordinary ground counts for nothing, so a road can
 /// be laid on it.
 ///
@@ -27,7 +30,9 @@ use crate::space::Space;
 ///     commands.spawn((at, Footprint::new(5, 1).replacing(), Terrain::OPEN)); // a bridge
 /// }
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
 #[require(Transform, Terrain = Terrain::WALL)]
 #[component(on_remove = Footprints::note_removal)]
 pub struct Footprint {
@@ -53,8 +58,10 @@ impl Footprint {
 
     /// Its tiles when it is centred on a point of the world.
     pub(super) fn laid_at(self, map: Placed, centre: Vec2, terrain: Terrain) -> throng::Footprint {
-        let first = map.layout.to_tiles(centre) - (self.size.as_vec2() - 1.0) / 2.0;
-        let laid = throng::Footprint::new(map.grid.topology().tile_at(first), self.size, terrain);
+        let topology = map.grid.topology();
+        let across = topology.centre(self.size.as_ivec2()) - topology.centre(IVec2::ONE);
+        let first = map.layout.to_tiles(centre) - across / 2.0;
+        let laid = throng::Footprint::new(topology.tile_at(first), self.size, terrain);
         if self.replaces { laid.replacing() } else { laid }
     }
 }
@@ -95,7 +102,7 @@ pub(crate) fn lay_footprints(
 ) {
     let Footprints { laid, removed } = &mut *footprints;
     for entity in removed.drain(..).filter(|&entity| !all.contains(entity)) {
-        sites.edit(laid.remove(&entity), |grid| grid.remove_footprint(entity.to_bits()));
+        sites.lift(laid.remove(&entity), Fixture::Footprint(entity));
     }
 
     let mut edits = Vec::new();
@@ -106,7 +113,9 @@ pub(crate) fn lay_footprints(
         };
         let plane = space.plane_of(entity);
         let along = map.layout.vector_to_tiles(plane.matrix2.x_axis).abs();
-        let size = if along.y > along.x { footprint.size.yx() } else { footprint.size };
+        // An isometric map has each axis of the world half way between two of its own.
+        let is_turned = along.y > 1.01 * along.x && map.grid.topology() != Topology::HEX;
+        let size = if is_turned { footprint.size.yx() } else { footprint.size };
         let new = Footprint { size, ..*footprint }.laid_at(map, plane.translation, *terrain);
         if !plane.translation.is_finite() {
             error_once!("the Footprint on {entity} is refused: its position is not finite");
@@ -125,8 +134,8 @@ pub(crate) fn lay_footprints(
     edits.sort_by_key(|(.., new)| (new.min().yx().to_array(), new.size().to_array()));
     for (entity, map, new) in edits {
         let left = laid.insert(entity, map).filter(|&old| old != map);
-        sites.edit(left, |grid| grid.remove_footprint(entity.to_bits()));
-        sites.edit(Some(map), |grid| {
+        sites.lift(left, Fixture::Footprint(entity));
+        sites.lay(map, Fixture::Footprint(entity), |grid| {
             if let Err(error) = grid.set_footprint(entity.to_bits(), new) {
                 error_once!("the Footprint on {entity} is refused: {error}");
             }

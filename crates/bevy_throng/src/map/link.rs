@@ -7,7 +7,7 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use throng::{Revision, TerrainKind};
 
-use super::fixtures::Sites;
+use super::fixtures::{Fixture, Sites};
 use super::{OnMap, Placed};
 
 /// Joins the tiles under two points of the world while it exists: a teleporter, a ladder, stairs.
@@ -15,7 +15,9 @@ use super::{OnMap, Placed};
 /// Routes use it while both tiles are open. An agent that comes to it triggers
 /// [`ReachedLink`](crate::ReachedLink), and is put at the far end at once unless the link is
 /// [`played_by_game`](Self::played_by_game). The ends are pinned to the map, and move with it.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component)]
 #[component(on_remove = Links::note_removal)]
 pub struct Link {
     ends: [Vec2; 2],
@@ -88,7 +90,7 @@ pub(crate) fn lay_links(
     let Links { laid, removed } = &mut *links;
     for entity in removed.drain(..).filter(|&entity| !all.contains(entity)) {
         let map = laid.remove(&entity).map(|(map, _)| map);
-        sites.edit(map, |grid| grid.remove_link(entity.to_bits()));
+        sites.lift(map, Fixture::Link(entity));
     }
 
     let mut edits = Vec::new();
@@ -107,8 +109,8 @@ pub(crate) fn lay_links(
     edits.sort_by_key(|(.., link)| link.ways().next().map(|ends| ends.map(|end| end.to_array())));
     for (entity, place @ (map, _), link) in edits {
         let left = laid.insert(entity, place).map(|(old, _)| old).filter(|&old| old != map);
-        sites.edit(left, |grid| grid.remove_link(entity.to_bits()));
-        sites.edit(Some(map), |grid| {
+        sites.lift(left, Fixture::Link(entity));
+        sites.lay(map, Fixture::Link(entity), |grid| {
             if let Err(error) = grid.set_link(entity.to_bits(), link) {
                 error_once!("the Link on {entity} is refused: {error}");
             }

@@ -5,11 +5,15 @@ mod fixtures;
 mod footprint;
 mod link;
 mod questions;
+#[cfg(feature = "serde")]
+mod saved;
 mod terrain;
 #[cfg(feature = "tilemap")]
 pub(crate) mod tilemap;
 mod wall;
 mod zone;
+
+use std::collections::BTreeSet;
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
@@ -17,6 +21,7 @@ use throng::{Grid, Layout, PathError, Work};
 
 pub(crate) use self::choice::{MapList, Maps};
 pub use self::choice::{MapUsers, OnMap};
+use self::fixtures::Fixture;
 pub use self::footprint::Footprint;
 pub(crate) use self::footprint::{Footprints, lay_footprints};
 pub use self::link::Link;
@@ -29,22 +34,46 @@ pub use self::zone::Zone;
 use crate::Agent;
 use crate::space::Space;
 
+const FLAT: &str = "its transform or tile size is zero or not finite";
+
 /// A map that agents can cross. It is ready after the next
 /// [`SyncMaps`](crate::PathfindingSystems::SyncMaps), and orders wait until then.
 ///
-/// `NavMap::default()`, on a square bevy_ecs_tilemap map, follows that map's size, anchor and
-/// transform, and its tiles' [`Terrain`]. [`NavMap::from_grid`] needs no tilemap.
+/// `NavMap::default()` follows bevy_ecs_tilemap maps of any type, and their tiles' [`Terrain`]: the
+/// one on its own entity, those among its descendants, and those that name it with [`OnMap`]. They
+/// join where they lie in the world, to the nearest tile, and ground that none covers is solid.
+/// [`NavMap::from_grid`] needs no tilemap.
 ///
 /// Replacing the map, or its grid, restarts its searches in flight. To change tiles, edit them.
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Reflect)]
+#[reflect(opaque, Component, Clone)]
+#[cfg_attr(feature = "serde", reflect(Serialize, Deserialize))]
 #[require(Transform)]
 #[component(on_add = MapList::add, on_remove = MapList::remove)]
 pub struct NavMap {
     source: Source,
     grid: Option<Grid>,
     placement: Placement,
-    #[cfg_attr(not(feature = "tilemap"), expect(dead_code, reason = "for a grid made later"))]
     table_limit: Option<usize>,
+    /// What entities have laid on the grid.
+    fixtures: BTreeSet<Fixture>,
+    #[cfg(feature = "tilemap")]
+    parts: Vec<tilemap::Part>,
+    /// Where it lay when it last could be used.
+    last_layout: Option<Layout>,
+}
+
+/// A copy has only what is the map's own. Tiles, footprints and links that are entities are laid
+/// on it afresh.
+impl Clone for NavMap {
+    fn clone(&self) -> Self {
+        let own = self.grid.as_ref().filter(|_| matches!(self.source, Source::Grid { .. }));
+        let mut grid = own.cloned();
+        if let Some(grid) = &mut grid {
+            self.fixtures.iter().for_each(|fixture| fixture.lift(grid));
+        }
+        Self { source: self.source, grid, table_limit: self.table_limit, ..Self::BLANK }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,8 +100,8 @@ pub(crate) struct Placed<'a> {
 }
 
 impl NavMap {
-    /// A map of a plain grid. The outer corner of tile (0, 0) is at the entity's origin, and each
-    /// tile is `tile_size` across.
+    /// A map of a plain grid. The origin of tile space is at the entity's, and one unit of it is
+    /// `tile_size` in the world. For squares, that origin is the outer corner of tile (0, 0).
     pub fn from_grid(grid: Grid, tile_size: Vec2) -> Self {
         Self { source: Source::Grid { tile_size }, grid: Some(grid), ..Self::BLANK }
     }
@@ -83,6 +112,10 @@ impl NavMap {
         grid: None,
         placement: Placement::Pending,
         table_limit: None,
+        fixtures: BTreeSet::new(),
+        #[cfg(feature = "tilemap")]
+        parts: Vec::new(),
+        last_layout: None,
     };
 
     /// Caps the bytes of this map's search tables, instead of 256 MB. Zero switches them off.
@@ -116,9 +149,19 @@ impl NavMap {
         self.grid.as_ref()
     }
 
-    /// The grid, to edit. On a tilemap, an edit lasts until that tile's [`Terrain`] changes.
+    /// The grid, to edit. On a tilemap, an edit lasts until that tile's [`Terrain`] changes, or a
+    /// tilemap joins or leaves.
     pub fn grid_mut(&mut self) -> Option<&mut Grid> {
         self.grid.as_mut()
+    }
+
+    /// Whether a tile is on the grid, and is no mere filling between tilemaps.
+    pub(crate) fn has_tile(&self, tile: IVec2) -> bool {
+        #[cfg(feature = "tilemap")]
+        if !self.parts.is_empty() {
+            return self.positions_of(tile).next().is_some();
+        }
+        self.grid.as_ref().is_some_and(|grid| grid.get(tile).is_some())
     }
 
     pub(crate) fn is_pending(&self) -> bool {
@@ -136,13 +179,13 @@ impl NavMap {
 
     /// Lays tile space out in the world, or logs why not when that is news.
     fn place(map: &mut Mut<Self>, entity: Entity, to_world: Result<Affine2, String>) {
-        let flat = || "its transform or tile size is zero or not finite".to_owned();
-        let layout = to_world.and_then(|to_world| Layout::new(to_world).ok_or_else(flat));
+        let layout = to_world.and_then(|to_world| Layout::new(to_world).ok_or_else(|| FLAT.into()));
         let placement = layout.as_ref().map_or(Placement::Invalid, |&layout| Placement::At(layout));
         if map.placement != placement {
             map.placement = placement;
-            if let Err(why) = layout {
-                error!("the NavMap on {entity} cannot be used: {why}");
+            match layout {
+                Ok(layout) => map.last_layout = Some(layout),
+                Err(why) => error!("the NavMap on {entity} cannot be used: {why}"),
             }
         }
     }

@@ -22,13 +22,13 @@ impl NavMap {
     /// The tile under a point, if that is on the map.
     pub fn world_to_tile(&self, point: Vec2) -> Option<IVec2> {
         let map = self.placed().ok()?;
-        Some(map.tile_at(point)).filter(|&tile| map.grid.get(tile).is_some())
+        Some(map.tile_at(point)).filter(|&tile| self.has_tile(tile))
     }
 
     /// The centre of a tile, if that is on the map.
     pub fn tile_to_world(&self, tile: IVec2) -> Option<Vec2> {
         let map = self.placed().ok()?;
-        map.grid.get(tile).map(|_| map.centre(tile))
+        self.has_tile(tile).then(|| map.centre(tile))
     }
 
     /// Whether a route joins two points, in constant time. A point in a wall or off the map
@@ -63,7 +63,7 @@ impl NavMap {
     pub fn snap(&self, footprint: Footprint, centre: Vec2) -> Option<Vec2> {
         let map = self.placed().ok().filter(|_| centre.is_finite())?;
         let laid = footprint.laid_at(map, centre, Terrain::WALL);
-        Some(map.layout.to_world(throng::Target::building(laid).centre()))
+        Some(map.layout.to_world(throng::Target::building(laid, map.grid.topology()).centre()))
     }
 
     /// Whether a solid building at `centre` would leave any of `points` with no route to `goal`.

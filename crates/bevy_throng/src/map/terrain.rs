@@ -8,10 +8,13 @@ use throng::TerrainKind;
 /// What a tile is made of. Put it on a tilemap's tile or beside a [`Footprint`](crate::Footprint),
 /// or pass it to [`Grid::set`](crate::Grid::set).
 ///
-/// A tile without one, and a position without a tile, is open. Where two tiles share a position,
-/// the harder counts. A cost or a toll that is out of range is refused with an error in the log,
+/// A tile without one, and a position without a tile, is open. Where layers overlap, the hardest
+/// counts, but a road beats ordinary ground.
+/// A cost or a toll that is out of range is refused with an error in the log,
 /// and the tile stays as it was.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+#[reflect(Component, Default)]
 #[component(on_remove = note_removal)]
 pub struct Terrain(throng::Terrain);
 
@@ -71,7 +74,7 @@ impl Terrain {
 
 fn note_removal(#[allow(unused_mut)] mut world: DeferredWorld, hook: HookContext) {
     #[cfg(feature = "tilemap")]
-    super::tilemap::note_removal(world.reborrow(), hook);
+    super::tilemap::TileIndex::note_removal(world.reborrow(), hook);
     super::Footprints::note_removal(world, hook);
 }
 

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::{Footprints, Placed};
+use super::{Footprints, NavMap};
 
 /// A breakable wall or a door in an agent's way.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,21 +25,14 @@ pub(crate) struct Walls<'w> {
 }
 
 impl Walls<'_> {
-    pub fn describe(&self, wall: throng::Wall, id: Entity, map: Placed) -> Wall {
+    pub fn describe(&self, wall: throng::Wall, map: &NavMap) -> Option<Wall> {
         let entity = match wall.footprint {
             Some(key) => self.footprints.owner(key),
-            None => self.tile_on(id, wall.tile),
+            #[cfg(feature = "tilemap")]
+            None => self.tiles.hardest_at(&map.parts, wall.tile).map(|(entity, _)| entity),
+            #[cfg(not(feature = "tilemap"))]
+            None => None,
         };
-        Wall { tile: wall.tile, position: map.centre(wall.tile), entity }
-    }
-
-    #[cfg(feature = "tilemap")]
-    fn tile_on(&self, map: Entity, tile: IVec2) -> Option<Entity> {
-        self.tiles.hardest_at((map, tile.as_uvec2())).map(|(entity, _)| entity)
-    }
-
-    #[cfg(not(feature = "tilemap"))]
-    fn tile_on(&self, _: Entity, _: IVec2) -> Option<Entity> {
-        None
+        Some(Wall { tile: wall.tile, position: map.placed().ok()?.centre(wall.tile), entity })
     }
 }

@@ -20,7 +20,9 @@ use bevy::prelude::*;
 ///     Ok(())
 /// }
 /// ```
-#[derive(Component, Clone, Debug, Default, Deref, DerefMut)]
+#[derive(Component, Clone, Debug, Default, Deref, DerefMut, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+#[reflect(Component, Default)]
 pub struct Zone(throng::Zone);
 
 impl Zone {

@@ -1,10 +1,13 @@
 //! The order that a game gives.
 
 mod group;
+#[cfg(feature = "serde")]
+mod saved;
 mod stop;
 
 use std::sync::Arc;
 
+use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
 use throng::{Method, PathError, Request};
 
@@ -34,8 +37,10 @@ use crate::agent::Orders;
 /// let fetch = Destination::any_of([well, mill]);
 /// let patrol = Destination::point(gate).then(Destination::point(tower)).looped();
 /// ```
-#[derive(Component, Clone, Debug, PartialEq)]
-#[component(immutable, on_insert = Orders::note, on_remove = Orders::note)]
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(opaque, Component, Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", reflect(Serialize, Deserialize))]
+#[component(immutable, map_entities, on_insert = Orders::note, on_remove = Orders::note)]
 pub struct Destination {
     /// Never empty.
     pub(crate) stops: Arc<Vec<Stop>>,
@@ -155,6 +160,12 @@ impl Destination {
         Some(stop + 1).filter(|&next| next < self.stops.len()).or(self.is_looped.then_some(0))
     }
 
+    pub(crate) fn starting_at(&self, stop: usize) -> Self {
+        let (passed, rest) = self.stops.split_at(stop);
+        let again = if self.is_looped { passed } else { &[] };
+        Self { stops: Arc::new([rest, again].concat()), ..*self }
+    }
+
     /// Whether this is the same order, or that order with more stops added.
     pub(crate) fn carries_on(&self, earlier: &Self) -> bool {
         Arc::ptr_eq(&self.stops, &earlier.stops) || self.stops.starts_with(&earlier.stops)
@@ -189,6 +200,19 @@ impl Destination {
 
     fn with_settings(self, change: impl Fn(Request) -> Request) -> Self {
         self.with_each(|stop| stop.settings = change(std::mem::take(&mut stop.settings)))
+    }
+}
+
+impl MapEntities for Destination {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        for stop in Arc::make_mut(&mut self.stops) {
+            stop.zones.map_entities(mapper);
+            for target in &mut stop.targets {
+                if let Target::Entity(entity) = target {
+                    entity.map_entities(mapper);
+                }
+            }
+        }
     }
 }
 

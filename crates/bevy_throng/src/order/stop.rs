@@ -11,7 +11,7 @@ use crate::{Route, Zone};
 const TOUCHING: f32 = 0.5;
 
 /// Something to walk to.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[non_exhaustive]
 pub enum Target {
     /// A point of the world.
@@ -103,7 +103,9 @@ impl Stop {
         let target = match *self.targets.get(number)? {
             Target::Point(point) => throng::Target::point(pin.to_tiles(point)).within(self.range),
             Target::Entity(entity) => match map.grid.footprint(entity.to_bits()) {
-                Some(footprint) => throng::Target::building(footprint).within(self.range),
+                Some(footprint) => {
+                    throng::Target::building(footprint, map.grid.topology()).within(self.range)
+                }
                 None => throng::Target::point(map.layout.to_tiles(locate(entity)?))
                     .within(self.range.max(TOUCHING)),
             },

@@ -18,7 +18,9 @@ use crate::{PathRequestQueue, UseThreads};
 /// How much planning may do. Change it at any time.
 ///
 /// The time limit is for a whole frame, however many ticks that holds. The other two are for a tick.
-#[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut, PartialEq, Eq)]
+#[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Resource, Default)]
 pub struct PathBudget(pub Budget);
 
 pub(crate) fn begin_frame(mut queue: ResMut<PathRequestQueue>, mut diagnostics: Diagnostics) {

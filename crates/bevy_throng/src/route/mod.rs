@@ -11,6 +11,8 @@ use throng::Layout;
 
 pub use self::pathfinder::Pathfinder;
 pub use self::range::MoveRange;
+#[cfg(feature = "tilemap")]
+pub(crate) use self::request::ask_again_after_rebuilds;
 pub use self::request::{RouteFailed, RouteFound, RouteRequest};
 pub(crate) use self::request::{RouteRequests, report_answers, take_requests};
 use crate::map::Placed;

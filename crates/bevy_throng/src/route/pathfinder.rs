@@ -9,7 +9,7 @@ use throng::{PathError, Request, RouteFinder};
 use super::{MoveRange, Route, RouteRequest};
 use crate::map::{Maps, Placed};
 use crate::order::Scenery;
-use crate::{NavMap, Zone};
+use crate::{GroundPlane, NavMap, Zone};
 
 /// Finds routes at once, and answers the cheap questions of game AI.
 ///
@@ -36,6 +36,7 @@ pub struct Pathfinder<'w, 's> {
     zones: Query<'w, 's, &'static Zone>,
     /// Not `Transform`, which a game's systems often write.
     places: Query<'w, 's, &'static GlobalTransform>,
+    ground: Res<'w, GroundPlane>,
     /// Made on first use, since many systems only ask questions.
     finder: Local<'s, Option<RouteFinder>>,
 }
@@ -110,7 +111,8 @@ impl Pathfinder<'_, '_> {
         request: RouteRequest,
     ) -> Result<(&mut RouteFinder, Placed<'_>, Request), PathError> {
         let (_, map) = self.maps.choose_placed(named)?;
-        let locate = |entity| Some(self.places.get(entity).ok()?.translation().xy());
+        let locate =
+            |entity| Some(self.ground.flatten(self.places.get(entity).ok()?.translation()));
         let request =
             request.in_tiles(&Scenery { map, pin: *map.layout, zones: &self.zones, locate })?;
         Ok((self.finder.get_or_insert_default(), map, request))

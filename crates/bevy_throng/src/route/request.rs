@@ -30,10 +30,12 @@ use crate::{Agent, Destination, OnMap, PathRequestQueue};
 ///         .observe(|found: On<RouteFound>| info!("{} tiles away", found.route.cost()));
 /// }
 /// ```
-#[derive(Component, Clone, Debug, PartialEq)]
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
 #[component(immutable, on_insert = RouteRequests::note, on_remove = RouteRequests::note)]
 pub struct RouteRequest {
     from: Vec2,
+    #[entities]
     to: Destination,
     agent: Agent,
 }
@@ -118,6 +120,18 @@ impl RouteRequests {
         if outcome.is_ok() || !is_superseded {
             self.answered.push(Answered { entity, outcome, is_superseded });
         }
+    }
+}
+
+/// Requests wait in tile space, which may have moved.
+#[cfg(feature = "tilemap")]
+pub(crate) fn ask_again_after_rebuilds(
+    mut requests: ResMut<RouteRequests>,
+    rebuilds: Res<crate::map::tilemap::Rebuilds>,
+    askers: Query<Entity, (With<RouteRequest>, Allow<Disabled>)>,
+) {
+    if rebuilds.iter().any(|rebuilt| rebuilt.before != rebuilt.after) {
+        requests.changed.extend(askers);
     }
 }
 

@@ -12,15 +12,24 @@ mod debug;
 mod faults;
 mod game;
 mod groups;
+mod habits;
 mod handling;
 mod jams;
+#[cfg(feature = "tilemap")]
+mod layers;
 mod links;
 mod model;
 mod orders;
+mod physics;
 mod repeatability;
 mod requests;
+#[cfg(feature = "serde")]
+mod saving;
+#[cfg(feature = "tilemap")]
+mod shapes;
 mod sieges;
 mod targets;
+mod three_d;
 #[cfg(feature = "tilemap")]
 mod tilemaps;
 mod walking;

@@ -6,13 +6,13 @@ use bevy_throng::*;
 use crate::game::*;
 
 /// Any change to how agents plan or move changes this. A change of platform or threads must not.
-const GOLDEN: u64 = 11_472_265_497_689_052_728;
+pub const GOLDEN: u64 = 11_472_265_497_689_052_728;
 
 #[derive(Component)]
 struct Shuffled;
 
 /// An FNV-1a hash of every position on each of 1,000 frames, and of who ended how.
-fn play(uses_threads: bool, shuffles_entities: bool) -> u64 {
+pub fn play(uses_threads: bool, shuffles_entities: bool) -> u64 {
     // Enough agents for steering to be shared out.
     const AGENTS: usize = 1200;
     let mut game = Game::new(&rooms(121, 80, &[8, 9, 10, 11, 30, 31, 32, 33, 50, 51, 52, 53, 70]));

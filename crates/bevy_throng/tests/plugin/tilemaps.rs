@@ -5,9 +5,7 @@ use bevy_ecs_tilemap::prelude::*;
 use bevy_throng::*;
 
 use crate::game::*;
-
-const PITCH: TilemapGridSize = TilemapGridSize::new(20.0, 12.0);
-const TILE_SIZE: TilemapTileSize = TilemapTileSize::new(24.0, 30.0);
+use crate::shapes::{PITCH, TILE_SIZE};
 
 /// Returns the game and its tiles, row by row.
 fn with_tilemap(drawing: &str) -> (Game, Vec<Entity>) {
@@ -86,7 +84,7 @@ fn a_tilemap_that_cannot_be_followed_fails_its_orders() {
         |mut map| _ = map.insert(TilemapSize::new(0, 3)),
         |mut map| _ = map.insert(TilemapSize::new(5000, 1)),
         |mut map| _ = map.insert(TilemapGridSize::new(0.0, 0.0)),
-        |mut map| _ = map.insert(TilemapType::Hexagon(HexCoordSystem::Row)),
+        |mut map| _ = map.insert(NavMap::for_tilemap(Topology::HEX)),
     ];
     for spoil in spoilers {
         let (mut game, _) = with_tilemap("...");
@@ -98,64 +96,20 @@ fn a_tilemap_that_cannot_be_followed_fails_its_orders() {
 }
 
 #[test]
-fn agents_cross_a_tilemap_under_any_anchor_and_transform() {
-    use TilemapAnchor as A;
-    let anchors =
-        [A::None, A::Center, A::BottomLeft, A::BottomCenter, A::BottomRight, A::CenterLeft]
-            .into_iter()
-            .chain([
-                A::CenterRight,
-                A::TopLeft,
-                A::TopCenter,
-                A::TopRight,
-                A::Custom(vec2(0.2, -0.7)),
-            ]);
-    let turned = |angle, scale| {
-        Transform::from_xyz(300.0, -70.0, 2.0)
-            .with_rotation(Quat::from_rotation_z(angle))
-            .with_scale(scale)
-    };
-    let (root, own, cart) = (
-        turned(0.4, vec3(2.0, -0.5, 1.0)),
-        turned(2.0, Vec3::splat(1.5)),
-        turned(-1.0, vec3(3.0, 1.0, 2.0)),
-    );
-    let drawing = "..#../..#../.....";
-    for anchor in anchors {
-        let (mut game, _) = with_tilemap(drawing);
-        let (map, parent, carrier) = (game.map, game.spawn(root), game.spawn(cart));
-        game.entity(map).insert((anchor, own, ChildOf(parent)));
-        let centre = |x, y| {
-            let size = size_of(drawing).into();
-            let local = TilePos::new(x, y).center_in_world(
-                &size,
-                &PITCH,
-                &TILE_SIZE,
-                &TilemapType::Square,
-                &anchor,
-            );
-            root.transform_point(own.transform_point(local.extend(0.0))).xy()
-        };
-        let start =
-            cart.compute_affine().inverse().transform_point3(centre(0, 0).extend(0.0)).with_z(5.0);
-        let agent =
-            game.spawn((Agent::default(), Transform::from_translation(start), ChildOf(carrier)));
-        game.order(agent, centre(4, 0));
-
-        let trail: Vec<_> = game
-            .walk(agent)
-            .iter()
-            .map(|local| cart.transform_point(local.extend(5.0)).xy())
-            .collect();
-        let nav_map = game.get::<NavMap>(map);
-        assert!(
-            trail.iter().all(|&point| game.grid().is_open(nav_map.world_to_tile(point).unwrap()))
-        );
-        assert!(trail.last().unwrap().abs_diff_eq(centre(4, 0), 0.01), "{anchor:?}");
-        assert!(nav_map.tile_to_world(ivec2(3, 2)).unwrap().abs_diff_eq(centre(3, 2), 0.01));
-        assert_eq!(
-            (game.get::<Transform>(agent).translation.z, game.queue().totals().submitted),
-            (5.0, 1)
-        );
+fn a_table_follows_textures_and_leaves_a_tiles_own_terrain_alone() {
+    let (mut game, tiles) = with_tilemap("...7");
+    for (&tile, texture) in tiles.iter().zip([0, 1, 2, 1]) {
+        game.entity(tile).insert(TileTextureIndex(texture));
     }
+    let map = game.map;
+    game.entity(map).insert(TerrainTable::new([(1, Terrain::WALL), (2, Terrain::cost(3.0))]));
+    assert_becomes(&mut game, ".#37");
+    game.entity(tiles[0]).insert(TileTextureIndex(2));
+    game.entity(tiles[1]).insert(TileTextureIndex(9));
+    game.entity(tiles[2]).despawn();
+    assert_becomes(&mut game, "3..7");
+    game.entity(map).insert(TerrainTable::all(Terrain::WALL));
+    assert_becomes(&mut game, "##.7");
+    game.entity(map).remove::<TerrainTable>();
+    assert_becomes(&mut game, "...7");
 }

@@ -17,6 +17,11 @@ impl Layout {
         (to_world.is_finite() && to_tiles.is_finite()).then_some(Self { to_world, to_tiles })
     }
 
+    /// The transform that takes tile space to the world.
+    pub fn affine(&self) -> Affine2 {
+        self.to_world
+    }
+
     /// A point of tile space, in the world.
     #[inline]
     pub fn to_world(&self, point: Vec2) -> Vec2 {

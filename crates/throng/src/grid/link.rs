@@ -11,6 +11,7 @@ use crate::GridError;
 ///
 /// A route can use it while both ends are open.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Link {
     from: IVec2,
     to: IVec2,

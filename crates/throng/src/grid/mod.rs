@@ -19,6 +19,8 @@ mod profile;
 mod queries;
 mod regions;
 mod rings;
+#[cfg(feature = "serde")]
+mod saved;
 mod sight;
 mod step;
 mod tables;

@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
+
 use super::{Ground, Terrain, TerrainKind};
 use crate::PathError;
 
@@ -23,18 +26,24 @@ use crate::PathError;
 /// let sapper = Profile::default().with_toll_factor(0.1);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Profile(Option<Arc<Rules>>);
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(opaque, Clone, Debug, Default)
+)]
+#[cfg_attr(all(feature = "reflect", feature = "serde"), reflect(Serialize, Deserialize))]
+pub struct Profile(pub(super) Option<Arc<Rules>>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Rules {
-    kinds: BTreeMap<TerrainKind, Ground>,
-    rest: Option<Ground>,
-    walls: Walls,
+pub(super) struct Rules {
+    pub kinds: BTreeMap<TerrainKind, Ground>,
+    pub rest: Option<Ground>,
+    pub walls: Walls,
     is_invalid: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Walls {
+pub(super) enum Walls {
     #[default]
     Breaks,
     /// The bits of an `f32`, so that profiles can be `Eq`.

@@ -7,6 +7,8 @@ use crate::GridError;
 ///
 /// The game chooses the numbers, from 0 to [`MAX`](Self::MAX).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TerrainKind(pub u8);
 
 impl TerrainKind {
@@ -20,12 +22,16 @@ impl TerrainKind {
 
 /// What a tile is made of.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Terrain {
     surface: Surface,
     pub(super) kind: Option<TerrainKind>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Surface {
     Open { cost: f32, slows: bool },
     Breakable { toll: f32, is_door: bool },

@@ -7,11 +7,15 @@ use glam::{IVec2, UVec2};
 use super::{Area, Ground, Mover, Profile, Terrain, TerrainKind, TileId};
 use crate::GridError;
 
+/// Far enough out to be off any map, near enough that sums cannot overflow.
+const FAR: IVec2 = IVec2::splat(1 << 24);
+
 /// Terrain that lies over a rectangle of tiles for a while: a building, a bridge, a spell.
 ///
 /// Where footprints and a tile's own terrain overlap, the hardest counts: a wall, then the highest
 /// toll, then the highest cost. Ordinary ground counts for nothing, so a road can be laid on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Footprint {
     min: IVec2,
     size: UVec2,
@@ -25,9 +29,7 @@ impl Footprint {
 
     /// A footprint whose lowest tile is `min`. Any part that is off the map does nothing.
     pub fn new(min: IVec2, size: UVec2, terrain: impl Into<Terrain>) -> Self {
-        // Far enough out to be off any map, near enough that sums cannot overflow.
-        let far = IVec2::splat(1 << 24);
-        Self { min: min.clamp(-far, far), size, terrain: terrain.into(), replaces: false }
+        Self { min: min.clamp(-FAR, FAR), size, terrain: terrain.into(), replaces: false }
     }
 
     /// Hides the tiles' own terrain, as a bridge hides a river.
@@ -46,7 +48,9 @@ impl Footprint {
     }
 
     pub(crate) fn area(&self) -> Area {
-        Area { min: self.min, max: self.min + self.size.as_ivec2() - 1 }
+        // One that was loaded, or that a grid would refuse, can have any numbers.
+        let min = self.min.clamp(-FAR, FAR);
+        Area { min, max: min + self.size.min(FAR.as_uvec2()).as_ivec2() - 1 }
     }
 
     pub(super) fn packed(&self) -> Result<Packed, GridError> {
@@ -139,6 +143,14 @@ impl Tiles {
 
     pub fn footprints(&self) -> impl Iterator<Item = (u64, Footprint)> {
         self.laid.iter().map(|(&key, laid)| (key, laid.footprint))
+    }
+
+    /// The footprints in the order that they were laid.
+    #[cfg(feature = "serde")]
+    pub fn pile(&self) -> Vec<(u64, Footprint)> {
+        let mut pile = Vec::from_iter(self.footprints());
+        pile.sort_by_key(|(key, _)| self.laid[key].serial);
+        pile
     }
 
     /// Adds a footprint whose key is not in use.

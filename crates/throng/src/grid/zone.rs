@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use glam::{IVec2, UVec2};
 
 use super::{Grid, Ground};
@@ -18,6 +20,12 @@ const FORBIDDEN: f32 = f32::INFINITY;
 /// Clones share their tiles until one is edited. An agent that starts on forbidden tiles may cross
 /// them to their edge. Two zones are equal only if one is an unedited clone of the other.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(opaque, Clone, Debug, Default)
+)]
+#[cfg_attr(all(feature = "reflect", feature = "serde"), reflect(Serialize, Deserialize))]
 pub struct Zone(Arc<Marks>);
 
 /// Each tile's extra cost, in pages that exist only where a tile has been marked.
@@ -72,6 +80,20 @@ impl Zone {
         let ([x, y], slot) = place(tile.as_uvec2());
         let page = self.0.pages.get(y).and_then(|row| row.get(x)?.as_ref());
         page.map_or(self.0.elsewhere, |page| page[slot])
+    }
+
+    /// Whether it forbids tiles unless told otherwise, and the tiles where it has been.
+    #[cfg(feature = "serde")]
+    pub(super) fn marked(&self) -> (bool, impl Iterator<Item = IVec2>) {
+        let pages = (0..).zip(&self.0.pages).flat_map(|(y, row)| {
+            (0..).zip(row).filter(|(_, page)| page.is_some()).map(move |(x, _)| IVec2::new(x, y))
+        });
+        let tiles = pages
+            .flat_map(|page| super::Area::of(page * SIDE as i32).grown(0, SIDE as i32 - 1).tiles());
+        (
+            self.0.elsewhere == FORBIDDEN,
+            tiles.filter(|&tile| self.mark_of(tile) != self.0.elsewhere),
+        )
     }
 
     /// A tile that no map can have is ignored.

@@ -13,6 +13,8 @@ const SHORTEST_TIMED_ROUND: u64 = 32;
 /// Any budget above zero makes progress, and a time or work limit of zero pauses planning. With no
 /// time limit, a run repeats exactly on any machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Budget {
     /// Wall time a frame.

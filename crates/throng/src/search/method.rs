@@ -4,6 +4,7 @@ use crate::PathError;
 
 /// Which search to run.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Method {
     pub(super) kind: Kind,
     pub(super) heuristic: Heuristic,
@@ -11,6 +12,7 @@ pub struct Method {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Kind {
     Fastest,
     AStar,
@@ -55,6 +57,7 @@ impl Default for Method {
 
 /// How A* estimates the cost still to go. Each is scaled to the map's cheapest terrain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Heuristic {
     /// Octile with diagonal steps, Manhattan without, and the count of steps among hexes.

@@ -244,6 +244,26 @@ impl Request {
     }
 
     /// How far from the walls of its view the route keeps.
+    /// The search that it asks for.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// Its priority in a planner's queue.
+    pub fn priority(&self) -> i8 {
+        self.priority
+    }
+
+    /// Whether it was made with [`or_nearest`](Self::or_nearest).
+    pub fn may_be_partial(&self) -> bool {
+        self.or_nearest
+    }
+
+    /// Whether it was made with [`cutting_corners`](Self::cutting_corners).
+    pub fn cuts_corners(&self) -> bool {
+        self.gait == Gait::CuttingCorners
+    }
+
     /// What its detour adds to the cost of a tile.
     pub(super) fn detour_cost(&self, tile: IVec2) -> Cost {
         let detour = self.zones.last().filter(|_| self.has_detour);

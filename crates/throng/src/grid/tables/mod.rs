@@ -53,9 +53,10 @@ impl Allowance {
         let mut take = |needed| bytes.checked_sub(needed).map(|left| *bytes = left).is_some();
         // With the surveyor's two words, and a bit for the queue.
         let per_cell = size_of::<landmarks::Marks>() + 2 * size_of::<u16>();
+        let cells = size.element_product() as usize;
         Self {
             slants: view.topology.has_diagonals() && take(Slants::bytes(size)),
-            landmarks: take((8 * per_cell + 1) * size.element_product() as usize / 8),
+            landmarks: take(per_cell * cells + cells / 8),
         }
     }
 }

@@ -1,0 +1,102 @@
+//! The tiles that have [`Terrain`], by tilemap and position.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use bevy_ecs_tilemap::prelude::*;
+use smallvec::SmallVec;
+
+use super::part::Part;
+use crate::Terrain;
+
+/// A tilemap, and a position on it.
+pub(super) type Spot = (Entity, UVec2);
+
+/// Where each tile with [`Terrain`] was last seen. A tile that has moved or been despawned can no
+/// longer say which position it leaves open, and `TileStorage` does not know either.
+#[derive(Resource, Default)]
+pub(crate) struct TileIndex {
+    spots: EntityHashMap<Spot>,
+    tiles: EntityHashMap<HashMap<UVec2, SmallVec<[(Entity, Terrain); 1]>>>,
+    removed: Vec<Entity>,
+    /// The spots that have changed, until their maps take that up.
+    pub(super) stale: Vec<Spot>,
+}
+
+impl TileIndex {
+    pub(in crate::map) fn note_removal(mut world: DeferredWorld, hook: HookContext) {
+        if let Some(mut index) = world.get_resource_mut::<Self>() {
+            index.removed.push(hook.entity);
+        }
+    }
+
+    /// The tile that counts on a tile of the grid. Ordinary ground counts least, so that a road
+    /// can lie on it.
+    pub(in crate::map) fn hardest_at(
+        &self,
+        parts: &[Part],
+        tile: IVec2,
+    ) -> Option<(Entity, Terrain)> {
+        let layers =
+            parts.iter().filter_map(|it| self.tiles.get(&it.tilemap)?.get(&it.position_of(tile)?));
+        layers.flatten().copied().max_by_key(|&(_, terrain)| {
+            (terrain != Terrain::OPEN, throng::Terrain::from(terrain).hardness(), terrain.kind())
+        })
+    }
+
+    pub(super) fn positions_on(&self, tilemap: Entity) -> impl Iterator<Item = UVec2> {
+        self.tiles.get(&tilemap).into_iter().flat_map(|tiles| tiles.keys().copied())
+    }
+
+    pub(super) fn has_any_on(&self, tilemap: Entity) -> bool {
+        self.tiles.contains_key(&tilemap)
+    }
+
+    fn insert(&mut self, tile: Entity, spot @ (tilemap, position): Spot, terrain: Terrain) {
+        self.spots.insert(tile, spot);
+        self.tiles.entry(tilemap).or_default().entry(position).or_default().push((tile, terrain));
+        self.stale.push(spot);
+    }
+
+    fn remove(&mut self, tile: Entity) -> Option<()> {
+        let spot @ (tilemap, position) = self.spots.remove(&tile)?;
+        self.stale.push(spot);
+        let layer = self.tiles.get_mut(&tilemap)?;
+        let tiles = layer.get_mut(&position)?;
+        tiles.retain(|(other, _)| *other != tile);
+        if tiles.is_empty() {
+            layer.remove(&position);
+        }
+        layer.is_empty().then(|| _ = self.tiles.remove(&tilemap))
+    }
+}
+
+pub(crate) fn index_tiles(
+    mut index: ResMut<TileIndex>,
+    changed: Query<
+        (Entity, &Terrain, &TilePos, &TilemapId),
+        (Or<(Changed<Terrain>, Changed<TilePos>, Changed<TilemapId>)>, Allow<Disabled>),
+    >,
+) {
+    for tile in std::mem::take(&mut index.removed) {
+        index.remove(tile);
+    }
+    if index.spots.len() < index.spots.capacity() / 8 {
+        index.spots.shrink_to_fit();
+    }
+    let mut refused = None;
+    for (tile, &terrain, position, tilemap) in &changed {
+        if let Err(error) = throng::Terrain::from(terrain).validate() {
+            refused = Some((tile, error));
+            continue;
+        }
+        index.remove(tile);
+        index.insert(tile, (tilemap.0, position.into()), terrain);
+    }
+    if let Some((tile, error)) = refused {
+        error!("the Terrain on {tile} is refused: {error}");
+    }
+}

@@ -1,0 +1,80 @@
+//! Terrain by texture index, so that tiles need not be tagged one by one.
+
+use std::collections::BTreeMap;
+
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::prelude::*;
+use bevy_ecs_tilemap::prelude::*;
+
+use crate::Terrain;
+
+/// Gives each tile of the tilemap that it is on a [`Terrain`], by its `TileTextureIndex`, and
+/// keeps that up to date. A tile that had its own `Terrain` first keeps it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_throng::{Terrain, TerrainTable};
+/// fn tag(mut commands: Commands, ground: Entity, collision: Entity) {
+///     commands.entity(ground).insert(TerrainTable::new([(1, Terrain::WALL), (5, Terrain::cost(3.0))]));
+///     commands.entity(collision).insert(TerrainTable::all(Terrain::WALL));
+/// }
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Default)]
+pub struct TerrainTable {
+    textures: BTreeMap<u32, Terrain>,
+    otherwise: Terrain,
+}
+
+impl TerrainTable {
+    /// A table of texture indices and their terrain. Any other tile is open.
+    pub fn new(textures: impl IntoIterator<Item = (u32, Terrain)>) -> Self {
+        Self { textures: textures.into_iter().collect(), otherwise: Terrain::OPEN }
+    }
+
+    /// A table that gives every tile the same terrain, for a collision layer.
+    pub fn all(terrain: Terrain) -> Self {
+        Self::default().otherwise(terrain)
+    }
+
+    /// Sets the terrain of the textures that are not listed.
+    pub fn otherwise(self, terrain: Terrain) -> Self {
+        Self { otherwise: terrain, ..self }
+    }
+
+    fn get(&self, texture: TileTextureIndex) -> Terrain {
+        *self.textures.get(&texture.0).unwrap_or(&self.otherwise)
+    }
+}
+
+/// Marks a [`Terrain`] that a table has given, and so may take away.
+#[derive(Component, Reflect)]
+#[reflect(Component)]
+pub(crate) struct FromTable;
+
+type Tile<'a> = (Entity, Ref<'a, TileTextureIndex>, Ref<'a, TilemapId>, Option<&'a Terrain>);
+
+pub(crate) fn apply_tables(
+    tables: Query<Ref<TerrainTable>, Allow<Disabled>>,
+    tiles: Query<Tile, (Or<(Without<Terrain>, With<FromTable>)>, Allow<Disabled>)>,
+    mut count: Local<usize>,
+    mut commands: Commands,
+) {
+    let is_any_new = std::mem::replace(&mut *count, tables.count()) != *count
+        || tables.iter().any(|table| table.is_changed());
+    if *count == 0 && !is_any_new {
+        return;
+    }
+    for (tile, texture, tilemap, before) in &tiles {
+        if is_any_new || texture.is_changed() || tilemap.is_changed() {
+            match tables.get(tilemap.0).map_or(Terrain::OPEN, |table| table.get(*texture)) {
+                terrain if terrain == before.copied().unwrap_or_default() => {}
+                terrain if terrain == Terrain::OPEN => {
+                    _ = commands.entity(tile).try_remove::<(Terrain, FromTable)>()
+                }
+                terrain => _ = commands.entity(tile).try_insert((terrain, FromTable)),
+            }
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Tells inspectors and scenes of the plugin's types, whether or not Bevy registers them by itself.
+
+use bevy::prelude::*;
+
+use crate::*;
+
+pub(crate) fn register_types(app: &mut App) {
+    app.register_type::<(Agent, AgentPaused, AgentState, AgentVelocity, HoldGround, MovedByGame)>()
+        .register_type::<(Destination, RouteRequest, Crossing)>()
+        .register_type::<(NavMap, OnMap, MapUsers, Terrain, Footprint, Link, Zone)>()
+        .register_type::<(PathBudget, UseAvoidance, UseThreads, GroundPlane)>();
+    #[cfg(feature = "tilemap")]
+    app.register_type::<(OffMap, TerrainTable, map::tilemap::FromTable)>();
+}

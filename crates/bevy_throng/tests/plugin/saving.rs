@@ -1,0 +1,169 @@
+//! The `serde` feature, and scenes.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::relationship::RelationshipHookMode;
+use bevy::prelude::*;
+use bevy::reflect::serde::{ReflectDeserializer, ReflectSerializer};
+use bevy_throng::*;
+use serde::de::DeserializeSeed;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, from_value, json, to_value};
+
+use crate::game::*;
+
+const WATER: TerrainKind = TerrainKind(3);
+
+/// One of everything that can be saved.
+#[derive(Serialize, Deserialize)]
+struct Save {
+    map: NavMap,
+    agents: Vec<Agent>,
+    order: Destination,
+    zones: [Zone; 2],
+    footprint: Footprint,
+    link: Link,
+    topologies: [Topology; 4],
+    settings: (PathBudget, UseAvoidance, UseThreads, GroundPlane),
+    #[cfg(feature = "tilemap")]
+    tilemap: (NavMap, TerrainTable),
+}
+
+fn everything() -> Save {
+    let mut grid = Grid::new(5, 2, Topology::HEX).unwrap();
+    let terrains = [
+        Terrain::WALL,
+        Terrain::GAP.with_kind(WATER),
+        Terrain::cost(2.5),
+        Terrain::preference(4.0),
+        Terrain::door(8.0),
+    ];
+    (0..).zip(terrains).for_each(|(x, terrain)| grid.set(ivec2(x, 1), terrain).unwrap());
+    let bridge = throng::Footprint::new(ivec2(1, 1), uvec2(2, 1), Terrain::OPEN).replacing();
+    grid.set_footprint(7, bridge).unwrap();
+    grid.set_link(8, throng::Link::one_way(IVec2::ZERO, ivec2(4, 0)).with_kind(WATER)).unwrap();
+    let boat = Profile::default()
+        .seeing(WATER, Terrain::cost(0.5))
+        .seeing_the_rest(Terrain::WALL)
+        .going_round_walls();
+    let sapper = Agent::default().with_profile(Profile::default().with_toll_factor(0.25));
+    let [keep, zone] = [5, 6].map(|index| Entity::from_raw_u32(index).unwrap());
+    let mut danger = Zone::forbidding([ivec2(40, 2)]);
+    danger.set_extra_cost(ivec2(1, 1), 9.0).unwrap();
+    let shoot = Destination::entity(keep).within(3.0).in_sight().with_zone(zone).keep_trying();
+    let walk =
+        Destination::any_of([Vec2::ONE, Vec2::X]).cutting_corners().or_nearest().with_priority(-2);
+    Save {
+        map: NavMap::from_grid(grid, Vec2::splat(16.0)).with_table_limit(1000),
+        agents: vec![
+            Agent::default().with_profile(boat).with_facing(Dir2::X).with_turn_rate(2.0),
+            sapper,
+        ],
+        order: shoot.then(walk.with_method(Method::WALL_HUG)).looped().with_speed_limit(2.0),
+        zones: [danger, Zone::allowing_only([IVec2::ONE])],
+        footprint: Footprint::new(3, 2).replacing(),
+        link: Link::two_way(Vec2::ZERO, Vec2::ONE).with_cost(4.0).played_by_game(),
+        topologies: [Topology::EIGHT_WAY, Topology::FOUR_WAY, Topology::TEXTBOOK, Topology::HEX],
+        settings: (default(), UseAvoidance(false), UseThreads(true), GroundPlane::XZ),
+        #[cfg(feature = "tilemap")]
+        tilemap: (
+            NavMap::for_tilemap(Topology::FOUR_WAY).with_table_limit(0),
+            TerrainTable::new([(2, Terrain::breakable(20.0))]),
+        ),
+    }
+}
+
+fn sample() -> Value {
+    serde_json::from_str(include_str!("saved_v1.json")).unwrap()
+}
+
+/// The sample is never edited: a new format gets a new one beside it.
+#[test]
+fn a_save_in_the_first_format_opens_whole() {
+    let (old, new): (Save, _) = (from_value(sample()).unwrap(), everything());
+    assert_eq!(to_value(&old).unwrap(), to_value(&new).unwrap());
+    assert_eq!((&old.agents, &old.order, old.link), (&new.agents, &new.order, new.link));
+    let [old_grid, new_grid] = [&old, &new].map(|save| save.map.grid().unwrap());
+    assert!((0..10).map(|i| ivec2(i % 5, i / 5)).all(|it| old_grid.get(it) == new_grid.get(it)));
+    assert!(
+        old_grid.footprints().eq(new_grid.footprints()) && old_grid.links().eq(new_grid.links())
+    );
+    let extra = |tile| old.zones.each_ref().map(|zone| zone.extra_cost(tile));
+    assert_eq!(
+        [IVec2::ONE, IVec2::X, ivec2(40, 2)].map(extra),
+        [[Some(9.0), Some(0.0)], [Some(0.0), None], [None; 2]]
+    );
+}
+
+#[test]
+fn a_spoilt_save_is_refused_and_the_error_says_why() {
+    for (place, value, why) in [
+        ("/map/GridV1/grid/V1/size", json!([4096, 4096]), "has 10 tiles"),
+        ("/map/GridV1/grid/V1/runs/0/1/surface/Open/cost", json!(-1), "a tile cost of -1"),
+        ("/map/GridV1/grid/V1/links/0/1/to", json!([9, 9]), "outside the map"),
+        ("/map/GridV1/grid/V1/footprints/0/1/size", json!([0, 1]), "a footprint of 0"),
+        ("/agents/1/V1/profile/V1/walls/ScalesTolls", json!(999), "out of range"),
+        ("/agents/0/V1/facing", json!([0, 0]), "zero"),
+        ("/order/V1/stops", json!([]), "at least one stop"),
+        ("/order/V1/stops/0/zones/0", json!(0), "not an entity"),
+        ("/zones/0/V1/tiles/0/1", json!(300), "an extra cost of 300"),
+        ("/order", json!({"V9": {}}), "unknown variant"),
+    ] {
+        let mut save = sample();
+        *save.pointer_mut(place).expect(place) = value;
+        let error = from_value::<Save>(save).err().expect(place).to_string();
+        assert!(error.contains(why), "{error}");
+    }
+}
+
+/// Copies entities to another game as a scene does: by reflection, through text, with new ids.
+fn copy_as_scene(from: &Game, entities: &[Entity], to: &mut Game) -> Vec<Entity> {
+    let registry = from.world().resource::<AppTypeRegistry>().read();
+    let mut ids = EntityHashMap::from_iter(entities.iter().map(|&old| (old, to.spawn(()))));
+    for &old in entities {
+        for (_, component) in registry.iter_with_data::<ReflectComponent>() {
+            let Some(value) = component.reflect(from.world().entity(old)) else { continue };
+            let text = ron::to_string(&ReflectSerializer::new(value, &registry)).unwrap();
+            let mut reader = ron::Deserializer::from_str(&text).unwrap();
+            let value = ReflectDeserializer::new(&registry).deserialize(&mut reader).unwrap();
+            let mut new = to.entity(ids[&old]);
+            component.apply_or_insert_mapped(
+                &mut new,
+                &*value,
+                &registry,
+                &mut ids,
+                RelationshipHookMode::Skip,
+            );
+        }
+    }
+    entities.iter().map(|old| ids[old]).collect()
+}
+
+#[test]
+fn a_game_that_is_saved_as_a_scene_goes_on_from_where_it_was() {
+    let mut game = Game::new("S...#..../....#..../.........");
+    game.register_type::<Transform>();
+    let hut = game.spawn((Footprint::new(1, 1), at(vec2(8.5, 0.5))));
+    let order = Destination::point(vec2(0.5, 2.5)).then(Destination::entity(hut));
+    let agent =
+        game.dispatch(Agent::default().with_profile(Profile::default().going_round_walls()), order);
+    game.run_frames(60);
+    let rest = game.get::<Journey>(agent).remaining_order().unwrap();
+    let map = game.map;
+    game.entity(agent).insert((rest, OnMap(map)));
+
+    let mut loaded = Game::without_map(default());
+    (0..9).for_each(|_| _ = loaded.spawn(()));
+    let new = copy_as_scene(&game, &[map, hut, agent], &mut loaded);
+    loaded.map = new[0];
+    assert_eq!(
+        (loaded.position(new[2]), loaded.get::<Agent>(new[2])),
+        (game.position(agent), game.get(agent))
+    );
+    let (trail, expected) = (loaded.walk(new[2]), game.walk(agent));
+    loaded.assert_all_arrived(&new[2..]);
+    assert!(trail.len().abs_diff(expected.len()) <= 1 && trail.last() == expected.last());
+
+    loaded.entity(new[1]).despawn();
+    loaded.update();
+    assert!(loaded.grid().is_open(ivec2(8, 0)));
+}
