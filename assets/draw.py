@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws tiles.png and folk.png beside this file. Needs Pillow."""
+"""Draws tiles.png, shapes.png and folk.png beside this file. Needs Pillow."""
 
 import random
 from pathlib import Path
@@ -117,10 +117,23 @@ def villager(coat: str, hair: str, legs: str) -> Image.Image:
     return stamp(Image.new("RGBA", (SIDE, SIDE)), picture, colours)
 
 
+def shaped(tile: Image.Image, corners: list[tuple[int, int]]) -> Image.Image:
+    """Cuts a polygon out of a 24 x 24 patch of a tile."""
+    patch = Image.new("RGBA", (2 * SIDE, 2 * SIDE))
+    for x, y in [(0, 0), (SIDE, 0), (0, SIDE), (SIDE, SIDE)]:
+        patch.paste(tile, (x, y))
+    mask = Image.new("L", patch.size)
+    ImageDraw.Draw(mask).polygon(corners, 255)
+    ImageDraw.Draw(patch, "RGBA").polygon(corners, outline="#3f6b35")
+    patch.putalpha(mask)
+    return patch
+
+
 def save(name: str, tiles: list[Image.Image], columns: int) -> None:
-    sheet = Image.new("RGBA", (columns * SIDE, -(-len(tiles) // columns) * SIDE))
+    side = tiles[0].width
+    sheet = Image.new("RGBA", (columns * side, -(-len(tiles) // columns) * side))
     for i, tile in enumerate(tiles):
-        sheet.paste(tile, (i % columns * SIDE, i // columns * SIDE))
+        sheet.paste(tile, (i % columns * side, i // columns * side))
     sheet.save(Path(__file__).with_name(name), optimize=True)
 
 
@@ -146,6 +159,12 @@ def main() -> None:
     shingles = [("#d9745a", "#b9523f", "#933d33"), ("#7593b8", "#54709a", "#405579"), ("#dcb765", "#bb9246", "#987336")]
     roofs = [roof(colours, column, is_ridge) for colours in shingles for is_ridge in (True, False) for column in range(3)]
     save("tiles.png", land + fronts + roofs + [tower(), hall()], 8)
+
+    square = [(0, 0), (23, 0), (23, 23), (0, 23)]
+    diamond = [(11, 6), (12, 6), (23, 11), (23, 12), (12, 17), (11, 17), (0, 12), (0, 11)]
+    pointy = [(11, 0), (12, 0), (23, 5), (23, 18), (12, 23), (11, 23), (0, 18), (0, 5)]
+    outlines = [square, diamond, pointy, [(y, x) for x, y in pointy]]
+    save("shapes.png", [shaped(land[i], outline) for outline in outlines for i in (0, 1, 5)], 3)
 
     coats = ["#f0483e", "#3fa7ff", "#ffd93b", "#ffffff", "#c772ff", "#ff8f2e"]
     hairs = ["#5b3d27", "#f0d264", "#7a3b22", "#3a2b28", "#d5d6d3", "#5b3d27"]

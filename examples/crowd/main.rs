@@ -56,9 +56,11 @@ fn main() -> AppExit {
 
     let resolution = controls::VIEW.size().as_uvec2().into();
     let window = Window { title: "Throng".into(), resolution, ..default() };
+    // A web server would be asked for a settings file beside each image.
+    let assets = AssetPlugin { meta_check: bevy::asset::AssetMetaCheck::Never, ..default() };
     let windows = WindowPlugin { primary_window: Some(window), ..default() };
     app.add_plugins((
-        DefaultPlugins.set(ImagePlugin::default_nearest()).set(windows),
+        DefaultPlugins.set(ImagePlugin::default_nearest()).set(windows).set(assets),
         TilemapPlugin,
     ))
     .add_plugins((

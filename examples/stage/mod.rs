@@ -24,9 +24,14 @@ pub const HALL: u32 = 33;
 
 /// A window with the plugin, its overlays, and a line of help.
 pub fn app(help: &'static str) -> App {
+    app_with(default(), help)
+}
+
+/// The same, with the plugin set up another way.
+pub fn app_with(plugin: PathfindingPlugin, help: &'static str) -> App {
     let mut app = App::new();
     app.add_plugins((DefaultPlugins.set(ImagePlugin::default_nearest()), TilemapPlugin))
-        .add_plugins((PathfindingPlugin::default(), PathfindingDebugPlugin::default()))
+        .add_plugins((plugin, PathfindingDebugPlugin::default()))
         .insert_resource(ClearColor(Color::srgb_u8(28, 44, 34)))
         .add_systems(Startup, move |mut commands: Commands| {
             let node = Node {
@@ -45,7 +50,7 @@ pub fn app(help: &'static str) -> App {
 }
 
 /// Each letter of a drawing, with its tile. The last row is at y = 0.
-fn letters(drawing: &str) -> impl Iterator<Item = (UVec2, char)> {
+pub fn letters(drawing: &str) -> impl Iterator<Item = (UVec2, char)> {
     let rows = (0..).zip(drawing.split_whitespace().rev());
     rows.flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, letter)| (uvec2(x, y), letter)))
 }
@@ -85,10 +90,15 @@ pub fn spawn_map(
     });
 
     let extent = Vec2::from(size) * TILE;
+    spawn_camera(commands, extent / 2.0, extent);
+}
+
+/// Spawns a camera that shows at least `extent`.
+pub fn spawn_camera(commands: &mut Commands, centre: Vec2, extent: Vec2) {
     let scaling_mode = ScalingMode::AutoMin { min_width: extent.x, min_height: extent.y * 1.1 };
     let projection =
         OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() };
-    commands.spawn((Camera2d, Projection::from(projection), at(extent / 2.0, 0.0), Msaa::Off));
+    commands.spawn((Camera2d, Projection::from(projection), at(centre, 0.0), Msaa::Off));
 }
 
 pub fn at(point: Vec2, layer: f32) -> Transform {
@@ -114,6 +124,29 @@ pub fn person(assets: &AssetServer, coat: u32, tiles: f32) -> Sprite {
     cut_out(assets.load("folk.png"), uvec2(0, coat), tiles)
 }
 
+/// Spawns six agents round a point.
+pub fn spawn_folk(commands: &mut Commands, assets: &AssetServer, middle: Vec2) {
+    for coat in 0..6 {
+        let place = middle + Vec2::from_angle(coat as f32) * TILE / 3.0;
+        commands.spawn((Agent::default(), person(assets, coat, 1.0), at(place, 50.0)));
+    }
+}
+
+/// A system that sends every agent to the tile that is clicked.
+pub fn send_all_to_click(
+    cursor: Cursor,
+    map: Single<&NavMap>,
+    agents: Query<Entity, With<Agent>>,
+    mut commands: Commands,
+) {
+    let click = cursor.point().filter(|_| cursor.buttons.just_pressed(MouseButton::Left));
+    if let Some(centre) = click.and_then(|point| map.tile_to_world(map.world_to_tile(point)?)) {
+        for agent in agents {
+            commands.entity(agent).insert(Destination::point(centre).or_nearest());
+        }
+    }
+}
+
 #[derive(SystemParam)]
 pub struct Cursor<'w, 's> {
     window: Single<'w, 's, &'static Window>,
@@ -125,5 +158,12 @@ impl Cursor<'_, '_> {
     pub fn point(&self) -> Option<Vec2> {
         let (camera, transform) = *self.camera;
         camera.viewport_to_world_2d(transform, self.window.cursor_position()?).ok()
+    }
+
+    /// For a 3D camera: the x and z of the ground under it.
+    pub fn ground_point(&self) -> Option<Vec2> {
+        let (camera, transform) = *self.camera;
+        let ray = camera.viewport_to_world(transform, self.window.cursor_position()?).ok()?;
+        Some(ray.get_point(ray.intersect_plane(Vec3::ZERO, InfinitePlane3d::new(Vec3::Y))?).xz())
     }
 }

@@ -1,0 +1,36 @@
+//! All that it takes to turn a Tiled map into terrain.
+
+use bevy::prelude::*;
+use bevy_ecs_tiled::prelude::*;
+use bevy_throng::{Terrain, TerrainTable};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(PreUpdate, (read_properties, read_collision_layer));
+}
+
+/// A tile with a `cost` property is slow, or fast.
+fn read_properties(
+    mut created: MessageReader<TiledEvent<TileCreated>>,
+    maps: Res<Assets<TiledMapAsset>>,
+    mut commands: Commands,
+) {
+    for event in created.read() {
+        let cost = event.get_tile(&maps).and_then(|tile| tile.properties.get("cost").cloned());
+        if let Some(tiled::PropertyValue::FloatValue(cost)) = cost {
+            commands.entity(event.origin).try_insert(Terrain::cost(cost));
+        }
+    }
+}
+
+/// Every tile of the layer called Walls is solid.
+fn read_collision_layer(
+    mut created: MessageReader<TiledEvent<TilemapCreated>>,
+    maps: Res<Assets<TiledMapAsset>>,
+    mut commands: Commands,
+) {
+    for event in created.read() {
+        if event.get_layer(&maps).is_some_and(|layer| layer.name == "Walls") {
+            commands.entity(event.origin).try_insert(TerrainTable::all(Terrain::WALL));
+        }
+    }
+}
