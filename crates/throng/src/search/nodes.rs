@@ -226,12 +226,13 @@ impl Nodes {
         self.slabs[slab][slot].link = if is_straight { parent.link } else { node.link };
     }
 
-    /// Brings a node, and the rows beside it, into the cache. The result means nothing.
+    /// Brings a node's neighbours into the cache. The result means nothing.
     #[inline(always)]
     pub fn read_round(&mut self, tile: TileId) -> u32 {
         let Address { slab, slot } = self.address(tile);
         let slab = &self.slabs[slab];
-        [0, SIDE + 1, AREA - SIDE - 1].iter().fold(0, |all, by| all ^ slab[(slot + by) % AREA].link)
+        let row = |slot: usize| slab[(slot + 1) % AREA].link ^ slab[(slot + AREA - 1) % AREA].link;
+        row(slot) ^ row(slot + SIDE) ^ row(slot + AREA - SIDE)
     }
 
     /// Frees its memory as far as `work` allows, and returns whether that is done. It is of no
