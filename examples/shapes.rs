@@ -38,15 +38,12 @@ fn main() {
     let is_due =
         run_once.or_else(|keys: Res<ButtonInput<KeyCode>>| keys.just_pressed(KeyCode::Tab));
     stage::app("click: send everyone | Tab: next type of map")
-        .add_systems(Startup, |mut commands: Commands| {
-            stage::spawn_camera(&mut commands, Vec2::ZERO, vec2(640.0, 500.0));
-        })
         .add_systems(Update, (next_shape.run_if(is_due), stage::send_all_to_click))
         .run();
 }
 
 fn next_shape(
-    old: Query<Entity, Or<(With<NavMap>, With<Agent>)>>,
+    old: Query<Entity, Or<(With<NavMap>, With<Agent>, With<Camera>)>>,
     assets: Res<AssetServer>,
     mut shown: Local<usize>,
     mut commands: Commands,
@@ -85,7 +82,10 @@ fn next_shape(
         ..default()
     });
 
-    let home =
-        TilePos::new(2, 7).center_in_world(&size, &grid_size, &tile_size, &map_type, &anchor);
-    stage::spawn_folk(&mut commands, &assets, home);
+    let centre = |x, y| {
+        TilePos::new(x, y).center_in_world(&size, &grid_size, &tile_size, &map_type, &anchor)
+    };
+    stage::spawn_folk(&mut commands, &assets, centre(2, 7));
+    let reach = centre(0, 0).abs().max(centre(0, size.y - 1).abs());
+    stage::spawn_camera(&mut commands, Vec2::ZERO, 2.0 * reach + 48.0);
 }

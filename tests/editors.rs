@@ -8,8 +8,9 @@ mod tiled_terrain;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
 use bevy::render::settings::WgpuSettings;
+use bevy::render::sync_world::SyncWorldPlugin;
+use bevy::render::{RenderApp, RenderPlugin};
 use bevy::winit::WinitPlugin;
 use bevy_ecs_ldtk::prelude::*;
 use bevy_ecs_tiled::prelude::*;
@@ -19,12 +20,16 @@ fn new_app() -> App {
     let render_creation = WgpuSettings { backends: None, ..default() }.into();
     let plugins = DefaultPlugins.set(RenderPlugin { render_creation, ..default() });
     let mut app = App::new();
-    app.add_plugins(plugins.disable::<WinitPlugin>().disable::<bevy::log::LogPlugin>())
-        .add_plugins((PathfindingPlugin::default(), LdtkPlugin, ldtk_terrain::plugin))
-        .add_plugins((
+    app.add_plugins(plugins.disable::<WinitPlugin>().disable::<bevy::log::LogPlugin>());
+    // TilemapPlugin insists on a renderer, but only while it is being added.
+    app.add_plugins(SyncWorldPlugin).insert_sub_app(RenderApp, SubApp::new());
+    app.add_plugins((PathfindingPlugin::default(), LdtkPlugin, ldtk_terrain::plugin)).add_plugins(
+        (
             TiledPlugin(TiledPluginConfig { tiled_types_export_file: None, ..default() }),
             tiled_terrain::plugin,
-        ));
+        ),
+    );
+    app.remove_sub_app(RenderApp);
     app.finish();
     app
 }

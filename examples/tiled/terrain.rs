@@ -2,10 +2,13 @@
 
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::*;
-use bevy_throng::{Terrain, TerrainTable};
+use bevy_throng::{PathfindingSystems, Terrain, TerrainTable};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, (read_properties, read_collision_layer));
+    app.add_systems(
+        Update,
+        (read_properties, read_collision_layer).before(PathfindingSystems::SyncMaps),
+    );
 }
 
 /// A tile with a `cost` property is slow, or fast.
@@ -24,13 +27,13 @@ fn read_properties(
 
 /// Every tile of the layer called Walls is solid.
 fn read_collision_layer(
-    mut created: MessageReader<TiledEvent<TilemapCreated>>,
-    maps: Res<Assets<TiledMapAsset>>,
+    tilemaps: Query<(Entity, &ChildOf), Added<TiledTilemap>>,
+    names: Query<&TiledName>,
     mut commands: Commands,
 ) {
-    for event in created.read() {
-        if event.get_layer(&maps).is_some_and(|layer| layer.name == "Walls") {
-            commands.entity(event.origin).try_insert(TerrainTable::all(Terrain::WALL));
+    for (tilemap, layer) in &tilemaps {
+        if names.get(layer.parent()).is_ok_and(|name| name.0 == "Walls") {
+            commands.entity(tilemap).insert(TerrainTable::all(Terrain::WALL));
         }
     }
 }
