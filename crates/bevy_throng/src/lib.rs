@@ -66,6 +66,11 @@ pub use self::route::{MoveRange, Pathfinder, Route, RouteFailed, RouteFound, Rou
 pub use self::space::GroundPlane;
 pub use self::threads::UseThreads;
 
+/// Compiles the guide's snippets.
+#[cfg(all(doctest, feature = "tilemap"))]
+#[doc = include_str!("../../../docs/guide.md")]
+struct Guide;
+
 /// What most games need.
 pub mod prelude {
     #[cfg(feature = "debug")]

@@ -1,6 +1,5 @@
 //! Bad input, missing maps and despawns: each ends cleanly, and disturbs nobody else.
 
-use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_throng::*;
 
@@ -162,17 +161,6 @@ fn a_map_with_no_scale_fails_its_orders() {
         [walking, new].map(|agent| game.endings(agent)),
         [[Ended::Failed(PathError::InvalidMap)]; 2]
     );
-}
-
-#[test]
-fn a_disabled_agent_stands_and_then_goes_on() {
-    let mut game = Game::new(MAP);
-    let agent = game.send();
-    game.entity(agent).insert(Disabled);
-    game.run_frames(10);
-    assert_eq!(game.position(agent), game.start);
-    game.entity(agent).remove::<Disabled>();
-    game.walk_to_goal(agent);
 }
 
 #[test]

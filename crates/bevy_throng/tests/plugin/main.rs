@@ -6,6 +6,7 @@ mod budget;
 mod buildings;
 mod campaign;
 mod changes;
+mod chaos;
 mod crowds;
 #[cfg(feature = "debug")]
 mod debug;

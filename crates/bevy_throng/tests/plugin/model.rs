@@ -95,3 +95,9 @@ fn a_run_under_a_work_budget_does_not_depend_on_the_order_of_entities() {
         assert!(play(seed, false) == play(seed, true));
     }
 }
+
+#[test]
+#[ignore = "takes minutes"]
+fn and_so_for_a_million_edits_and_orders() {
+    (9..320).for_each(|seed| _ = play(seed, false));
+}

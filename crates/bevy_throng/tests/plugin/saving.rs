@@ -149,7 +149,7 @@ fn a_game_that_is_saved_as_a_scene_goes_on_from_where_it_was() {
     game.run_frames(60);
     let rest = game.get::<Journey>(agent).remaining_order().unwrap();
     let map = game.map;
-    game.entity(agent).insert((rest, OnMap(map)));
+    game.entity(agent).insert(rest);
 
     let mut loaded = Game::without_map(default());
     (0..9).for_each(|_| _ = loaded.spawn(()));

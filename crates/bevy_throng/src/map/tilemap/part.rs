@@ -4,6 +4,7 @@ use bevy::ecs::query::QueryData;
 use bevy::math::Affine2;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
+use throng::Grid;
 
 /// A tilemap's place in a grid.
 ///
@@ -84,10 +85,12 @@ impl ShapeItem<'_, '_> {
 
     /// Takes an index to its tile's centre, in the tilemap's own space.
     pub(super) fn centres(&self) -> Affine2 {
+        // A size out of range would overflow here, before it can be refused.
+        let size = UVec2::from(*self.size).clamp(UVec2::ONE, UVec2::splat(Grid::MAX_SIDE)).into();
         let centre = |position: UVec2| {
             let anchor = &TilemapAnchor::None;
             TilePos::from(position).center_in_world(
-                self.size,
+                &size,
                 self.pitch,
                 self.tile_size,
                 self.kind,
@@ -98,7 +101,7 @@ impl ShapeItem<'_, '_> {
         let [centres, indices] =
             [UVec2::AXES.map(centre), indices].map(|[x, y]| Mat2::from_cols(x, y));
         let anchor = self.anchor.copied().unwrap_or_default();
-        let first = anchor.as_offset(self.size, self.pitch, self.tile_size, self.kind);
+        let first = anchor.as_offset(&size, self.pitch, self.tile_size, self.kind);
         Affine2::from_mat2_translation(centres * indices.inverse(), first)
     }
 }
