@@ -31,7 +31,8 @@ impl Survey {
         let to_index = Layout::new(frame).ok_or(FLAT)?.affine().matrix2.inverse();
         let mut parts = vec![first];
         for &(mut part, centres) in &sheets[1..] {
-            let offset = (to_index * (centres.translation - frame.translation)).round();
+            // A layer that is exactly half a tile out must not flicker between two places.
+            let offset = (to_index * (centres.translation - frame.translation) + 0.01).round();
             let fits = (to_index * centres.matrix2).abs_diff_eq(Mat2::IDENTITY, 1e-3);
             if fits && part.is_hex() == first.is_hex() && offset.is_finite() {
                 // Far enough out to be too far, near enough that sums cannot overflow.
