@@ -150,10 +150,10 @@ impl Order {
     }
 }
 
-/// Whether an edit could put an end to this failure.
+/// Whether an edit, or a new tilemap, could put an end to this failure.
 fn may_pass(reason: PathError) -> bool {
-    use PathError::{GoalBlocked, NoRoom, StartBlocked, Unreachable};
-    matches!(reason, Unreachable | GoalBlocked | StartBlocked | NoRoom)
+    use PathError::{GoalBlocked, GoalOutside, NoRoom, StartBlocked, Unreachable};
+    matches!(reason, Unreachable | GoalBlocked | GoalOutside | StartBlocked | NoRoom)
 }
 
 /// Whether an agent has moved, since its search began, to where the goal may be in reach after all.

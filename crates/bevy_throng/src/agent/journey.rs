@@ -45,6 +45,8 @@ pub(super) struct Order {
     pub vigil: Option<(Watched<Entity>, Revision)>,
     /// Whether a failure has been put down to a target that moved during the search.
     pub has_retried: bool,
+    /// Set when a tilemap has left its map, until the agent is seen to stand on another.
+    pub needs_ground: bool,
     pub ahead: Option<Ahead>,
     pub jam: Jam,
 }

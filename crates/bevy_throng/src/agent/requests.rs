@@ -10,7 +10,7 @@ use super::wobble::Wobble;
 use super::{Agent, Journey, Surroundings};
 use crate::planning::Watches;
 use crate::queue::Asker;
-use crate::{Destination, OnMap, PathRequestQueue, Route};
+use crate::{Destination, NavMap, OnMap, PathRequestQueue, Route};
 
 #[derive(SystemParam)]
 pub(crate) struct Intake<'w, 's> {
@@ -56,7 +56,13 @@ impl Intake<'_, '_> {
             // The same order keeps its points pinned, however the map has moved since.
             order.destination = destination.clone();
             order.pins.resize(destination.stops.len(), *map.layout);
-            if order.search == Search::Wanted {
+            // To walk out of the void as out of a wall could take it through real ones.
+            let has_ground = |(_, whole): (_, &NavMap)| whole.has_tile(map.tile_at(position));
+            order.needs_ground &= !self.around.maps.choose(Some(id)).is_ok_and(has_ground);
+            if order.needs_ground {
+                self.queue.forget_agent(entity);
+                journey.walk = None;
+            } else if order.search == Search::Wanted {
                 let request =
                     self.around.request(order.stop(), map, order.pins[order.stop], agent, start);
                 journey
@@ -121,6 +127,7 @@ impl Intake<'_, '_> {
             hope: default(),
             vigil: None,
             has_retried: false,
+            needs_ground: false,
             ahead: None,
             jam: default(),
         }));

@@ -76,8 +76,11 @@ pub(crate) fn steer(
     let steer = |(entity, mut traveller, body, mut presence, mut seat, mut next): bevy::ecs::query::QueryItem<Steered>| {
         let Some(id) = traveller.journey.map() else { return };
         let map = only.filter(|(only, _)| *only == id).map_or_else(|| scene.around.maps.choose(Some(id)), Ok);
-        // A map that has just been replaced is not ready until the next tick.
+        // A map that has just been replaced is not ready until the next tick, nor one with no tilemap.
         if map.is_ok_and(|(_, map)| map.is_pending()) && body.on_map.is_none_or(|it| it.0 == id) {
+            traveller.journey.cruise = None;
+            traveller.state.set_if_neq(AgentState::AwaitingMap);
+            traveller.velocity.set_if_neq(default());
             return;
         }
         let walker = map.and_then(|(_, map)| NavMap::placed(map)).map(|map| Walker {
@@ -208,6 +211,7 @@ impl Journey {
         match &self.walk {
             _ if self.is_crossing => AgentState::Crossing,
             _ if self.wall.is_some() => AgentState::AtWall,
+            None if order.needs_ground => AgentState::AwaitingMap,
             None if order.vigil.is_some() => AgentState::AwaitingOpening,
             None => AgentState::AwaitingRoute,
             Some(walk) if walk.route.is_partial() && self.remaining().next().is_none() => {

@@ -106,6 +106,27 @@ fn an_order_keeps_its_goal_while_chunks_come_and_go() {
 }
 
 #[test]
+fn orders_wait_for_the_chunk_under_an_agent_or_under_its_goal_to_come_back() {
+    let mut game = level();
+    let [west, east] = [(0.0, "...#"), (4.0, "....")].map(|(x, it)| chunk(&mut game, x, 0.0, it));
+    let [inside, outside] = [game.centre(west, 0, 0), game.centre(east, 1, 0)];
+    let agents = [(inside, outside), (outside, inside)]
+        .map(|(from, to)| game.send_from(from, default(), Destination::point(to).keep_trying()));
+    game.run_frames(5);
+    game.entity(east).despawn();
+    game.run_frames(200);
+    assert_eq!(
+        agents.map(|it| game.state(it)),
+        [AgentState::AwaitingOpening, AgentState::AwaitingMap]
+    );
+    assert_eq!(game.positions(&agents), [inside, outside]);
+    chunk(&mut game, 0.0, 1.0, &field(8, 1));
+    chunk(&mut game, 4.0, 0.0, "....");
+    game.run_frames(400);
+    game.assert_all_arrived(&agents);
+}
+
+#[test]
 fn an_agent_takes_the_stairs_to_another_floor() {
     let mut game = level();
     let [ground, upper] = [0.0, 50.0].map(|y| chunk(&mut game, 0.0, y, "...../.###./....."));
@@ -127,6 +148,10 @@ fn a_level_that_reloads_frees_its_grid_and_orders_go_on_by_the_new_walls() {
     game.entity(old).despawn();
     game.run_frames(5);
     assert!(game.get::<NavMap>(game.map).grid().is_none());
+    assert_eq!(
+        (game.state(agent), **game.get::<AgentVelocity>(agent)),
+        (AgentState::AwaitingMap, Vec2::ZERO)
+    );
     chunk(&mut game, 0.0, 0.0, "........./....#..../....#....");
     assert!(game.walk(agent).iter().all(|it| it.y < PITCH.y / 2.0));
     assert!(game.position(agent).abs_diff_eq(goal, 0.01));

@@ -80,7 +80,7 @@ fn play(seed: u64, shuffles_entities: bool) -> (Vec<Vec2>, Vec<(usize, Ended)>) 
 
 #[test]
 fn under_constant_building_every_order_ends_once_and_nobody_enters_a_wall() {
-    for seed in 0..9 {
+    for seed in (0..9).chain([38]) {
         let (_, endings) = play(seed, false);
         assert!(
             endings.iter().filter(|ending| ending.1 == Ended::There).count() > 5,
@@ -99,5 +99,9 @@ fn a_run_under_a_work_budget_does_not_depend_on_the_order_of_entities() {
 #[test]
 #[ignore = "takes minutes"]
 fn and_so_for_a_million_edits_and_orders() {
-    (9..320).for_each(|seed| _ = play(seed, false));
+    std::thread::scope(|scope| {
+        for half in 0..2 {
+            scope.spawn(move || (9 + half..320).step_by(2).for_each(|seed| _ = play(seed, false)));
+        }
+    });
 }

@@ -110,6 +110,10 @@ fn a_table_follows_textures_and_leaves_a_tiles_own_terrain_alone() {
     assert_becomes(&mut game, "3..7");
     game.entity(map).insert(TerrainTable::all(Terrain::WALL));
     assert_becomes(&mut game, "##.7");
+    game.entity(tiles[0]).insert((Terrain::cost(5.0), TileTextureIndex(4)));
+    assert_becomes(&mut game, "5#.7");
+    game.entity(tiles[0]).remove::<Terrain>();
+    assert_becomes(&mut game, "##.7");
     game.entity(map).remove::<TerrainTable>();
     assert_becomes(&mut game, "...7");
 }

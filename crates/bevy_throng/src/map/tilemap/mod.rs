@@ -94,6 +94,7 @@ pub(crate) struct Rebuilt {
     pub map: Entity,
     pub before: Layout,
     pub after: Layout,
+    pub has_shrunk: bool,
 }
 
 #[derive(Resource, Default, Deref)]
@@ -139,12 +140,16 @@ pub(crate) fn follow_tilemaps(
             if survey.parts == map.parts {
                 owners.extend(survey.parts.into_iter().map(|part| (part.tilemap, (entity, part))));
             } else {
+                let has_stayed =
+                    |old: &Part| survey.parts.iter().any(|it| it.tilemap == old.tilemap);
+                let has_shrunk = map.parts.is_empty() || !map.parts.iter().all(has_stayed);
                 map.rebuild(survey, &index).map_err(|error| error.to_string())?;
                 let layouts = map.last_layout.zip(Layout::new(to_world));
                 rebuilds.0.extend(layouts.map(|(before, after)| Rebuilt {
                     map: entity,
                     before,
                     after,
+                    has_shrunk,
                 }));
             }
             Ok(to_world)

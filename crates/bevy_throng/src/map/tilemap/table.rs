@@ -9,7 +9,7 @@ use bevy_ecs_tilemap::prelude::*;
 use crate::Terrain;
 
 /// Gives each tile of the tilemap that it is on a [`Terrain`], by its `TileTextureIndex`, and
-/// keeps that up to date. A tile that had its own `Terrain` first keeps it.
+/// keeps that up to date. A different `Terrain` that the game puts on a tile stands until it is removed.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -48,12 +48,18 @@ impl TerrainTable {
     }
 }
 
-/// Marks a [`Terrain`] that a table has given, and so may take away.
+/// The [`Terrain`] that a table has given to a tile. If it has another, that is the game's.
 #[derive(Component, Reflect)]
 #[reflect(Component)]
-pub(crate) struct FromTable;
+pub(crate) struct FromTable(Terrain);
 
-type Tile<'a> = (Entity, Ref<'a, TileTextureIndex>, Ref<'a, TilemapId>, Option<&'a Terrain>);
+type Tile<'a> = (
+    Entity,
+    Ref<'a, TileTextureIndex>,
+    Ref<'a, TilemapId>,
+    Option<&'a Terrain>,
+    Option<&'a FromTable>,
+);
 
 pub(crate) fn apply_tables(
     tables: Query<Ref<TerrainTable>, Allow<Disabled>>,
@@ -66,14 +72,24 @@ pub(crate) fn apply_tables(
     if *count == 0 && !is_any_new {
         return;
     }
-    for (tile, texture, tilemap, before) in &tiles {
-        if is_any_new || texture.is_changed() || tilemap.is_changed() {
+    for (tile, texture, tilemap, before, given) in &tiles {
+        let given = given.map(|given| given.0);
+        let is_due = match before {
+            None if given.is_some() => true,
+            _ => {
+                (is_any_new || texture.is_changed() || tilemap.is_changed())
+                    && before.copied() == given
+            }
+        };
+        if is_due {
             match tables.get(tilemap.0).map_or(Terrain::OPEN, |table| table.get(*texture)) {
-                terrain if terrain == before.copied().unwrap_or_default() => {}
+                terrain
+                    if terrain == before.copied().unwrap_or_default()
+                        && before.copied() == given => {}
                 terrain if terrain == Terrain::OPEN => {
                     _ = commands.entity(tile).try_remove::<(Terrain, FromTable)>()
                 }
-                terrain => _ = commands.entity(tile).try_insert((terrain, FromTable)),
+                terrain => _ = commands.entity(tile).try_insert((terrain, FromTable(terrain))),
             }
         }
     }

@@ -259,7 +259,8 @@ fn drive(own: &Own, body: &mut Body) -> Vec2 {
     let Role::Walking(course) = body.role else { return own.wish };
     let motion = &mut body.motion;
     let (mut wish, mut heading) = (own.wish, own.peer.way);
-    if motion.wanted_veer == 0.0 && motion.veer.abs() < 0.05 {
+    // One that keeps to its line has stopped looking about, and its last sidestep is out of date.
+    if course.is_exact || motion.wanted_veer == 0.0 && motion.veer.abs() < 0.05 {
         motion.veer = 0.0;
     } else {
         motion.veer +=
