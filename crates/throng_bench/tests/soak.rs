@@ -76,9 +76,10 @@ fn memory_stays_flat_and_every_request_ends_once() {
             totals.routed + totals.failed + totals.cancelled + queue.depth() as u64
         );
         if frame % (5 * FRAMES_A_MINUTE) == 0 {
-            megabytes.push(memory_stats::memory_stats().unwrap().physical_mem >> 20);
+            // Resident memory would hide a leak that the system has paged out.
+            megabytes.push(memory_stats::memory_stats().unwrap().virtual_mem >> 20);
             println!("{megabytes:?} MB, {totals:?}");
         }
     }
-    assert!(megabytes[11] <= megabytes[2] * 11 / 10, "{megabytes:?}");
+    assert!(megabytes[11] <= megabytes[2] + 4, "{megabytes:?}");
 }
