@@ -4,7 +4,8 @@ use bevy::camera::ScalingMode;
 use bevy::color::palettes::tailwind::*;
 use bevy::prelude::*;
 use throng::{
-    Grid, Heuristic, Method, PathError, Request, Route, RouteFinder, Terrain, Topology, Visit, Work,
+    Grid, Heuristic, Method, PathError, Pathfinder, Route, RouteRequest, Terrain, Topology, Visit,
+    Work,
 };
 
 const MAP: [&str; 8] = [
@@ -36,7 +37,7 @@ struct Lesson {
     grid: Grid,
     ends: [IVec2; 2],
     search: usize,
-    finder: RouteFinder,
+    finder: Pathfinder,
     outcome: Option<Result<Route, PathError>>,
 }
 
@@ -59,7 +60,8 @@ impl Lesson {
 
     fn restart(&mut self) {
         self.finder.start(
-            Request::between_tiles(self.ends[0], self.ends[1]).with_method(SEARCHES[self.search].2),
+            RouteRequest::between_tiles(self.ends[0], self.ends[1])
+                .with_method(SEARCHES[self.search].2),
         );
         self.outcome = None;
     }

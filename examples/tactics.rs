@@ -92,7 +92,8 @@ fn command(
     let from = transform.translation.xy();
     let rules = Destination::point(from).tile_by_tile();
     let rules = if keys.pressed(KeyCode::KeyC) { rules.cutting_corners() } else { rules };
-    let Ok(range) = paths.range(RouteRequest::new(from, rules).for_agent(agent), movement.0) else {
+    let Ok(range) = paths.move_range(RouteRequest::new(from, rules).for_agent(agent), movement.0)
+    else {
         return;
     };
     for (tile, _) in range.tiles() {
@@ -102,7 +103,7 @@ fn command(
     let tile = cursor.point().and_then(|point| paths.world_to_tile(point));
     let Some(route) = tile.and_then(|tile| range.route_to(&paths, tile)) else { return };
     gizmos.linestrip_2d(route.waypoints(), Color::WHITE);
-    route.links().for_each(|[entry, exit]| gizmos.line_2d(entry, exit, FUCHSIA_300));
+    route.crossings().for_each(|[entry, exit]| gizmos.line_2d(entry, exit, FUCHSIA_300));
     if let Some(end) = route.waypoints().next_back() {
         gizmos.text_2d(
             end + Vec2::Y * 3.0,

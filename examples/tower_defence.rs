@@ -95,7 +95,7 @@ fn build(
     mut commands: Commands,
 ) {
     let Some(centre) = cursor.point().and_then(|point| paths.snap(PLOT, point)) else { return };
-    let Some(map) = paths.outlook(&Agent::default()) else { return };
+    let Some(map) = paths.view_for(&Agent::default()) else { return };
     let quarters = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)];
     let is_free = quarters
         .iter()

@@ -38,10 +38,10 @@ fn new_app() -> App {
 #[track_caller]
 fn assert_becomes(app: &mut App, map: Entity, top_left: Vec2, expected: &[Option<f32>]) {
     let costs = |app: &App| {
-        let outlook = app.world().get::<NavMap>(map)?.outlook(&Agent::default())?;
+        let view = app.world().get::<NavMap>(map)?.view_for(&Agent::default())?;
         let centres = (0..24 * 14)
             .map(|i| top_left + (ivec2(i % 24, -(i / 24)).as_vec2() + vec2(0.5, -0.5)) * 12.0);
-        Some(Vec::from_iter(centres.map(|centre| outlook.terrain_at(centre).crossing_cost())))
+        Some(Vec::from_iter(centres.map(|centre| view.terrain_at(centre).crossing_cost())))
     };
     // Files are read on other threads.
     for frame in 0..3000 {

@@ -19,7 +19,7 @@ pub struct ChosenSearch(pub usize);
 pub const SEARCHES: [(&str, Method); 4] = [
     ("auto", Method::AUTO),
     ("A*", Method::A_STAR),
-    ("weighted A*", Method::A_STAR.with_weight(2.0)),
+    ("weighted A*", Method::A_STAR.with_heuristic_weight(2.0)),
     ("wall-hugging", Method::WALL_HUG),
 ];
 

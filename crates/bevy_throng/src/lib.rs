@@ -39,30 +39,34 @@ mod planning;
 mod plugin;
 mod queue;
 mod reflection;
+mod request;
 mod route;
 mod space;
 mod threads;
 
+/// The engine-free core, which has the types in tile space that a [`Grid`] takes and gives.
+pub use throng;
 pub use throng::{
-    Budget, Grid, GridError, Heuristic, Method, PathError, Profile, Reach, TerrainKind, Topology,
-    Totals,
+    Budget, Grid, GridError, Heuristic, Method, PathError, Profile, Reachability, RequestTotals,
+    TerrainKind, Topology,
 };
 
 pub use self::agent::{
-    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Crossing, Journey, MovedByGame,
-    Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck,
+    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Crossing, GroupOrder, Journey,
+    MovedByGame, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck,
 };
 pub use self::crowd::{HoldGround, UseAvoidance};
 #[cfg(feature = "debug")]
 pub use self::debug::{Overlay, Overlays, PathfindingDebugPlugin};
 #[cfg(feature = "tilemap")]
 pub use self::map::tilemap::{OffMap, TerrainTable};
-pub use self::map::{Footprint, Link, MapUsers, NavMap, OnMap, Outlook, Terrain, Wall, Zone};
-pub use self::order::{AddDestination, Destination, GroupOrder, Target};
+pub use self::map::{AgentView, Footprint, Link, MapUsers, NavMap, OnMap, Terrain, Wall, Zone};
+pub use self::order::{AddDestination, Destination, Target};
 pub use self::planning::{PathBudget, PathDiagnostics};
 pub use self::plugin::{AllPathfindingSystems, PathfindingPlugin, PathfindingSystems};
 pub use self::queue::PathRequestQueue;
-pub use self::route::{MoveRange, Pathfinder, Route, RouteFailed, RouteFound, RouteRequest};
+pub use self::request::{Pathfinder, RouteFailed, RouteFound, RouteRequest};
+pub use self::route::{MoveRange, Route};
 pub use self::space::GroundPlane;
 pub use self::threads::UseThreads;
 
@@ -75,8 +79,10 @@ struct Guide;
 pub mod prelude {
     #[cfg(feature = "debug")]
     pub use crate::PathfindingDebugPlugin;
+    #[cfg(feature = "tilemap")]
+    pub use crate::TerrainTable;
     pub use crate::{
-        Agent, AgentState, Arrived, Destination, Footprint, NavMap, OrderFailed, Pathfinder,
-        PathfindingPlugin, PathfindingSystems, RouteRequest, Terrain,
+        Agent, AgentState, AgentVelocity, Arrived, Destination, Footprint, NavMap, OrderFailed,
+        Pathfinder, PathfindingPlugin, PathfindingSystems, RouteRequest, Terrain,
     };
 }

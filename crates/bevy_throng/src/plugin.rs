@@ -2,11 +2,14 @@
 
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
+use throng::Budget;
 
-use crate::{
-    Budget, GroundPlane, PathBudget, PathDiagnostics, PathRequestQueue, UseAvoidance, UseThreads,
-    agent, crowd, map, planning, reflection, route,
-};
+use crate::crowd::UseAvoidance;
+use crate::planning::{PathBudget, PathDiagnostics};
+use crate::queue::PathRequestQueue;
+use crate::space::GroundPlane;
+use crate::threads::UseThreads;
+use crate::{agent, crowd, map, order, planning, queue, reflection, request};
 
 /// Finds routes for agents under a budget, and walks them.
 ///
@@ -104,9 +107,11 @@ impl Plugin for PathfindingPlugin {
             .init_resource::<Time<Real>>()
             .init_resource::<PathRequestQueue>()
             .init_resource::<map::MapList>()
+            .init_resource::<order::ChangedOrders>()
             .init_resource::<agent::Orders>()
-            .init_resource::<route::RouteRequests>()
-            .init_resource::<planning::Watches>()
+            .init_resource::<agent::Mistakes>()
+            .init_resource::<request::RouteRequests>()
+            .init_resource::<queue::Watches>()
             .init_resource::<map::Footprints>()
             .init_resource::<map::Links>()
             .add_systems(First, planning::begin_frame)
@@ -120,14 +125,14 @@ impl Plugin for PathfindingPlugin {
                     (map::place_grids, map::lay_footprints, map::lay_links)
                         .chain()
                         .in_set(SyncMaps),
-                    (planning::set_clock, agent::land, agent::take_orders, route::take_requests)
+                    (planning::set_clock, agent::land, agent::take_orders, request::take_requests)
                         .chain()
                         .in_set(Request),
                     planning::plan.in_set(Plan),
-                    (crowd::gather, crowd::avoid, agent::steer, crowd::make_way)
+                    (agent::gather, crowd::avoid, agent::steer, agent::make_way)
                         .chain()
                         .in_set(Steer),
-                    (agent::move_agents, agent::report_news, route::report_answers)
+                    (agent::move_agents, agent::report_news, request::report_answers)
                         .chain()
                         .in_set(Move),
                 ),
@@ -135,8 +140,11 @@ impl Plugin for PathfindingPlugin {
 
         #[cfg(feature = "tilemap")]
         {
-            use map::tilemap::{Rebuilds, TileIndex, apply_tables, follow_tilemaps, index_tiles};
-            let rebuilt = (agent::shift::follow_rebuilds, route::ask_again_after_rebuilds);
+            use map::tilemap::{
+                Rebuilds, TileIndex, apply_tables, follow_tilemaps, index_tiles, shift_zones,
+            };
+            let rebuilt =
+                (shift_zones, agent::shift::follow_rebuilds, request::ask_again_after_rebuilds);
             let follow = (apply_tables, index_tiles, follow_tilemaps, rebuilt).chain();
             app.init_resource::<TileIndex>()
                 .init_resource::<Rebuilds>()

@@ -1,9 +1,11 @@
-//! The resource in which requests wait.
+//! The queue in which requests wait, and the watch over the routes that come out of it.
 
 use std::time::Duration;
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use throng::{Planner, Totals};
+use throng::RequestTotals;
+use throng::internal::{Alert, Planner, Watch};
 
 /// An entity can have an order and a route request at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +21,7 @@ pub(crate) enum Asker {
 /// A [`Destination`](crate::Destination) or a [`RouteRequest`](crate::RouteRequest) joins it when
 /// inserted, and leaves it when answered or removed. Higher priority goes first, and every 30 ticks
 /// of waiting raises a request's priority by one. Waits are in real time.
-#[derive(Resource, Default)]
+#[derive(Resource, Debug, Default)]
 pub struct PathRequestQueue {
     pub(crate) planner: Planner<Asker, Entity>,
     pub(crate) time_this_frame: Duration,
@@ -51,7 +53,7 @@ impl PathRequestQueue {
     }
 
     /// How many requests there have been, and how they ended.
-    pub fn totals(&self) -> Totals {
+    pub fn totals(&self) -> RequestTotals {
         self.planner.totals()
     }
 
@@ -63,5 +65,20 @@ impl PathRequestQueue {
     /// The work units that planning spent in the latest tick.
     pub fn planning_work(&self) -> u64 {
         self.work_last_tick
+    }
+}
+
+/// The watch over each map's routes.
+#[derive(Resource, Default)]
+pub(crate) struct Watches {
+    pub watches: EntityHashMap<Watch<Entity>>,
+    pub alerts: Vec<Alert<Entity>>,
+    /// Whose turn it is. Each map has two chores.
+    pub turn: usize,
+}
+
+impl Watches {
+    pub fn of(&mut self, map: Entity) -> &mut Watch<Entity> {
+        self.watches.entry(map).or_default()
     }
 }

@@ -4,9 +4,6 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::math::{Affine2, Affine3A};
 use bevy::prelude::*;
-use throng::Layout;
-
-use crate::map::Placed;
 
 /// A cycle of parents must not hang the game.
 const DEEPEST_HIERARCHY: usize = 256;
@@ -18,6 +15,7 @@ const DEEPEST_HIERARCHY: usize = 256;
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
+#[non_exhaustive]
 pub enum GroundPlane {
     /// For a 2D game: a point is `translation.xy()`.
     #[default]
@@ -149,14 +147,4 @@ impl Space<'_, '_> {
         let [x, y, origin] = [x, y, origin].map(|it| self.ground.flatten(it));
         Affine2::from_cols(x, y, origin)
     }
-}
-
-/// The translation that puts an entity on a point of tile space, unless its `plane` cannot be undone.
-#[inline]
-pub(crate) fn translation_at(map: Placed, plane: Affine2, point: Vec2) -> Option<Vec2> {
-    let world = map.layout.to_world(point);
-    if plane == Affine2::IDENTITY {
-        return Some(world);
-    }
-    Some(Layout::new(plane)?.to_tiles(world))
 }

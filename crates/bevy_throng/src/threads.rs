@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPool};
-use throng::{OneThread, Threads};
+use throng::internal::{OneThread, Threads};
 
 /// Whether steering and searches may use Bevy's compute pool. Results are the same either way.
 #[derive(Resource, Clone, Copy, Debug, Deref, DerefMut, PartialEq, Eq, Reflect)]

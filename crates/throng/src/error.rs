@@ -78,7 +78,7 @@ pub enum PathError {
     /// There are more than [`Goal::MAX_TARGETS`](crate::Goal::MAX_TARGETS) targets.
     #[error("a goal can have at most 1,024 targets")]
     TooManyTargets,
-    /// There are more than [`Request::MAX_ZONES`](crate::Request::MAX_ZONES) zones.
+    /// There are more than [`RouteRequest::MAX_ZONES`](crate::RouteRequest::MAX_ZONES) zones.
     #[error("a request can have at most 8 zones")]
     TooManyZones,
     /// [`Grid::MAX_VIEWS`](crate::Grid::MAX_VIEWS) other pairs of profile and width are in use.
@@ -89,7 +89,7 @@ pub enum PathError {
     NoTarget,
     /// The heuristic's weight is out of range.
     #[error("the heuristic's weight must be from 1 to 100")]
-    InvalidWeight,
+    InvalidHeuristicWeight,
     /// The agent's speed is out of range.
     #[error("the speed must be finite and not negative")]
     InvalidSpeed,

@@ -6,44 +6,56 @@
 //! [`Topology::HEX`].
 //!
 //! ```
-//! use throng::{Grid, Request, RouteFinder, Terrain, Topology, glam::ivec2};
+//! use throng::{Grid, RouteRequest, Pathfinder, Terrain, Topology, glam::ivec2};
 //!
 //! let mut grid = Grid::new(7, 5, Topology::EIGHT_WAY)?;
 //! for y in 1..4 {
 //!     grid.set(ivec2(3, y), Terrain::WALL)?;
 //! }
-//! let request = Request::between_tiles(ivec2(1, 2), ivec2(5, 2));
-//! let route = RouteFinder::default().find(&grid, request)?;
+//! let request = RouteRequest::between_tiles(ivec2(1, 2), ivec2(5, 2));
+//! let route = Pathfinder::default().find(&grid, request)?;
 //! assert!((route.cost() - 6.828).abs() < 1e-3);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`RouteFinder`] runs one search, at once or in slices. [`Planner`] queues many under a
-//! [`Budget`]. [`Follower`] walks a [`Route`], and a [`Watch`] says when an edit concerns one.
+//! A [`Pathfinder`] runs one search, at once or in slices of [`Work`]. Call [`Grid::upkeep`] between
+//! searches to make them faster. Queueing, walking and avoidance are reached through `bevy_throng`.
 //!
 //! The `serde` feature saves grids and settings, and `reflect` adds bevy_reflect's `Reflect`.
 
 mod crowd;
 mod error;
 mod grid;
-mod open;
 mod pages;
 mod planner;
 mod route;
+#[cfg(feature = "serde")]
+mod saved;
 mod search;
 mod threads;
 mod work;
 
 pub use glam;
 
-pub use crowd::{Body, Course, Crowd, Follower, Member, Motion, Progress, Role, Stir, Touch};
 pub use error::{GridError, PathError};
 pub use grid::{
-    Footprint, Grid, Layout, Link, Outlook, Profile, Reach, Revision, Terrain, TerrainKind,
-    Topology, Wall, Zone,
+    AgentView, Footprint, Grid, Link, Profile, Reachability, Terrain, TerrainKind, Topology, Wall,
+    Zone,
 };
-pub use planner::{Answer, Budget, Host, Planner, Totals};
-pub use route::{Alert, Concern, Crossing, MoveRange, Place, Route, RouteFinder, Watch, Watched};
-pub use search::{Goal, Heuristic, Method, Request, Target, Visit};
-pub use threads::{OneThread, Threads};
+pub use planner::{Budget, RequestTotals};
+pub use route::{Crossing, MoveRange, Pathfinder, Route};
+pub use search::{Goal, Heuristic, Method, RouteRequest, Target, Visit};
 pub use work::Work;
+
+/// What `bevy_throng` is built from. This, and every other hidden item, can change in any release,
+/// so that crate asks for one exact version of this one.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::crowd::{
+        Body, Course, Crowd, Follower, Member, Motion, Progress, Role, Stir, Touch,
+    };
+    pub use crate::grid::{Layout, Revision};
+    pub use crate::planner::{Answer, Host, Planner};
+    pub use crate::route::{Alert, Concern, Place, Watch, Watched};
+    pub use crate::threads::{OneThread, Threads};
+}

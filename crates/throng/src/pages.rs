@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::Work;
+use crate::work::Work;
 
 const PAGE: usize = 512;
 

@@ -47,6 +47,7 @@ impl Work {
     }
 
     /// Pays for a step.
+    #[doc(hidden)]
     #[inline]
     pub fn charge(&mut self, units: u32) {
         self.spent += u64::from(units) * CRUMBS_PER_UNIT;

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use throng::glam::{IVec2, ivec2};
-use throng::{Request, Terrain, Work};
+use throng::{RouteRequest, Terrain, Work};
 
 use crate::files::{self, Command, MapFile};
 use crate::paths::micros;
@@ -29,7 +29,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     let script = files::read(&options.scenario, files::parse_script)?;
     let patches =
         files::read(&options.scenario.with_file_name(&script.patches), files::parse_patches)?;
-    let mut solver = Solver::new(script.size, &options.choice, Request::DEFAULT_RADIUS)?;
+    let mut solver = Solver::new(script.size, &options.choice, RouteRequest::DEFAULT_RADIUS)?;
     solver.upkeep(Work::unlimited());
 
     for (index, &(line, command)) in script.commands.iter().enumerate() {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use throng::glam::{IVec2, UVec2, Vec2, ivec2};
-use throng::{Request, Terrain};
+use throng::{RouteRequest, Terrain};
 
 use crate::files::{self, Query};
 
@@ -21,7 +21,7 @@ pub struct Source {
     #[arg(long = "toll", value_name = "LETTER=TOLL", value_parser = parse_toll)]
     tolls: Vec<(u8, Terrain)>,
     /// The agents' radius in tiles
-    #[arg(long, default_value_t = Request::DEFAULT_RADIUS, value_parser = parse_radius)]
+    #[arg(long, default_value_t = RouteRequest::DEFAULT_RADIUS, value_parser = parse_radius)]
     pub radius: f32,
 }
 
@@ -95,6 +95,6 @@ fn parse_letter(flag: &str, terrain_of: fn(f32) -> Terrain) -> Result<(u8, Terra
 
 fn parse_radius(flag: &str) -> Result<f32> {
     let radius = flag.parse()?;
-    Request::new(Vec2::ZERO, Vec2::ZERO).with_radius(radius).validate()?;
+    RouteRequest::new(Vec2::ZERO, Vec2::ZERO).with_radius(radius).validate()?;
     Ok(radius)
 }

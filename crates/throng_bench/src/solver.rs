@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde_json::{Value, json};
 use throng::glam::{IVec2, UVec2};
-use throng::{Grid, Method, PathError, Request, Route, RouteFinder, Terrain, Topology, Work};
+use throng::{Grid, Method, PathError, Pathfinder, Route, RouteRequest, Terrain, Topology, Work};
 
 use crate::baseline::Baseline;
 use crate::files::Query;
@@ -54,8 +54,8 @@ pub enum Solver {
 
 pub struct Ours {
     grid: Grid,
-    finder: RouteFinder,
-    settings: Request,
+    finder: Pathfinder,
+    settings: RouteRequest,
     slice: Work,
 }
 
@@ -65,7 +65,6 @@ impl Solver {
         let method = match choice.search {
             Search::Auto | Search::Jump => Method::AUTO,
             Search::Astar => Method::A_STAR,
-
             Search::WallHug => Method::WALL_HUG,
             Search::Pathfinding => return Ok(Self::Baseline(Baseline::open(size))),
         };
@@ -75,8 +74,8 @@ impl Solver {
         }
         Ok(Self::Throng(Box::new(Ours {
             grid,
-            finder: RouteFinder::default(),
-            settings: Request::default().with_radius(radius).with_method(method),
+            finder: Pathfinder::default(),
+            settings: RouteRequest::default().with_radius(radius).with_method(method),
             slice: choice.slice.map_or(Work::unlimited(), |units| Work::units(units.get())),
         })))
     }
@@ -98,7 +97,7 @@ impl Solver {
     pub fn upkeep(&mut self, mut work: Work) {
         if let Self::Throng(ours) = self {
             // Asking for the agent's view makes it, so that upkeep covers it.
-            _ = ours.grid.outlook(ours.settings.profile(), ours.settings.radius());
+            _ = ours.grid.view_for(ours.settings.profile(), ours.settings.radius());
             ours.grid.upkeep(&mut work);
         }
     }

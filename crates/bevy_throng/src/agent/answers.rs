@@ -1,13 +1,14 @@
 //! What becomes of a journey as the planner answers, and as edits concern it.
 
 use bevy::prelude::*;
-use throng::{Alert, Answer, Concern, Grid, PathError, Reach, Request, Watch, Work};
+use throng::internal::{Alert, Answer, Concern, Watch};
+use throng::{Grid, PathError, Reachability, RouteRequest as TileRequest, Work};
 
 use super::Journey;
 use super::journey::{Hope, Order, Search, Walk, watched_by};
-use crate::Route;
 use crate::map::Placed;
 use crate::queue::Asker;
+use crate::route::Route;
 
 /// An agent as an answer finds it.
 pub(crate) struct Recipient<'a> {
@@ -157,16 +158,16 @@ fn may_pass(reason: PathError) -> bool {
 }
 
 /// Whether an agent has moved, since its search began, to where the goal may be in reach after all.
-fn may_have_left(grid: &Grid, request: &Request, position: Vec2) -> bool {
+fn may_have_left(grid: &Grid, request: &TileRequest, position: Vec2) -> bool {
     let [start, now] = [request.start(), position].map(|point| grid.topology().tile_at(point));
-    start != now && reach_of_goal(grid, request, position) != Reach::No
+    start != now && reach_of_goal(grid, request, position) != Reachability::No
 }
 
 /// Whether a request's goal can be reached from a point, as far as the regions can say.
-pub(super) fn reach_of_goal(grid: &Grid, request: &Request, from: Vec2) -> Reach {
-    let outlook = grid.outlook(request.profile(), request.radius()).ok();
-    match outlook.zip(request.goal().as_point()).map(|(map, goal)| map.can_reach(from, goal)) {
-        Some(Reach::Yes) if !request.zones().is_empty() => Reach::Unknown,
-        reach => reach.unwrap_or(Reach::Unknown),
+pub(super) fn reach_of_goal(grid: &Grid, request: &TileRequest, from: Vec2) -> Reachability {
+    let view = grid.view_for(request.profile(), request.radius()).ok();
+    match view.zip(request.goal().as_point()).map(|(map, goal)| map.can_reach(from, goal)) {
+        Some(Reachability::Yes) if !request.zones().is_empty() => Reachability::Unknown,
+        reach => reach.unwrap_or(Reachability::Unknown),
     }
 }

@@ -3,7 +3,7 @@
 //! It reads only the agent's own components. Its order and its route lie elsewhere in memory.
 
 use bevy::prelude::*;
-use throng::Touch;
+use throng::internal::Touch;
 
 use super::jam::RETRY;
 use super::journey::Search;

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use throng::PathError;
 
-use crate::{Target, Wall};
+use crate::map::Wall;
+use crate::order::Target;
 
 /// An agent has carried out its order. An observer may give it another.
 #[derive(EntityEvent, Clone, Copy, Debug)]

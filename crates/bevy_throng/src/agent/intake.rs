@@ -8,9 +8,10 @@ use throng::PathError;
 
 use super::orders::{Ending, Errand, News};
 use super::requests::{Given, Intake};
-use super::{Agent, AgentState, AgentVelocity, Crossing, Journey, Orders};
+use super::{Agent, AgentState, AgentVelocity, Crossing, Journey, Mistakes, Orders};
 use crate::crowd::{Crowds, Seat};
-use crate::{Destination, OnMap};
+use crate::map::OnMap;
+use crate::order::{ChangedOrders, Destination};
 
 /// The components that the plugin writes on an agent.
 #[derive(QueryData)]
@@ -33,11 +34,12 @@ impl TravellerItem<'_, '_> {
 type Ordered<'a> = (&'a Destination, Option<&'a Agent>, Option<&'a OnMap>, Has<Crossing>);
 
 pub(crate) fn take_orders(
-    mut orders: ResMut<Orders>,
+    (mut orders, mut changed): (ResMut<Orders>, ResMut<ChangedOrders>),
     ordered: Query<Ordered, Allow<Disabled>>,
     mut travellers: Query<Traveller, Allow<Disabled>>,
     mut intake: Intake,
     (crowds, seats): (Res<Crowds>, Query<&Seat>),
+    (mut mistakes, time): (ResMut<Mistakes>, Res<Time>),
 ) {
     // Agents that are already on their way go ahead of new orders. Each is taken once.
     let mut entities = EntityIndexSet::default();
@@ -60,8 +62,9 @@ pub(crate) fn take_orders(
             (_, None) => {}
         }
     }
-    entities.extend(std::mem::take(&mut orders.changed));
+    entities.extend(std::mem::take(&mut **changed));
 
+    let mut without_map = None;
     for entity in entities {
         let mut traveller = travellers.get_mut(entity).ok();
 
@@ -76,7 +79,7 @@ pub(crate) fn take_orders(
                 _ => Some(AgentState::Idle),
             }),
             Ok((_, Some(_), _, true)) => {
-                orders.changed.insert(entity);
+                changed.insert(entity);
                 continue;
             }
             Ok((destination, agent, on_map, _)) => {
@@ -98,7 +101,8 @@ pub(crate) fn take_orders(
                 match taken {
                     Ok(()) => continue,
                     Err(PathError::NoMap) => {
-                        orders.changed.insert(entity);
+                        changed.insert(entity);
+                        without_map = Some(entity);
                         Some(AgentState::AwaitingMap)
                     }
                     Err(reason) => {
@@ -116,4 +120,5 @@ pub(crate) fn take_orders(
             traveller.halt(state);
         }
     }
+    mistakes.note_wait_for_map(without_map, time.delta());
 }

@@ -1,13 +1,13 @@
 //! What a walker does when others stand on its goal, or in its way.
 
 use bevy::prelude::*;
-use throng::{Request, Role, Zone};
+use throng::internal::Role;
+use throng::{RouteRequest as TileRequest, Zone};
 
-use super::Obstruction;
 use super::journey::{Order, Walk};
 use super::orders::{Errand, News};
 use super::walker::Walker;
-use crate::Journey;
+use super::{Journey, Obstruction};
 
 /// The seconds without headway after which an agent looks for a way round, settles where it is,
 /// plans afresh, and reports that it is stuck.
@@ -39,8 +39,8 @@ impl Jam {
         self.pause <= 0.0 && !self.has_retried && self.stuck_at.is_none()
     }
 
-    pub fn applied_to(&self, request: Request) -> Request {
-        self.detour.clone().into_iter().fold(request, Request::with_detour)
+    pub fn applied_to(&self, request: TileRequest) -> TileRequest {
+        self.detour.clone().into_iter().fold(request, TileRequest::with_detour)
     }
 }
 

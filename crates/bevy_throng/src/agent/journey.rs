@@ -2,15 +2,17 @@
 
 use bevy::prelude::*;
 use smallvec::SmallVec;
-use throng::{Course, Follower, Layout, PathError, Request, Revision, Watch, Watched, Work};
+use throng::internal::{Course, Follower, Layout, Revision, Watch, Watched};
+use throng::{PathError, RouteRequest as TileRequest, Work};
 
+use super::Agent;
 use super::cruise::Cruise;
 use super::jam::Jam;
 use super::wobble::Wobble;
 use crate::crowd::party_of;
-use crate::map::Placed;
-use crate::order::Stop;
-use crate::{Agent, Destination, Route, Target, Wall};
+use crate::map::{Placed, Wall};
+use crate::order::{Destination, Stop, Target};
+use crate::route::Route;
 
 /// The route that an agent is walking. The plugin writes it.
 #[derive(Component, Debug, Default)]
@@ -35,7 +37,7 @@ pub(super) struct Order {
     pub stop: usize,
     pub map: Entity,
     /// In tile space, for the present stop.
-    pub request: Request,
+    pub request: TileRequest,
     /// The zones as they stand, which the request may be behind.
     pub zones: Vec<throng::Zone>,
     pub search: Search,

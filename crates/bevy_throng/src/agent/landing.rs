@@ -2,7 +2,7 @@
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use throng::Layout;
+use throng::internal::Layout;
 
 use super::{Journey, Orders};
 use crate::map::Maps;

@@ -3,12 +3,16 @@
 mod answers;
 mod cruise;
 mod events;
+mod gather;
+mod group;
 mod intake;
 mod jam;
 mod journey;
 mod landing;
+mod mistakes;
 mod orders;
 mod requests;
+mod rest;
 #[cfg(feature = "serde")]
 mod saved;
 #[cfg(feature = "tilemap")]
@@ -17,35 +21,49 @@ mod steer;
 mod stride;
 mod surroundings;
 mod track;
+mod views;
 mod walker;
 mod wobble;
 
 use bevy::prelude::*;
-use throng::{PathError, Profile, Request};
+use throng::{PathError, Profile, RouteRequest as TileRequest};
 
 pub(crate) use self::answers::Recipient;
 pub use self::events::{
     Arrived, Crossing, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck,
 };
+pub(crate) use self::gather::gather;
+pub use self::group::GroupOrder;
 pub(crate) use self::intake::take_orders;
 pub use self::journey::Journey;
 pub(crate) use self::landing::land;
+pub(crate) use self::mistakes::Mistakes;
 pub(crate) use self::orders::{Orders, report_news};
+pub(crate) use self::rest::make_way;
 pub(crate) use self::steer::steer;
 pub use self::stride::MovedByGame;
 pub(crate) use self::stride::{NextMove, Stride, move_agents};
 pub(crate) use self::surroundings::Surroundings;
 use crate::crowd::Presence;
+use crate::order::ChangedOrders;
 
 /// Something that walks to its [`Destination`](crate::Destination). The fields can be changed at any time.
 ///
-/// The plugin moves its `Transform` across the [`GroundPlane`](crate::GroundPlane), and leaves its height alone.
-/// The game may move it too:
-/// it then finds its way on from there, out of a wall if need be.
+/// The plugin moves its `Transform` across the [`GroundPlane`](crate::GroundPlane), and leaves its
+/// height alone. The game may move it too: it then finds its way on, out of a wall if need be.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_throng::prelude::*;
+/// fn spawn_cart(mut commands: Commands) {
+///     let cart = Agent::default().with_speed(2.0).with_radius(0.9).with_turn_rate(1.5);
+///     commands.spawn((cart.with_facing(Dir2::X), Destination::point(vec2(320.0, 64.0))));
+/// }
+/// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform, AgentState, AgentVelocity, Journey, Presence, NextMove)]
-#[component(on_remove = Orders::note)]
+#[component(on_remove = ChangedOrders::note)]
 #[non_exhaustive]
 pub struct Agent {
     /// Tiles a second on ordinary ground. The default is 4.
@@ -123,16 +141,16 @@ impl Agent {
         Self { turn_rate, ..self }
     }
 
-    pub(crate) fn applied_to(&self, request: Request) -> Request {
+    pub(crate) fn applied_to(&self, request: TileRequest) -> TileRequest {
         request.with_radius(self.radius).with_profile(self.profile.clone())
     }
 
-    fn can_use(&self, request: &Request) -> bool {
+    fn can_use(&self, request: &TileRequest) -> bool {
         self.radius == request.radius() && self.profile == *request.profile()
     }
 
     fn validate(&self) -> Result<(), PathError> {
-        self.validate_walk().and(self.applied_to(Request::default()).validate())
+        self.validate_walk().and(self.applied_to(TileRequest::default()).validate())
     }
 
     fn validate_walk(&self) -> Result<(), PathError> {
@@ -155,7 +173,7 @@ impl Default for Agent {
     fn default() -> Self {
         Self {
             speed: 4.0,
-            radius: Request::DEFAULT_RADIUS,
+            radius: TileRequest::DEFAULT_RADIUS,
             profile: default(),
             reach: 0.0,
             facing: None,

@@ -1,18 +1,18 @@
-//! Which orders need attention, and the reporting of what has become of them.
+//! What orders need from the queue, and the reporting of what has become of them.
 //!
 //! Lists here keep the order in which the game acted, so nothing depends on the order of entities.
 
-use bevy::ecs::entity::EntityIndexSet;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use throng::PathError;
 
 use super::{
-    AgentState, Arrived, Crossing, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall,
-    Stuck,
+    AgentState, Arrived, Crossing, Mistakes, Obstruction, OrderFailed, ReachedLink, ReachedStop,
+    ReachedWall, Stuck,
 };
-use crate::{Destination, Target, Wall};
+use crate::map::Wall;
+use crate::order::{ChangedOrders, Destination, Target};
 
 /// How an order ends.
 #[derive(Clone, Copy, Debug)]
@@ -56,8 +56,6 @@ pub(super) enum Errand {
 
 #[derive(Resource, Default)]
 pub(crate) struct Orders {
-    /// Entities whose order has come, gone or changed, or still waits to be taken.
-    pub(super) changed: EntityIndexSet,
     pub(super) errands: Vec<(Entity, Errand)>,
     pub(super) news: Vec<(Entity, News)>,
     /// Agents whose crossing the game has finished playing, and where in the world it ends.
@@ -78,12 +76,6 @@ impl Orders {
             orders.landed.extend(exit);
         }
     }
-
-    pub(crate) fn note(mut world: DeferredWorld, hook: HookContext) {
-        if let Some(mut orders) = world.get_resource_mut::<Self>() {
-            orders.changed.insert(hook.entity);
-        }
-    }
 }
 
 pub(crate) fn report_news(mut orders: ResMut<Orders>, mut commands: Commands) {
@@ -93,7 +85,7 @@ pub(crate) fn report_news(mut orders: ResMut<Orders>, mut commands: Commands) {
 }
 
 fn report(world: &mut World, entity: Entity, news: News) {
-    let was_touched = world.resource::<Orders>().changed.contains(&entity);
+    let was_touched = world.resource::<ChangedOrders>().contains(&entity);
     let Ok(mut agent) = world.get_entity_mut(entity) else { return };
     match news {
         News::Stop(stop, target) => world.trigger(ReachedStop { entity, stop, target }),
@@ -124,24 +116,8 @@ fn report_ending(world: &mut World, entity: Entity, ending: Ending) {
             world.trigger(Arrived { entity, target, is_partial })
         }
         Ending::Failed(reason) => {
-            warn_of_mistake(entity, reason);
+            world.resource_mut::<Mistakes>().note_failure(entity, reason);
             world.trigger(OrderFailed { entity, reason });
         }
-    }
-}
-
-/// A game that does not observe failures should still hear of those that are bugs.
-fn warn_of_mistake(entity: Entity, reason: PathError) {
-    use PathError::*;
-    match reason {
-        NotAnAgent => warn_once!("{entity} has a Destination but no Agent: add `Agent::default()`"),
-        AmbiguousMap => {
-            warn_once!("there are several NavMaps: name the one for {entity} with `OnMap`")
-        }
-        InvalidPoint | InvalidRadius | InvalidSpeed | InvalidHandling | InvalidWeight
-        | InvalidRange | InvalidProfile | TooManyTargets | TooManyZones | TooManyViews => {
-            warn_once!("the order of {entity} is refused: {reason}");
-        }
-        _ => {}
     }
 }

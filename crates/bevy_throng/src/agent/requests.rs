@@ -2,15 +2,16 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use throng::{PathError, Request, Work};
+use throng::{PathError, RouteRequest as TileRequest, Work};
 
 use super::journey::{Ahead, Order, Search, Walk, watched_by};
 use super::orders::Errand;
 use super::wobble::Wobble;
 use super::{Agent, Journey, Surroundings};
-use crate::planning::Watches;
-use crate::queue::Asker;
-use crate::{Destination, NavMap, OnMap, PathRequestQueue, Route};
+use crate::map::{NavMap, OnMap};
+use crate::order::Destination;
+use crate::queue::{Asker, PathRequestQueue, Watches};
+use crate::route::Route;
 
 #[derive(SystemParam)]
 pub(crate) struct Intake<'w, 's> {
@@ -168,6 +169,6 @@ impl Intake<'_, '_> {
 }
 
 /// Whether the end of a route for one request would do for the other.
-fn ends_alike(a: &Request, b: &Request) -> bool {
+fn ends_alike(a: &TileRequest, b: &TileRequest) -> bool {
     (a.goal(), a.radius(), a.profile()) == (b.goal(), b.radius(), b.profile())
 }

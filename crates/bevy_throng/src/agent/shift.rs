@@ -2,7 +2,7 @@
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use throng::Layout;
+use throng::internal::Layout;
 
 use super::Journey;
 use super::journey::Search;
@@ -12,7 +12,7 @@ pub(crate) fn follow_rebuilds(
     rebuilds: Res<Rebuilds>,
     mut journeys: Query<&mut Journey, Allow<Disabled>>,
 ) {
-    for &Rebuilt { map, before, after, has_shrunk } in rebuilds.iter() {
+    for &Rebuilt { map, before, after, has_shrunk, .. } in rebuilds.iter() {
         for mut journey in journeys.iter_mut().filter(|journey| journey.map() == Some(map)) {
             // Its route is in tile space, and so is of use only if that has not moved.
             journey.walk.take_if(|_| before != after);

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use bevy::ecs::query::QueryData;
+use bevy::ecs::query::{QueryData, QueryItem};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use throng::Target;
@@ -16,8 +16,9 @@ use super::{
     Orders, Surroundings,
 };
 use crate::crowd::{Crowds, Gatherings, Presence, Seat};
-use crate::map::Walls;
-use crate::{Destination, NavMap, OnMap, UseThreads};
+use crate::map::{NavMap, OnMap, Walls};
+use crate::order::Destination;
+use crate::threads::UseThreads;
 
 /// Fewer agents than this are steered before another thread could wake.
 const WORTH_THREADS: usize = 1000;
@@ -73,9 +74,12 @@ pub(crate) fn steer(
     let (shared, standing) = (Mutex::default(), &*gatherings);
     let ground = *scene.around.space.ground;
     let only = scene.around.maps.choose(None).ok();
-    let steer = |(entity, mut traveller, body, mut presence, mut seat, mut next): bevy::ecs::query::QueryItem<Steered>| {
+    let steer = |item: QueryItem<Steered>| {
+        let (entity, mut traveller, body, mut presence, mut seat, mut next) = item;
         let Some(id) = traveller.journey.map() else { return };
-        let map = only.filter(|(only, _)| *only == id).map_or_else(|| scene.around.maps.choose(Some(id)), Ok);
+        let map = only
+            .filter(|(only, _)| *only == id)
+            .map_or_else(|| scene.around.maps.choose(Some(id)), Ok);
         // A map that has just been replaced is not ready until the next tick, nor one with no tilemap.
         if map.is_ok_and(|(_, map)| map.is_pending()) && body.on_map.is_none_or(|it| it.0 == id) {
             traveller.journey.cruise = None;

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::GroundPlane;
+use crate::space::GroundPlane;
 
 /// Leaves an agent's `Transform` to the game, or to its physics engine.
 ///

@@ -2,12 +2,13 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use throng::{Layout, Request};
+use throng::RouteRequest as TileRequest;
+use throng::internal::Layout;
 
-use crate::map::{Maps, Placed};
+use super::Agent;
+use crate::map::{Link, Maps, Placed, Zone};
 use crate::order::{Scenery, Stop};
 use crate::space::Space;
-use crate::{Agent, Link, Zone};
 
 #[derive(SystemParam)]
 pub(crate) struct Surroundings<'w, 's> {
@@ -40,7 +41,7 @@ impl<'w, 's> Surroundings<'w, 's> {
         pin: Layout,
         agent: &Agent,
         start: Vec2,
-    ) -> Request {
+    ) -> TileRequest {
         agent.applied_to(stop.request(&self.scenery(map, pin))).with_start(start).for_agent()
     }
 }

@@ -2,17 +2,16 @@
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use throng::{PathError, Progress, Reach, Role};
+use throng::internal::{Progress, Role};
+use throng::{PathError, Reachability};
 
-use super::Surroundings;
 use super::answers::reach_of_goal;
 use super::orders::{Ending, Errand, News};
 use super::steer::Outbox;
 use super::track::Quarry;
-use super::{Agent, AgentVelocity, Crossing, Journey, NextMove, Stride};
+use super::{Agent, AgentVelocity, Crossing, Journey, NextMove, Stride, Surroundings};
 use crate::crowd::{Crowds, Gatherings, Presence, Seat};
 use crate::map::{Placed, Walls};
-use crate::space::translation_at;
 
 /// An agent as it stands at the start of a tick.
 pub(super) struct Walker<'a, 'w, 's> {
@@ -149,8 +148,10 @@ impl Walker<'_, '_, '_> {
             }
             let (route, follower) = (&walk.route.in_tiles, &mut walk.follower);
             let is_partial = route.is_partial();
-            let has_way_opened =
-                || is_partial && reach_of_goal(grid, &order.request, step.position) == Reach::Yes;
+            let has_way_opened = || {
+                is_partial
+                    && reach_of_goal(grid, &order.request, step.position) == Reachability::Yes
+            };
             let stop = &order.destination.stops[order.stop];
             let is_in_range = || {
                 let scenery = self.around.scenery(self.map, order.pins[order.stop]);
@@ -254,7 +255,7 @@ impl Walker<'_, '_, '_> {
 
     #[inline]
     pub(super) fn translation_at(&self, point: Vec2) -> Option<Vec2> {
-        translation_at(self.map, self.plane, point)
+        self.map.translation_at(self.plane, point)
     }
 
     /// Chooses the move to a point of tile space, unless a parent's transform cannot be undone.

@@ -1,19 +1,16 @@
-//! Agents among each other: avoidance, making way, and settling round a shared goal.
+//! Each map's crowd of bodies, the step that keeps them apart, and the goals that they stand round.
 
-mod gather;
 mod post;
-mod rest;
 mod step;
 
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::{Body, Crowd, Layout, Stir};
+use throng::internal::{Body, Crowd, Layout, Stir};
 
-pub(crate) use self::gather::gather;
 pub(crate) use self::post::{Gatherings, Post, party_of};
-pub(crate) use self::rest::make_way;
 pub(crate) use self::step::avoid;
+use crate::map::Placed;
 
 /// Whether agents keep out of each other's way. It is on unless set. For one agent, see
 /// [`Agent::without_avoidance`](crate::Agent::without_avoidance).
@@ -61,15 +58,15 @@ impl Presence {
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub(crate) struct Seat {
     /// The place of its map in the map list, if it has a map and anything to avoid.
-    crowd: Option<u16>,
+    pub crowd: Option<u16>,
     /// Its number in this tick's step, if it took part.
-    number: Option<u32>,
+    pub number: Option<u32>,
     /// In tile space. It is where the agent stood before the step, until a move is chosen.
     pub position: Vec2,
-    radius: f32,
-    is_asleep: bool,
-    is_standing: bool,
-    is_holding: bool,
+    pub radius: f32,
+    pub is_asleep: bool,
+    pub is_standing: bool,
+    pub is_holding: bool,
 }
 
 impl Seat {
@@ -79,30 +76,55 @@ impl Seat {
     }
 }
 
-struct MapCrowd {
-    map: Entity,
+pub(crate) struct MapCrowd {
+    pub map: Entity,
     layout: Option<Layout>,
     crowd: Crowd,
     /// It is marked only if somebody slept on the tick before.
-    stir: Stir,
-    is_stir_marked: bool,
-    has_sleepers: bool,
-    has_wakers: bool,
+    pub stir: Stir,
+    pub is_stir_marked: bool,
+    pub has_sleepers: bool,
+    pub has_wakers: bool,
     /// The agent of each body in this tick's step.
     agents: Vec<Entity>,
     /// Those that have no route to walk, and did not sleep through the step.
-    restless: Vec<Entity>,
+    pub restless: Vec<Entity>,
 }
 
 /// One for each map, in the order of the map list.
 #[derive(Resource, Default)]
 pub(crate) struct Crowds {
-    crowds: Vec<MapCrowd>,
+    pub crowds: Vec<MapCrowd>,
     enrolled: u32,
     have_maps_moved: bool,
 }
 
 impl Crowds {
+    /// Fits the crowds to the map list, and to where each map lies if it is ready.
+    pub fn begin_tick(&mut self, list: &[Entity], placed: &[Option<(Entity, Placed)>]) {
+        self.have_maps_moved = self.crowds.len() != list.len();
+        self.crowds.resize_with(list.len(), || MapCrowd {
+            map: Entity::PLACEHOLDER,
+            layout: None,
+            crowd: default(),
+            stir: default(),
+            is_stir_marked: false,
+            has_sleepers: false,
+            has_wakers: false,
+            agents: Vec::new(),
+            restless: Vec::new(),
+        });
+        for ((crowd, &map), placed) in self.crowds.iter_mut().zip(list).zip(placed) {
+            let layout = placed.map(|(_, map)| *map.layout);
+            self.have_maps_moved |= (crowd.map, crowd.layout) != (map, layout);
+            (crowd.map, crowd.layout, crowd.has_wakers) = (map, layout, false);
+            crowd.is_stir_marked = std::mem::take(&mut crowd.has_sleepers);
+            if let Some((_, map)) = placed.filter(|_| crowd.is_stir_marked) {
+                crowd.stir.clear(map.grid);
+            }
+        }
+    }
+
     /// Whether any map has come, gone or moved since the last tick.
     #[inline]
     pub fn have_maps_moved(&self) -> bool {

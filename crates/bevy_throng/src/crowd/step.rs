@@ -3,9 +3,8 @@
 use bevy::prelude::*;
 
 use super::{Crowds, Presence, Seat};
-use crate::UseThreads;
 use crate::map::Maps;
-use crate::threads::Pool;
+use crate::threads::{Pool, UseThreads};
 
 pub(crate) fn avoid(
     mut agents: Query<(Entity, &mut Seat, &mut Presence)>,

@@ -5,9 +5,10 @@ use bevy::prelude::*;
 
 use super::OverlayGizmos;
 use super::pen::Pen;
-use crate::map::Maps;
+use crate::agent::{Agent, AgentState, Journey};
+use crate::map::{Maps, OnMap};
+use crate::queue::PathRequestQueue;
 use crate::space::Space;
-use crate::{Agent, AgentState, Journey, OnMap, PathRequestQueue};
 
 pub(super) fn draw_raw_routes(
     journeys: Query<&Journey>,

@@ -5,10 +5,10 @@ use bevy::prelude::*;
 
 use super::OverlayGizmos;
 use super::pen::Pen;
-use crate::crowd::{Crowds, Presence, Seat};
+use crate::agent::{Agent, AgentPaused, AgentVelocity, Journey};
+use crate::crowd::{Crowds, HoldGround, Presence, Seat};
 use crate::map::Maps;
 use crate::space::Space;
-use crate::{Agent, AgentPaused, AgentVelocity, HoldGround, Journey};
 
 /// A velocity is drawn as the move that it would make in this many seconds.
 const LEAD: f32 = 0.25;

@@ -5,12 +5,12 @@ use bevy::color::palettes::tailwind::{
 };
 use bevy::gizmos::config::ErasedGizmoConfigGroup;
 use bevy::prelude::*;
-use throng::{Layout, Revision};
+use throng::Topology;
+use throng::internal::{Layout, Revision};
 
 use super::{DEPTH_BIAS, LINE_WIDTH, Overlay, Overlays};
-use crate::map::Placed;
+use crate::map::{NavMap, Placed};
 use crate::space::Space;
-use crate::{NavMap, Topology};
 
 type Pen<'a> = super::pen::Pen<'a, ErasedGizmoConfigGroup>;
 
@@ -42,7 +42,7 @@ pub(super) fn keep_drawn(
                     map.grid.revision(),
                     *map.layout,
                     map.grid.needs_upkeep(),
-                    map.grid.outlooks().count(),
+                    map.grid.agent_views().count(),
                 )
             })
             .collect();
@@ -88,10 +88,10 @@ fn diagonal(topology: Topology, corner: usize) -> [Vec2; 2] {
 }
 
 pub(super) fn draw_terrain(pen: &mut Pen, whole: &NavMap, map: Placed) {
-    let Some(outlook) = map.grid.outlooks().next() else { return };
+    let Some(view) = map.grid.agent_views().next() else { return };
     let (topology, tile_size) = (map.grid.topology(), map.layout.vector_to_world(Vec2::X).length());
     for tile in tiles(whole, map) {
-        let terrain = outlook.terrain_at(topology.centre(tile));
+        let terrain = view.terrain_at(topology.centre(tile));
         let cost = terrain.crossing_cost();
         match cost {
             None if let Some(toll) = terrain.toll() => {
@@ -136,12 +136,12 @@ pub(super) fn draw_fixtures(pen: &mut Pen, _: &NavMap, map: Placed) {
 }
 
 pub(super) fn draw_clearance(pen: &mut Pen, whole: &NavMap, map: Placed) {
-    for outlook in map.grid.outlooks().filter(|outlook| outlook.width() > 1) {
-        let color = Color::from(EMERALD_300).rotate_hue(70.0 * (outlook.width() - 2) as f32);
-        let fits = |tile| outlook.terrain_at(outlook.centre(tile)).crossing_cost().is_some();
+    for view in map.grid.agent_views().filter(|view| view.width() > 1) {
+        let color = Color::from(EMERALD_300).rotate_hue(70.0 * (view.width() - 2) as f32);
+        let fits = |tile| view.terrain_at(view.centre(tile)).crossing_cost().is_some();
         for tile in tiles(whole, map).filter(|&tile| fits(tile)) {
             for (_, edge) in map.grid.topology().edges().filter(|&(step, _)| !fits(tile + step)) {
-                pen.line(edge.map(|end| map.layout.to_world(outlook.centre(tile) + end)), color);
+                pen.line(edge.map(|end| map.layout.to_world(view.centre(tile) + end)), color);
             }
         }
     }

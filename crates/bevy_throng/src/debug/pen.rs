@@ -3,9 +3,8 @@
 use bevy::gizmos::gizmos::GizmoBuffer;
 use bevy::prelude::*;
 
-use crate::GroundPlane;
 use crate::map::Placed;
-use crate::space::Space;
+use crate::space::{GroundPlane, Space};
 
 /// Points are of the world's ground plane, unless they are said to be from a tile's centre.
 pub(super) struct Pen<'a, Config: GizmoConfigGroup> {

@@ -5,8 +5,8 @@ use bevy::prelude::*;
 
 use super::OverlayGizmos;
 use super::pen::Pen;
-use crate::PathRequestQueue;
 use crate::map::Maps;
+use crate::queue::PathRequestQueue;
 use crate::space::Space;
 
 /// A flood of a big map would take longer to draw than a frame.

@@ -8,7 +8,7 @@ use throng::PathError;
 
 use super::{NavMap, Placed};
 
-/// Names the [`NavMap`] of an agent, a route request, a footprint, a link or a tilemap.
+/// Names the [`NavMap`] of an agent, a route request, a footprint, a link, a zone or a tilemap.
 /// With only one map, only a tilemap needs it.
 ///
 /// Despawning the map fails the orders on it and removes this, so a later order is for the only map.

@@ -2,7 +2,8 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use throng::{Grid, Layout, Revision};
+use throng::Grid;
+use throng::internal::{Layout, Revision};
 
 use super::{MapList, NavMap, OnMap, Placed};
 

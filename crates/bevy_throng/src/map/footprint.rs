@@ -5,10 +5,10 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
+use throng::Topology;
 
 use super::fixtures::{Fixture, Sites};
 use super::{OnMap, Placed, Terrain};
-use crate::Topology;
 use crate::space::Space;
 
 /// Lays this entity's [`Terrain`], a wall unless given, over a rectangle of tiles while it exists.
@@ -31,7 +31,6 @@ use crate::space::Space;
 /// }
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[require(Transform, Terrain = Terrain::WALL)]
 #[component(on_remove = Footprints::note_removal)]
@@ -39,6 +38,9 @@ pub struct Footprint {
     size: UVec2,
     replaces: bool,
 }
+
+#[cfg(feature = "serde")]
+throng::save_as_v1!("Footprint": Footprint { size: UVec2, replaces: bool });
 
 impl Footprint {
     /// A footprint of so many tiles, each side from 1 to 256.

@@ -5,7 +5,8 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::{Revision, TerrainKind};
+use throng::TerrainKind;
+use throng::internal::Revision;
 
 use super::fixtures::{Fixture, Sites};
 use super::{OnMap, Placed};
@@ -15,8 +16,15 @@ use super::{OnMap, Placed};
 /// Routes use it while both tiles are open. An agent that comes to it triggers
 /// [`ReachedLink`](crate::ReachedLink), and is put at the far end at once unless the link is
 /// [`played_by_game`](Self::played_by_game). The ends are pinned to the map, and move with it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_throng::Link;
+/// fn add_stairs(mut commands: Commands, foot: Vec2, top: Vec2) {
+///     commands.spawn(Link::two_way(foot, top).with_cost(4.0));
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component)]
 #[component(on_remove = Links::note_removal)]
 pub struct Link {
@@ -26,6 +34,15 @@ pub struct Link {
     is_two_way: bool,
     pub(crate) is_played_by_game: bool,
 }
+
+#[cfg(feature = "serde")]
+throng::save_as_v1!("Link": Link {
+    ends: [Vec2; 2],
+    cost: f32,
+    kind: Option<TerrainKind>,
+    is_two_way: bool,
+    is_played_by_game: bool,
+});
 
 impl Link {
     /// A link with a cost of 1 that leads only from `from` to `to`.

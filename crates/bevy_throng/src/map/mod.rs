@@ -17,7 +17,8 @@ use std::collections::BTreeSet;
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use throng::{Grid, Layout, PathError, Work};
+use throng::internal::Layout;
+use throng::{Grid, PathError};
 
 pub(crate) use self::choice::{MapList, Maps};
 pub use self::choice::{MapUsers, OnMap};
@@ -26,12 +27,11 @@ pub use self::footprint::Footprint;
 pub(crate) use self::footprint::{Footprints, lay_footprints};
 pub use self::link::Link;
 pub(crate) use self::link::{Links, lay_links};
-pub use self::questions::Outlook;
+pub use self::questions::AgentView;
 pub use self::terrain::Terrain;
 pub use self::wall::Wall;
 pub(crate) use self::wall::Walls;
 pub use self::zone::Zone;
-use crate::Agent;
 use crate::space::Space;
 
 const FLAT: &str = "its transform or tile size is zero or not finite";
@@ -45,6 +45,16 @@ const FLAT: &str = "its transform or tile size is zero or not finite";
 /// [`NavMap::from_grid`] needs no tilemap.
 ///
 /// Replacing the map, or its grid, restarts its searches in flight. To change tiles, edit them.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_throng::prelude::*;
+/// fn wander(map: Single<&NavMap>, mut commands: Commands, agent: Entity, at: Vec2, seed: u64) {
+///     if let Some(point) = map.random_reachable(at, 10, seed) {
+///         commands.entity(agent).insert(Destination::point(point));
+///     }
+/// }
+/// ```
 #[derive(Component, Debug, Reflect)]
 #[reflect(opaque, Component, Clone)]
 #[cfg_attr(feature = "serde", reflect(Serialize, Deserialize))]
@@ -93,7 +103,7 @@ enum Placement {
 }
 
 /// A map that is ready.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Placed<'a> {
     pub grid: &'a Grid,
     pub layout: &'a Layout,
@@ -132,16 +142,6 @@ impl NavMap {
     /// Nothing has to wait for this: they build inside the budget, and searches use what there is.
     pub fn is_prepared(&self) -> bool {
         self.placed().is_ok_and(|map| !map.grid.needs_upkeep())
-    }
-
-    /// Finishes the regions and tables now, for the default agent and for agents like these,
-    /// however long that takes. It is for a loading screen, and does nothing until there is a grid.
-    pub fn prepare<'a>(&mut self, agents: impl IntoIterator<Item = &'a Agent>) {
-        if let Some(grid) = &mut self.grid {
-            // An agent that is refused here is told why when it is given an order.
-            agents.into_iter().for_each(|agent| _ = grid.outlook(&agent.profile, agent.radius));
-            grid.upkeep(&mut Work::unlimited());
-        }
     }
 
     /// The grid, once there is one.

@@ -1,10 +1,11 @@
 //! The cheap questions that game AI asks of a map, in world space.
 
+use bevy::math::Affine2;
 use bevy::prelude::*;
-use throng::Reach;
+use throng::internal::Layout;
+use throng::{Profile, Reachability, RouteRequest as TileRequest};
 
 use super::{Footprint, NavMap, Placed, Terrain};
-use crate::Agent;
 
 impl Placed<'_> {
     pub fn tile_at(self, point: Vec2) -> IVec2 {
@@ -14,10 +15,20 @@ impl Placed<'_> {
     pub fn centre(self, tile: IVec2) -> Vec2 {
         self.layout.to_world(self.grid.topology().centre(tile))
     }
+
+    /// The translation that puts an entity on a point of tile space, unless its `plane` cannot be undone.
+    #[inline]
+    pub fn translation_at(self, plane: Affine2, point: Vec2) -> Option<Vec2> {
+        let world = self.layout.to_world(point);
+        if plane == Affine2::IDENTITY {
+            return Some(world);
+        }
+        Some(Layout::new(plane)?.to_tiles(world))
+    }
 }
 
-/// Until the map is ready, these answer `None`, `false` or [`Reach::Unknown`]. Where it matters who
-/// asks, they answer for the default agent: see [`outlook`](Self::outlook) for others.
+/// Until the map is ready, these answer `None`, `false` or [`Reachability::Unknown`]. Where it matters who
+/// asks, they answer for the default agent: see [`view_for`](Self::view_for) for others.
 impl NavMap {
     /// The tile under a point, if that is on the map.
     pub fn world_to_tile(&self, point: Vec2) -> Option<IVec2> {
@@ -33,9 +44,10 @@ impl NavMap {
 
     /// Whether a route joins two points, in constant time. A point in a wall or off the map
     /// reaches nothing. The answer is never wrong, but is unknown for a moment after some edits.
-    pub fn can_reach(&self, from: Vec2, to: Vec2) -> Reach {
-        self.placed()
-            .map_or(Reach::Unknown, |map| map.grid.can_reach(map.tile_at(from), map.tile_at(to)))
+    pub fn can_reach(&self, from: Vec2, to: Vec2) -> Reachability {
+        self.placed().map_or(Reachability::Unknown, |map| {
+            map.grid.can_reach(map.tile_at(from), map.tile_at(to))
+        })
     }
 
     /// The centre of the nearest open tile, at most `within` tiles away on each axis.
@@ -67,7 +79,7 @@ impl NavMap {
     }
 
     /// Whether a solid building at `centre` would leave any of `points` with no route to `goal`.
-    /// See [`Outlook::would_cut`].
+    /// See [`AgentView::would_cut`].
     pub fn would_cut(
         &self,
         footprint: Footprint,
@@ -75,34 +87,40 @@ impl NavMap {
         points: impl IntoIterator<Item = Vec2>,
         goal: Vec2,
     ) -> bool {
-        self.outlook(&Agent::default())
-            .is_some_and(|map| map.would_cut(footprint, centre, points, goal))
+        self.default_view().is_some_and(|map| map.would_cut(footprint, centre, points, goal))
     }
 
-    /// The map as agents of this one's profile and radius see it, unless those are refused.
-    ///
-    /// The first call for a profile and width reads every tile, unless such an agent has had a route.
-    pub fn outlook(&self, agent: &Agent) -> Option<Outlook<'_>> {
+    /// The hardest terrain at a point, footprints included. Off the map, that is a wall.
+    pub fn terrain_at(&self, point: Vec2) -> Option<Terrain> {
+        Some(self.default_view()?.terrain_at(point))
+    }
+
+    fn default_view(&self) -> Option<AgentView<'_>> {
+        self.view(&Profile::default(), TileRequest::DEFAULT_RADIUS)
+    }
+
+    pub(crate) fn view(&self, profile: &Profile, radius: f32) -> Option<AgentView<'_>> {
         let map = self.placed().ok()?;
-        Some(Outlook { map, in_tiles: map.grid.outlook(&agent.profile, agent.radius).ok()? })
+        Some(AgentView { map, in_tiles: map.grid.view_for(profile, radius).ok()? })
     }
 }
 
-/// A [`NavMap`] as agents of one profile and size see it. Points are in world space.
-#[derive(Clone, Copy)]
-pub struct Outlook<'a> {
+/// A [`NavMap`] as agents of one profile and size see it, from [`NavMap::view_for`]. Points are in
+/// world space.
+#[derive(Clone, Copy, Debug)]
+pub struct AgentView<'a> {
     map: Placed<'a>,
-    in_tiles: throng::Outlook<'a>,
+    in_tiles: throng::AgentView<'a>,
 }
 
-impl Outlook<'_> {
+impl AgentView<'_> {
     /// The hardest terrain under an agent whose centre is at `point`, footprints included.
     pub fn terrain_at(&self, point: Vec2) -> Terrain {
         self.in_tiles.terrain_at(self.map.layout.to_tiles(point)).into()
     }
 
     /// Whether a route joins two points. See [`NavMap::can_reach`].
-    pub fn can_reach(&self, from: Vec2, to: Vec2) -> Reach {
+    pub fn can_reach(&self, from: Vec2, to: Vec2) -> Reachability {
         self.in_tiles.can_reach(self.map.layout.to_tiles(from), self.map.layout.to_tiles(to))
     }
 

@@ -9,9 +9,16 @@ use throng::TerrainKind;
 /// or pass it to [`Grid::set`](crate::Grid::set).
 ///
 /// A tile without one, and a position without a tile, is open. Where layers overlap, the hardest
-/// counts, but a road beats ordinary ground.
-/// A cost or a toll that is out of range is refused with an error in the log,
-/// and the tile stays as it was.
+/// counts, but a road beats ordinary ground. A cost or a toll that is out of range is refused with
+/// an error in the log, and the tile stays as it was.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_throng::Terrain;
+/// fn flood(mut commands: Commands, tile: Entity) {
+///     commands.entity(tile).insert(Terrain::cost(3.0));
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[reflect(Component, Default)]

@@ -9,6 +9,9 @@ use bevy::prelude::*;
 /// It changes no map, and never slows an agent. An agent that finds itself on forbidden tiles may
 /// cross them to their edge.
 ///
+/// When a tilemap joins or leaves and the map's tiles are renumbered, the zone stays where it was in
+/// the world. With several maps, that takes an [`OnMap`](crate::OnMap) beside it.
+///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_throng::{Destination, Zone};

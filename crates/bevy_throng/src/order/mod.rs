@@ -1,6 +1,6 @@
 //! The order that a game gives.
 
-mod group;
+mod changes;
 #[cfg(feature = "serde")]
 mod saved;
 mod stop;
@@ -9,13 +9,12 @@ use std::sync::Arc;
 
 use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
-use throng::{Method, PathError, Request};
+use throng::{Method, PathError, RouteRequest as TileRequest};
 
-pub use self::group::GroupOrder;
+pub(crate) use self::changes::ChangedOrders;
 pub use self::stop::Target;
 pub(crate) use self::stop::{Scenery, Stop};
-use crate::Route;
-use crate::agent::Orders;
+use crate::route::Route;
 
 /// An order to walk somewhere.
 ///
@@ -40,7 +39,7 @@ use crate::agent::Orders;
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(opaque, Component, Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", reflect(Serialize, Deserialize))]
-#[component(immutable, map_entities, on_insert = Orders::note, on_remove = Orders::note)]
+#[component(immutable, map_entities, on_insert = ChangedOrders::note, on_remove = ChangedOrders::note)]
 pub struct Destination {
     /// Never empty.
     pub(crate) stops: Arc<Vec<Stop>>,
@@ -67,7 +66,7 @@ impl Destination {
     ///
     /// It takes one search. If the chosen entity is despawned, the agent chooses again.
     pub fn any_of(targets: impl IntoIterator<Item = impl Into<Target>>) -> Self {
-        Self::of(Stop::new(targets.into_iter().map(Into::into), Request::default()))
+        Self::of(Stop::new(targets.into_iter().map(Into::into), TileRequest::default()))
     }
 
     /// An order to walk a route that has been found already, such as one shown under the cursor.
@@ -123,17 +122,17 @@ impl Destination {
     /// Walks to the nearest reachable tile, instead of failing, if the target cannot be reached.
     /// With [`keep_trying`](Self::keep_trying), the agent then waits there.
     pub fn or_nearest(self) -> Self {
-        self.with_settings(Request::or_nearest)
+        self.with_settings(TileRequest::or_nearest)
     }
 
     /// Walks from the centre of one tile to the next, with no smoothing.
     pub fn tile_by_tile(self) -> Self {
-        self.with_settings(Request::tile_by_tile)
+        self.with_settings(TileRequest::tile_by_tile)
     }
 
     /// Walks [`tile_by_tile`](Self::tile_by_tile), and may step diagonally past one wall's corner.
     pub fn cutting_corners(self) -> Self {
-        self.with_settings(Request::cutting_corners)
+        self.with_settings(TileRequest::cutting_corners)
     }
 
     /// Walks the whole order no faster than this many tiles a second, to keep pace with others.
@@ -154,6 +153,10 @@ impl Destination {
     /// The targets of each stop, in order.
     pub fn stops(&self) -> impl ExactSizeIterator<Item = &[Target]> {
         self.stops.iter().map(|stop| &stop.targets[..])
+    }
+
+    pub(crate) fn in_group(self, group: u64) -> Self {
+        self.with_settings(|settings| settings.in_group(group))
     }
 
     pub(crate) fn stop_after(&self, stop: usize) -> Option<usize> {
@@ -198,7 +201,7 @@ impl Destination {
         self
     }
 
-    fn with_settings(self, change: impl Fn(Request) -> Request) -> Self {
+    fn with_settings(self, change: impl Fn(TileRequest) -> TileRequest) -> Self {
         self.with_each(|stop| stop.settings = change(std::mem::take(&mut stop.settings)))
     }
 }

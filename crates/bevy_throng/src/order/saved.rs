@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use throng::{Goal, Method, PathError, Request, Zone};
+use throng::{Goal, Method, PathError, RouteRequest as TileRequest, Zone};
 
 use super::{Destination, Stop, Target};
 
@@ -83,7 +83,8 @@ impl StopV1 {
             TargetV1::Point(point) => Ok(Target::Point(point)),
             TargetV1::Entity(bits) => entity(bits).map(Target::Entity),
         };
-        let settings = self.own_zones.into_iter().fold(Request::default(), Request::with_zone);
+        let settings =
+            self.own_zones.into_iter().fold(TileRequest::default(), TileRequest::with_zone);
         let settings = settings.with_method(self.method).with_priority(self.priority);
         let settings = if self.or_nearest { settings.or_nearest() } else { settings };
         let settings = match self.gait {

@@ -2,10 +2,11 @@
 
 use bevy::prelude::*;
 use smallvec::SmallVec;
-use throng::{Goal, Layout, PathError, Request};
+use throng::internal::Layout;
+use throng::{Goal, PathError, RouteRequest as TileRequest};
 
-use crate::map::Placed;
-use crate::{Route, Zone};
+use crate::map::{Placed, Zone};
+use crate::route::Route;
 
 /// How near an agent must get to an entity that has no footprint, in tiles.
 const TOUCHING: f32 = 0.5;
@@ -51,7 +52,7 @@ pub(crate) struct Stop {
     pub zones: Vec<Entity>,
     pub keeps_trying: bool,
     /// Everything of the request but its ends, the agent, and the zones above.
-    pub settings: Request,
+    pub settings: TileRequest,
     pub route: Option<Route>,
 }
 
@@ -66,7 +67,7 @@ pub(crate) struct Scenery<'a, 'w, 's, 'z, L> {
 }
 
 impl Stop {
-    pub fn new(targets: impl IntoIterator<Item = Target>, settings: Request) -> Self {
+    pub fn new(targets: impl IntoIterator<Item = Target>, settings: TileRequest) -> Self {
         // One past the limit is enough for the request to be refused.
         let targets: SmallVec<_> = targets.into_iter().take(Goal::MAX_TARGETS + 1).collect();
         Self {
@@ -83,7 +84,7 @@ impl Stop {
 
     /// Checks what can be checked with no map.
     pub fn validate(&self) -> Result<(), PathError> {
-        if self.zones.len() > Request::MAX_ZONES {
+        if self.zones.len() > TileRequest::MAX_ZONES {
             return Err(PathError::TooManyZones);
         }
         let stand_in = |target: &Target| match *target {
@@ -124,8 +125,8 @@ impl Stop {
     }
 
     /// The request, but for its start and its agent.
-    pub fn request(&self, scenery: &Scenery<impl Fn(Entity) -> Option<Vec2>>) -> Request {
+    pub fn request(&self, scenery: &Scenery<impl Fn(Entity) -> Option<Vec2>>) -> TileRequest {
         let named = self.zones(scenery.zones).skip(self.settings.zones().len()).cloned();
-        named.fold(self.settings.clone().with_goal(self.goal(scenery)), Request::with_zone)
+        named.fold(self.settings.clone().with_goal(self.goal(scenery)), TileRequest::with_zone)
     }
 }

@@ -6,16 +6,16 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
-use throng::{Answer, Grid, Host, PathError, Threads, Work};
+use throng::internal::{Answer, Host, Threads};
+use throng::{Grid, PathError, Work};
 
-use super::Watches;
-use crate::agent::Recipient;
-use crate::map::MapList;
-use crate::queue::Asker;
-use crate::route::RouteRequests;
+use crate::agent::{Journey, Recipient};
+use crate::map::{MapList, NavMap};
+use crate::queue::{Asker, Watches};
+use crate::request::RouteRequests;
+use crate::route::Route;
 use crate::space::Space;
 use crate::threads::Pool;
-use crate::{Journey, NavMap, Route};
 
 #[derive(SystemParam)]
 pub(crate) struct Scene<'w, 's> {

@@ -3,9 +3,10 @@
 use bevy::diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic};
 use bevy::prelude::*;
 
-use crate::PathRequestQueue;
+use crate::queue::PathRequestQueue;
 
 /// The paths under which the plugin reports to Bevy's `DiagnosticsStore`, once a frame.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct PathDiagnostics;
 

@@ -1,25 +1,10 @@
 //! Background work inside the budget: each map's derived data, and matching its edits to routes.
 
-use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use throng::{Alert, Grid, Watch, Work};
+use throng::{Grid, Work};
 
 use super::desk::Scene;
-
-/// The watch over each map's routes.
-#[derive(Resource, Default)]
-pub(crate) struct Watches {
-    watches: EntityHashMap<Watch<Entity>>,
-    alerts: Vec<Alert<Entity>>,
-    /// Whose turn it is. Each map has two chores.
-    turn: usize,
-}
-
-impl Watches {
-    pub fn of(&mut self, map: Entity) -> &mut Watch<Entity> {
-        self.watches.entry(map).or_default()
-    }
-}
+use crate::queue::Watches;
 
 impl Scene<'_, '_> {
     pub(super) fn do_upkeep(&mut self, is_spare: bool, work: &mut Work) {

@@ -1,20 +1,13 @@
-//! Routes in world space, and the two ways to get one without an agent.
+//! Routes in world space.
 
-mod pathfinder;
 mod range;
-mod request;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use throng::Layout;
+use throng::internal::Layout;
 
-pub use self::pathfinder::Pathfinder;
 pub use self::range::MoveRange;
-#[cfg(feature = "tilemap")]
-pub(crate) use self::request::ask_again_after_rebuilds;
-pub use self::request::{RouteFailed, RouteFound, RouteRequest};
-pub(crate) use self::request::{RouteRequests, report_answers, take_requests};
 use crate::map::Placed;
 
 /// A way across a map, both as the tiles that the search chose and as smoothed waypoints.
@@ -45,7 +38,7 @@ impl Route {
     }
 
     /// The entry and the exit of each link that it takes, in order. The waypoints jump there.
-    pub fn links(&self) -> impl Iterator<Item = [Vec2; 2]> {
+    pub fn crossings(&self) -> impl Iterator<Item = [Vec2; 2]> {
         self.in_tiles
             .crossings()
             .map(|link| [link.from, link.to].map(|end| self.layout.to_world(end)))

@@ -1,17 +1,17 @@
 //! Every tile within a cost, for turn-based games.
 
 use bevy::prelude::*;
-use throng::Layout;
+use throng::internal::Layout;
 
 use super::Route;
-use crate::NavMap;
+use crate::map::NavMap;
 
 /// Every tile that can be reached within some cost, and the best route to each. It comes from
-/// [`Pathfinder::range`](crate::Pathfinder::range), and does not follow later edits.
+/// [`Pathfinder::move_range`](crate::Pathfinder::move_range), and does not follow later edits.
 #[derive(Clone, Debug)]
 pub struct MoveRange {
-    pub(super) in_tiles: throng::MoveRange,
-    pub(super) layout: Layout,
+    pub(crate) in_tiles: throng::MoveRange,
+    pub(crate) layout: Layout,
 }
 
 impl MoveRange {

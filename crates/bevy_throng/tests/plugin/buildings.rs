@@ -12,8 +12,8 @@ use crate::game::*;
 fn seen(game: &mut Game) -> String {
     game.update();
     let (map, size) = (game.get::<NavMap>(game.map), game.grid().size().as_ivec2());
-    let outlook = map.outlook(&Agent::default()).unwrap();
-    let letter = |x, y| match outlook.terrain_at(map.tile_to_world(ivec2(x, y)).unwrap()) {
+    let view = map.view_for(&Agent::default()).unwrap();
+    let letter = |x, y| match view.terrain_at(map.tile_to_world(ivec2(x, y)).unwrap()) {
         Terrain::OPEN => '.',
         terrain if terrain.toll().is_some() => 'W',
         terrain => terrain.crossing_cost().map_or('#', |cost| char::from(b'0' + cost as u8)),

@@ -101,7 +101,7 @@ impl Vandal {
             4 => order.with_zone(self.thing()),
             5 => order.cutting_corners(),
             6 => order.with_speed_limit(self.number(4.0)),
-            7 => order.with_method(Method::WALL_HUG.with_weight(1.0 + self.number(2.0))),
+            7 => order.with_method(Method::WALL_HUG.with_heuristic_weight(1.0 + self.number(2.0))),
             _ => order,
         }
     }
@@ -177,15 +177,17 @@ impl Vandal {
             (RouteRequest::new(from, self.order()).for_agent(&agent), self.number(9.0));
         let (hut, within) = (Footprint::new(self.count(3), self.count(3)), self.count(9));
         let ask = move |mut paths: Pathfinder| {
-            let (_, range) =
-                (paths.find_on(id, request.clone()), paths.range_on(id, request.clone(), limit));
+            let (_, range) = (
+                paths.find_on(id, request.clone()),
+                paths.move_range_on(id, request.clone(), limit),
+            );
             let map = paths.map(id).unwrap();
             let _ = range
                 .map(|range| (range.route_to(map, to.as_ivec2()), range.cost_to(to.as_ivec2())));
             let _ = (map.can_reach(from, to), map.line_of_sight(from, to), map.snap(hut, to));
             let _ = (map.nearest_open(to, within), map.random_reachable(from, within, 1));
             let _ = (map.world_to_tile(to), map.tile_to_world(to.as_ivec2()));
-            let _ = map.outlook(&agent).map(|it| {
+            let _ = map.view_for(&agent).map(|it| {
                 (
                     it.terrain_at(to),
                     it.can_reach(from, to),

@@ -127,6 +127,36 @@ fn orders_wait_for_the_chunk_under_an_agent_or_under_its_goal_to_come_back() {
 }
 
 #[test]
+fn a_zone_stays_where_it_was_in_the_world_as_chunks_come_and_go() {
+    for kind in KINDS {
+        let mut game = level();
+        let map = game.map;
+        let whole = game.tilemap(kind, &field(80, 80), ());
+        let [corner, far_corner] = [40, 76].map(|at| game.centre(whole, at, at));
+        let old = game.tilemap(kind, &field(4, 4), ChildOf(map));
+        let new = game.tilemap(kind, &field(4, 4), (ChildOf(map), at(corner)));
+        let [first, second] = [game.centre(old, 1, 2), game.centre(new, 2, 1)];
+        game.update();
+        let tile = |game: &Game, point| game.get::<NavMap>(map).world_to_tile(point).unwrap();
+        let zone = game.spawn(Zone::forbidding([first, second].map(|it| tile(&game, it))));
+        let is_forbidden =
+            |game: &Game, point| game.get::<Zone>(zone).extra_cost(tile(game, point)).is_none();
+
+        game.entity(old).despawn();
+        game.update();
+        assert!(is_forbidden(&game, second) && !is_forbidden(&game, corner), "{kind:?}");
+
+        game.tilemap(kind, &field(4, 4), ChildOf(map));
+        game.tilemap(kind, &field(4, 4), (ChildOf(map), at(-far_corner)));
+        game.update();
+        let third = tile(&game, -far_corner);
+        game.entity(zone).get_mut::<Zone>().unwrap().forbid(third);
+        let seen = [first, second, -far_corner, corner].map(|it| is_forbidden(&game, it));
+        assert_eq!(seen, [true, true, true, false], "{kind:?}");
+    }
+}
+
+#[test]
 fn an_agent_takes_the_stairs_to_another_floor() {
     let mut game = level();
     let [ground, upper] = [0.0, 50.0].map(|y| chunk(&mut game, 0.0, y, "...../.###./....."));

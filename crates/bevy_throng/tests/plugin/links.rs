@@ -15,7 +15,7 @@ fn a_one_way_link_is_crossed_at_once_reported_and_not_taken_back() {
     let (reports, agent) = (game.record::<ReachedLink>(), game.send());
     game.update();
     let route = game.get::<Journey>(agent).route().unwrap();
-    assert_eq!((route.cost(), route.links().collect()), (7.0, vec![ENDS]));
+    assert_eq!((route.cost(), route.crossings().collect()), (7.0, vec![ENDS]));
     while game.endings(agent).is_empty() {
         game.update();
         assert!(game.get::<AgentVelocity>(agent).length() < 4.01);

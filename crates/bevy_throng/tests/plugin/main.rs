@@ -19,6 +19,7 @@ mod jams;
 #[cfg(feature = "tilemap")]
 mod layers;
 mod links;
+mod mistakes;
 mod model;
 mod orders;
 mod physics;

@@ -108,7 +108,7 @@ fn the_system_parameter_answers_at_once_in_world_space() {
         );
         assert_eq!(
             [east, beyond, wall].map(|to| paths.can_reach(west, to)),
-            [Reach::Yes, Reach::No, Reach::No]
+            [Reachability::Yes, Reachability::No, Reachability::No]
         );
         assert_eq!(
             [east, vec2(115.0, 15.0)].map(|to| paths.line_of_sight(west, to)),
@@ -134,5 +134,5 @@ fn with_no_map_the_system_parameter_knows_nothing() {
         )
     };
     let answers = Game::without_map(default()).world_mut().run_system_once(ask).unwrap();
-    assert_eq!(answers, (Err(PathError::NoMap), Reach::Unknown));
+    assert_eq!(answers, (Err(PathError::NoMap), Reachability::Unknown));
 }

@@ -98,9 +98,9 @@ fn a_save_in_the_first_format_opens_whole() {
 fn a_spoilt_save_is_refused_and_the_error_says_why() {
     for (place, value, why) in [
         ("/map/GridV1/grid/V1/size", json!([4096, 4096]), "has 10 tiles"),
-        ("/map/GridV1/grid/V1/runs/0/1/surface/Open/cost", json!(-1), "a tile cost of -1"),
-        ("/map/GridV1/grid/V1/links/0/1/to", json!([9, 9]), "outside the map"),
-        ("/map/GridV1/grid/V1/footprints/0/1/size", json!([0, 1]), "a footprint of 0"),
+        ("/map/GridV1/grid/V1/runs/0/1/V1/surface/Open/cost", json!(-1), "a tile cost of -1"),
+        ("/map/GridV1/grid/V1/links/0/1/V1/to", json!([9, 9]), "outside the map"),
+        ("/map/GridV1/grid/V1/footprints/0/1/V1/size", json!([0, 1]), "a footprint of 0"),
         ("/agents/1/V1/profile/V1/walls/ScalesTolls", json!(999), "out of range"),
         ("/agents/0/V1/facing", json!([0, 0]), "zero"),
         ("/order/V1/stops", json!([]), "at least one stop"),

@@ -114,9 +114,10 @@ fn one_step_leads_to_just_the_hexes_that_the_tilemap_calls_neighbours() {
         let map = game.get::<NavMap>(id);
         for at in (0..20).map(|i| TilePos::new(i % 5, i / 5)) {
             let from = Topology::HEX.centre(map.tile_of(id, at).unwrap());
-            let request = throng::Request::new(from, from);
-            let range =
-                throng::RouteFinder::default().range(map.grid().unwrap(), request, 1.0).unwrap();
+            let request = throng::RouteRequest::new(from, from);
+            let range = throng::Pathfinder::default()
+                .move_range(map.grid().unwrap(), request, 1.0)
+                .unwrap();
             let ours = range
                 .tiles()
                 .filter(|&(_, cost)| cost > 0.0)

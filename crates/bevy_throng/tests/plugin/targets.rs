@@ -158,8 +158,8 @@ fn the_route_shown_from_a_range_is_the_one_walked_tile_by_tile_with_no_new_searc
                 start,
                 if cuts_corners { rules.cutting_corners() } else { rules },
             );
-            assert_eq!(paths.range(request.clone(), 3.5).unwrap().tiles().count(), tiles);
-            paths.range(request, 4.0).unwrap().route_to(&paths, ivec2(2, 2)).unwrap()
+            assert_eq!(paths.move_range(request.clone(), 3.5).unwrap().tiles().count(), tiles);
+            paths.move_range(request, 4.0).unwrap().route_to(&paths, ivec2(2, 2)).unwrap()
         });
         let route = route.unwrap();
         assert!(

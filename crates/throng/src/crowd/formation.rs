@@ -2,8 +2,7 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::grid::{Area, Footing, Mover, PLAIN, PLAIN_STEP, Rings};
-use crate::{Grid, Profile, Topology};
+use crate::grid::{Area, Footing, Grid, Mover, PLAIN, PLAIN_STEP, Profile, Rings, Topology};
 
 /// A member may be this many tiles from the middle of its group, and so many more of the mean radius
 /// times the root of their number. One that is further is a straggler, and is given any free place.
@@ -34,6 +33,7 @@ impl Grid {
     /// where walls allow. This takes time in proportion to the area that the group covers.
     ///
     /// A member that is invalid, or for which there is no room, gets `goal` itself.
+    #[doc(hidden)]
     pub fn formation(&self, members: &[Member], goal: Vec2) -> Vec<Vec2> {
         let mut places = vec![goal; members.len()];
         let valid = || members.iter().filter(|member| member.mover.is_some());

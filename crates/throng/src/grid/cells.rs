@@ -3,8 +3,8 @@
 use glam::{DVec2, IVec2, Vec2, ivec2};
 
 use super::{Ground, Line, Rate, Span, Step, Steps, TileId, Topology, hex, nearest_on_segment};
-use crate::Work;
 use crate::pages::grow;
+use crate::work::Work;
 
 /// A tile's ground and which of its neighbours are walls, so that one read settles every step.
 #[derive(Clone, Copy, Debug, Default)]

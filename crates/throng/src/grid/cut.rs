@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::{IVec2, ivec2};
 
 use super::bits::runs_through;
-use super::{Area, Bits, Reach, TileId, View};
+use super::{Area, Bits, Reachability, TileId, View};
 
 impl View {
     pub(super) fn would_cut(
@@ -18,13 +18,16 @@ impl View {
         let is_closed = |&cell: &IVec2| self.mover.stands_on(cell, built);
         goals.retain(|goal| self.passable.get(*goal) && !is_closed(goal));
         let is_lost = |&point: &IVec2| {
-            is_closed(&point) || goals.iter().all(|&goal| self.reach(point, goal) == Reach::No)
+            is_closed(&point)
+                || goals.iter().all(|&goal| self.reach(point, goal) == Reachability::No)
         };
         if points.iter().any(is_lost) {
             return true;
         }
         if closed.is_empty() || !self.may_part(closed) {
-            points.retain(|&point| goals.iter().all(|&goal| self.reach(point, goal) != Reach::Yes));
+            points.retain(|&point| {
+                goals.iter().all(|&goal| self.reach(point, goal) != Reachability::Yes)
+            });
         }
         !points.is_empty() && !self.all_lead_to(goals, closed.tiles().filter(is_closed), points)
     }

@@ -6,8 +6,8 @@ use glam::IVec2;
 
 use super::bits::set_bits;
 use super::{Step, Steps};
-use crate::Work;
 use crate::pages::grow;
+use crate::work::Work;
 
 /// The words of a block of 64 cells: where a jump stops going up, and going down; the walls; the corners.
 const UP: usize = 0;

@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::IVec2;
 
 use super::{Area, Bits, Cells, Cost, Ground, PLAIN_STEP, TerrainKind, TileId};
-use crate::GridError;
+use crate::error::GridError;
 
 /// A way between two tiles that need not be neighbours: a teleporter, a ladder, a staircase.
 ///
 /// A route can use it while both ends are open.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Link {
     from: IVec2,
     to: IVec2,
@@ -19,6 +18,15 @@ pub struct Link {
     is_two_way: bool,
     pub(super) kind: Option<TerrainKind>,
 }
+
+#[cfg(feature = "serde")]
+crate::save_as_v1!("Link": Link {
+    from: IVec2,
+    to: IVec2,
+    cost: f32,
+    is_two_way: bool,
+    kind: Option<TerrainKind>,
+});
 
 impl Link {
     /// A link with a cost of 1 that leads only from `from` to `to`.

@@ -1,5 +1,6 @@
 //! The map: its tiles, how they join, and the data derived from them.
 
+mod agent_view;
 mod area;
 mod bits;
 mod cells;
@@ -14,7 +15,7 @@ mod line;
 mod lines;
 mod link;
 mod mover;
-mod outlook;
+mod open;
 mod profile;
 mod queries;
 mod regions;
@@ -35,6 +36,7 @@ use std::collections::BTreeMap;
 
 use glam::{IVec2, UVec2, Vec2};
 
+pub use self::agent_view::{AgentView, Wall};
 pub(crate) use self::area::Area;
 pub(crate) use self::bits::Bits;
 pub(crate) use self::cells::{Cell, Cells};
@@ -49,9 +51,9 @@ pub(crate) use self::lines::{Lanes, Plane, Run};
 pub use self::link::Link;
 pub(crate) use self::link::{Hop, Hops};
 pub(crate) use self::mover::{MAX_RADIUS, Mover};
-pub use self::outlook::{Outlook, Wall};
+pub(crate) use self::open::OpenList;
 pub use self::profile::Profile;
-pub use self::regions::Reach;
+pub use self::regions::Reachability;
 pub(crate) use self::regions::Regions;
 pub(crate) use self::rings::Rings;
 pub(crate) use self::sight::{Clearance, Sight};
@@ -65,13 +67,14 @@ pub(crate) use self::topology::{Cost, Distance, PLAIN_STEP, in_tiles};
 pub(crate) use self::view::View;
 use self::views::Views;
 pub use self::zone::Zone;
-use crate::{GridError, Work};
+use crate::error::GridError;
+use crate::work::Work;
 
 /// A map of tiles, with footprints laid over them and links between them. Outside it is solid.
 ///
 /// It can be edited at any time, even while a search of it is paused. An edit takes time in
 /// proportion to the tiles that it changes. Questions are answered for the default agent, unless
-/// they are put to an [`outlook`](Self::outlook).
+/// they are put to the [view for](Self::view_for) another.
 #[derive(Clone, Debug)]
 pub struct Grid {
     tiles: Tiles,
@@ -94,6 +97,7 @@ impl Grid {
     pub const MAX_VIEWS: usize = 32;
 
     /// The bytes that tables may take, unless [`set_table_limit`](Self::set_table_limit) is called.
+    #[doc(hidden)]
     pub const DEFAULT_TABLE_LIMIT: usize = 256_000_000;
 
     /// A map of open tiles.
@@ -121,6 +125,7 @@ impl Grid {
     }
 
     /// The far corner of the box in tile space that holds every tile. The near one is the origin.
+    #[doc(hidden)]
     pub fn extent(&self) -> Vec2 {
         self.topology().centre(self.size().as_ivec2() - 1) + self.topology().centre(IVec2::ZERO)
     }
@@ -214,6 +219,7 @@ impl Grid {
     }
 
     /// A mark that changes with every edit.
+    #[doc(hidden)]
     #[inline]
     pub fn revision(&self) -> Revision {
         self.view().journal.edits().with_count(self.edits)

@@ -8,7 +8,7 @@
 use glam::{IVec2, Vec2};
 
 use super::{Area, Clearance, Profile, Topology, hex};
-use crate::PathError;
+use crate::error::PathError;
 
 /// The largest radius, in tiles.
 pub(crate) const MAX_RADIUS: f32 = 4.0;

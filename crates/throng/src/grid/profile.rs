@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bevy_reflect::prelude::*;
 
 use super::{Ground, Terrain, TerrainKind};
-use crate::PathError;
+use crate::error::PathError;
 
 /// How one sort of agent sees terrain. The default takes each tile as it is, and breaks walls.
 ///

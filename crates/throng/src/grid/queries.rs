@@ -2,21 +2,22 @@
 
 use glam::{IVec2, Vec2, ivec2};
 
-use super::{Grid, Reach, Rings, Step, View};
-use crate::Work;
+use super::{Grid, Reachability, Rings, Step, View};
+use crate::work::Work;
 
 impl Grid {
     /// Whether a route joins two tiles, in constant time. It may go through breakable walls and
     /// over links, but a wall itself reaches nothing.
     ///
-    /// The answer is never wrong, but can be [`Reach::Unknown`] until [`upkeep`](Self::upkeep)
+    /// The answer is never wrong, but can be [`Reachability::Unknown`] until [`upkeep`](Self::upkeep)
     /// has caught up, or where links join more than 32 pairs of regions.
-    pub fn can_reach(&self, from: IVec2, to: IVec2) -> Reach {
+    pub fn can_reach(&self, from: IVec2, to: IVec2) -> Reachability {
         self.view().reach_between_open(from, to)
     }
 
     /// A number shared by all open tiles that are joined on foot, or `None` for a wall and before the first
     /// [`upkeep`](Self::upkeep) is done. Edits renumber regions.
+    #[doc(hidden)]
     pub fn region(&self, tile: IVec2) -> Option<u32> {
         self.view().is_open(tile).then(|| self.view().regions.of(tile))?
     }
@@ -48,9 +49,9 @@ impl Grid {
         for _ in 0..THROWS {
             let tile = low + ivec2(dice.below(high.x - low.x + 1), dice.below(high.y - low.y + 1));
             match view.reach_between_open(from, tile) {
-                Reach::Yes => return Some(tile),
-                Reach::No => {}
-                Reach::Unknown => break,
+                Reachability::Yes => return Some(tile),
+                Reachability::No => {}
+                Reachability::Unknown => break,
             }
         }
         // Wherever a walk ends can be reached.
@@ -63,8 +64,8 @@ impl Grid {
 }
 
 impl View {
-    pub fn reach_between_open(&self, from: IVec2, to: IVec2) -> Reach {
-        if self.is_open(from) && self.is_open(to) { self.reach(from, to) } else { Reach::No }
+    pub fn reach_between_open(&self, from: IVec2, to: IVec2) -> Reachability {
+        if self.is_open(from) && self.is_open(to) { self.reach(from, to) } else { Reachability::No }
     }
 
     /// The nearest tile that passes a test, at most `within` tiles away on each axis.

@@ -5,7 +5,7 @@ use std::task::Poll;
 use glam::{DVec2, IVec2, Vec2};
 
 use super::{Cell, Grid, Ground, Lens, Line, Mover, Profile, Span, View};
-use crate::Work;
+use crate::work::Work;
 
 const CRUMBS_PER_TILE: u64 = 2;
 

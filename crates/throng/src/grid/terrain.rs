@@ -1,7 +1,7 @@
 //! What a tile is made of, as a game says it.
 
 use super::Ground;
-use crate::GridError;
+use crate::error::GridError;
 
 /// A label for terrain that [`Profile`](crate::Profile)s see differently: water, forest, a fence.
 ///
@@ -23,11 +23,13 @@ impl TerrainKind {
 /// What a tile is made of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Terrain {
     surface: Surface,
     pub(super) kind: Option<TerrainKind>,
 }
+
+#[cfg(feature = "serde")]
+crate::save_as_v1!("Terrain": Terrain { surface: Surface, kind: Option<TerrainKind> });
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
@@ -100,6 +102,7 @@ impl Terrain {
 
     /// A rank for deciding which of two terrains counts: walls are the hardest, then tolls, then
     /// costs. It is `None` for terrain that a grid would refuse.
+    #[doc(hidden)]
     pub fn hardness(self) -> Option<impl Ord + Copy> {
         Ground::try_from(self).ok()
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{IVec2, UVec2};
 
 use super::{Area, Ground, Mover, Profile, Terrain, TerrainKind, TileId};
-use crate::GridError;
+use crate::error::GridError;
 
 /// Far enough out to be off any map, near enough that sums cannot overflow.
 const FAR: IVec2 = IVec2::splat(1 << 24);
@@ -15,13 +15,20 @@ const FAR: IVec2 = IVec2::splat(1 << 24);
 /// Where footprints and a tile's own terrain overlap, the hardest counts: a wall, then the highest
 /// toll, then the highest cost. Ordinary ground counts for nothing, so a road can be laid on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Footprint {
     min: IVec2,
     size: UVec2,
     terrain: Terrain,
     replaces: bool,
 }
+
+#[cfg(feature = "serde")]
+crate::save_as_v1!("Footprint": Footprint {
+    min: IVec2,
+    size: UVec2,
+    terrain: Terrain,
+    replaces: bool,
+});
 
 impl Footprint {
     /// The most tiles along either side.

@@ -78,6 +78,7 @@ impl Topology {
     }
 
     /// A tile's edges, anticlockwise: the step to the tile beyond each, and its ends from the centre.
+    #[doc(hidden)]
     pub fn edges(self) -> impl Iterator<Item = (IVec2, [Vec2; 2])> {
         let sides = hex::SIDES.into_iter().filter(move |&side| self.sides.contains(side));
         sides.map(move |side| {

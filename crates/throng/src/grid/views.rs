@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 use std::task::Poll;
 
 use super::{Grid, Mover, View};
-use crate::{PathError, Work};
+use crate::error::PathError;
+use crate::work::Work;
 
 /// Half-made views that are kept. One more than can be wanted at once by a planner's searches.
 const MOST_UNFILLED: usize = 5;

@@ -7,12 +7,15 @@ use bevy_reflect::prelude::*;
 use glam::{IVec2, UVec2};
 
 use super::{Grid, Ground};
-use crate::GridError;
+use crate::error::GridError;
 
 const SIDE: u32 = 32;
 type Page = [f32; (SIDE * SIDE) as usize];
 
 const FORBIDDEN: f32 = f32::INFINITY;
+
+/// A zone that has been left this far behind forgets its marks, so that its index stays small.
+const FURTHEST: IVec2 = IVec2::splat(1 << 16);
 
 /// Tiles that a request may not enter, or that cost it more: an allowed area, another faction's
 /// doors, danger. It changes no map, and never slows an agent.
@@ -32,6 +35,8 @@ pub struct Zone(Arc<Marks>);
 #[derive(Clone, Debug, Default)]
 struct Marks {
     elsewhere: f32,
+    /// The lowest tile of the first page.
+    origin: IVec2,
     pages: Vec<Vec<Option<Arc<Page>>>>,
 }
 
@@ -45,7 +50,7 @@ impl Zone {
 
     /// A zone that forbids all but these tiles.
     pub fn allowing_only(tiles: impl IntoIterator<Item = IVec2>) -> Self {
-        let mut zone = Self(Arc::new(Marks { elsewhere: FORBIDDEN, pages: Vec::new() }));
+        let mut zone = Self(Arc::new(Marks { elsewhere: FORBIDDEN, ..Marks::default() }));
         tiles.into_iter().for_each(|tile| zone.allow(tile));
         zone
     }
@@ -74,10 +79,21 @@ impl Zone {
         Some(self.mark_of(tile)).filter(|&extra| extra != FORBIDDEN)
     }
 
+    /// Moves every mark, for a map whose tiles have been renumbered. One that leaves the map is
+    /// kept, in case the map grows back.
+    #[doc(hidden)]
+    pub fn shift(&mut self, by: IVec2) {
+        let Marks { origin, pages, .. } = Arc::make_mut(&mut self.0);
+        *origin = origin.saturating_add(by);
+        if origin.clamp(-FURTHEST, FURTHEST) != *origin {
+            (*origin, *pages) = Default::default();
+        }
+    }
+
     /// The extra cost, which is infinite where the tile is forbidden.
     #[inline]
     pub(super) fn mark_of(&self, tile: IVec2) -> f32 {
-        let ([x, y], slot) = place(tile.as_uvec2());
+        let ([x, y], slot) = place(tile.wrapping_sub(self.0.origin).as_uvec2());
         let page = self.0.pages.get(y).and_then(|row| row.get(x)?.as_ref());
         page.map_or(self.0.elsewhere, |page| page[slot])
     }
@@ -88,8 +104,8 @@ impl Zone {
         let pages = (0..).zip(&self.0.pages).flat_map(|(y, row)| {
             (0..).zip(row).filter(|(_, page)| page.is_some()).map(move |(x, _)| IVec2::new(x, y))
         });
-        let tiles = pages
-            .flat_map(|page| super::Area::of(page * SIDE as i32).grown(0, SIDE as i32 - 1).tiles());
+        let firsts = pages.map(|page| self.0.origin + page * SIDE as i32);
+        let tiles = firsts.flat_map(|it| super::Area::of(it).grown(0, SIDE as i32 - 1).tiles());
         (
             self.0.elsewhere == FORBIDDEN,
             tiles.filter(|&tile| self.mark_of(tile) != self.0.elsewhere),
@@ -101,8 +117,16 @@ impl Zone {
         if tile.as_uvec2().max_element() >= Grid::MAX_SIDE || self.mark_of(tile) == extra {
             return;
         }
-        let ([x, y], slot) = place(tile.as_uvec2());
-        let Marks { elsewhere, pages } = Arc::make_mut(&mut self.0);
+        let Marks { elsewhere, origin, pages } = Arc::make_mut(&mut self.0);
+        let missing = ((*origin - tile).max(IVec2::ZERO) + SIDE as i32 - 1) / SIDE as i32;
+        if missing != IVec2::ZERO {
+            *origin -= missing * SIDE as i32;
+            for row in pages.iter_mut().filter(|row| !row.is_empty()) {
+                row.splice(..0, vec![None; missing.x as usize]);
+            }
+            pages.splice(..0, vec![Vec::new(); missing.y as usize]);
+        }
+        let ([x, y], slot) = place((tile - *origin).as_uvec2());
         pages.resize(pages.len().max(y + 1), Vec::new());
         let row = &mut pages[y];
         row.resize(row.len().max(x + 1), None);

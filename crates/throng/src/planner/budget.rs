@@ -8,13 +8,12 @@ const MOST_GROWTH: u128 = 16;
 /// A shorter round would be mostly overhead, so the planner stops instead.
 const SHORTEST_TIMED_ROUND: u64 = 32;
 
-/// How much a [`Planner`](crate::Planner) may do. It stops at the first limit that it meets.
+/// How much planning may do. It stops at the first limit that it meets.
 ///
 /// Any budget above zero makes progress, and a time or work limit of zero pauses planning. With no
 /// time limit, a run repeats exactly on any machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Budget {
     /// Wall time a frame.
@@ -24,6 +23,13 @@ pub struct Budget {
     /// [Work units](crate::Work) a tick.
     pub work: Option<u64>,
 }
+
+#[cfg(feature = "serde")]
+crate::save_as_v1!("Budget": Budget {
+    time: Option<Duration>,
+    requests: Option<u32>,
+    work: Option<u64>,
+});
 
 impl Budget {
     /// No limits: every request is answered on the tick that it is made.

@@ -2,7 +2,7 @@
 
 use super::queue::{Class, Ticket};
 use super::{Host, Planner, SHORT_SLOT, SLOTS, SPARE_SLOT};
-use crate::Work;
+use crate::work::Work;
 
 /// Taking a request from the queue, or putting one back.
 const MOVE_UNITS: u32 = 4;

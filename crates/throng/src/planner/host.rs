@@ -4,7 +4,12 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use crate::{Grid, OneThread, PathError, Request, Route, Threads, Work};
+use crate::error::PathError;
+use crate::grid::Grid;
+use crate::route::Route;
+use crate::search::RouteRequest;
+use crate::threads::{OneThread, Threads};
+use crate::work::Work;
 
 /// How a request ended, unless it was cancelled.
 #[derive(Clone, Debug)]
@@ -15,7 +20,7 @@ pub struct Answer<K, M> {
     /// The map that was searched.
     pub map: M,
     /// The request, with the start that was used.
-    pub request: Request,
+    pub request: RouteRequest,
     /// The route, or why there is none.
     pub outcome: Result<Route, PathError>,
     /// Whether the same key asked again during the search. That request is now in the queue.

@@ -15,7 +15,10 @@ pub use self::host::{Answer, Host};
 use self::queue::{Class, Place, Queue, Ticket};
 use self::sharing::{Sharing, kin_of};
 use self::slot::{Running, Slot};
-use crate::{PathError, Request, RouteFinder, Work};
+use crate::error::PathError;
+use crate::route::Pathfinder;
+use crate::search::RouteRequest;
+use crate::work::Work;
 
 /// How many searches are in flight at once. It is fixed, so that results do not depend on the machine.
 const SLOTS: usize = 4;
@@ -26,11 +29,10 @@ const SHORT_SLOT: usize = SLOTS - 1;
 /// The one slot that a request for spare time can have, until another needs it.
 const SPARE_SLOT: usize = 0;
 
-/// How many requests a planner has taken, and how they ended. Those that have not ended are its
-/// [`depth`](Planner::depth).
+/// How many requests a queue has taken, and how they ended. The rest are still in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Totals {
+pub struct RequestTotals {
     /// Requests accepted.
     pub submitted: u64,
     /// Those that got a route.
@@ -59,7 +61,7 @@ pub struct Planner<K, M> {
     upkeep_credit: i64,
     tick: u64,
     now: Duration,
-    totals: Totals,
+    totals: RequestTotals,
 }
 
 impl<K: Copy + Ord, M: Copy + Eq> Default for Planner<K, M> {
@@ -72,7 +74,7 @@ impl<K: Copy + Ord, M: Copy + Eq> Default for Planner<K, M> {
             upkeep_credit: 0,
             tick: 0,
             now: Duration::ZERO,
-            totals: Totals::default(),
+            totals: RequestTotals::default(),
         }
     }
 }
@@ -83,7 +85,7 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
     /// It replaces a waiting request of the same key, and keeps that one's place. If the key's
     /// search is already running, that one finishes first and is answered too, unless it was only
     /// for spare time.
-    pub fn submit(&mut self, key: K, map: M, request: Request) -> Result<(), PathError> {
+    pub fn submit(&mut self, key: K, map: M, request: RouteRequest) -> Result<(), PathError> {
         request.validate()?;
         if self.ticket(key).is_some_and(|ticket| ticket.request.is_spare) {
             self.cancel(key);
@@ -157,12 +159,12 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
     }
 
     /// The counts so far.
-    pub fn totals(&self) -> Totals {
+    pub fn totals(&self) -> RequestTotals {
         self.totals
     }
 
     /// The searches in flight, each with its map.
-    pub fn searches(&self) -> impl Iterator<Item = (M, &RouteFinder)> {
+    pub fn searches(&self) -> impl Iterator<Item = (M, &Pathfinder)> {
         self.slots.iter().filter_map(|slot| Some((slot.running.as_ref()?.ticket.map, &slot.finder)))
     }
 

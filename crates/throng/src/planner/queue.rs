@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use crate::Request;
+use crate::search::RouteRequest;
 
 /// Waiting this many ticks is worth one level of priority.
 const TICKS_PER_PRIORITY: i64 = 30;
@@ -28,7 +28,7 @@ pub(super) struct Place {
 pub(super) struct Ticket<K, M> {
     pub key: K,
     pub map: M,
-    pub request: Request,
+    pub request: RouteRequest,
     pub place: Place,
     /// Its number among all requests. Unlike its place, this is never inherited.
     pub serial: u64,
@@ -159,7 +159,7 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
 
 impl<K, M> Ticket<K, M> {
     pub fn is_short(&self) -> bool {
-        let Request { start, ref goal, .. } = self.request;
+        let RouteRequest { start, ref goal, .. } = self.request;
         !self.place.is_long && start.distance(goal.nearest_to(start).1) <= SHORT_DISTANCE
     }
 

@@ -8,7 +8,9 @@ use super::dealing::BACKLOG;
 use super::sharing::Demand;
 use super::slot::{Finished, Slot};
 use super::{Answer, Budget, Host, Planner, SLOTS};
-use crate::{Grid, OneThread, Threads, Work};
+use crate::grid::Grid;
+use crate::threads::{OneThread, Threads};
+use crate::work::Work;
 
 /// The most work between two looks at the clock. While several searches have plenty to do, a round
 /// is longer, so that it is worth waking a thread for.

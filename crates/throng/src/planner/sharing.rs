@@ -3,9 +3,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::queue::Ticket;
-use crate::grid::Revision;
-use crate::route::{Basin, Shared};
-use crate::{Grid, Request, Route, Work};
+use crate::grid::{Grid, Revision};
+use crate::route::{Basin, Route, Shared};
+use crate::search::RouteRequest;
+use crate::work::Work;
 
 /// Fewer requests than this never share a field, however long their own searches.
 const LEAST_SHARERS: usize = 8;
@@ -26,7 +27,7 @@ const LEAST_BYTES: usize = 1 << 19;
 const BYTES_PER_TILE: usize = 16;
 
 /// A number that is the same for all requests that could share a search, and seldom for others.
-pub(super) fn kin_of(request: &Request) -> Option<u64> {
+pub(super) fn kin_of(request: &RouteRequest) -> Option<u64> {
     let mover = request.mover().ok().filter(|_| !request.is_spare)?;
     let mut hasher = DefaultHasher::new();
     match request.group {
@@ -61,7 +62,7 @@ struct Share<M> {
     id: u64,
     kin: u64,
     map: M,
-    sample: Request,
+    sample: RouteRequest,
     /// `None` while it is lent.
     shared: Option<Shared>,
     /// The grid as it began, and the last request that had been made by then.

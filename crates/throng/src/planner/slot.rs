@@ -3,10 +3,13 @@
 use std::collections::VecDeque;
 use std::task::Poll;
 
+use super::Host;
 use super::queue::Ticket;
 use super::sharing::Loan;
-use crate::route::Shared;
-use crate::{Grid, Host, PathError, Route, RouteFinder, Work};
+use crate::error::PathError;
+use crate::grid::Grid;
+use crate::route::{Pathfinder, Route, Shared};
+use crate::work::Work;
 
 /// Queueing, starting and handing over one request.
 const REQUEST_UNITS: u32 = 16;
@@ -29,7 +32,7 @@ pub(super) struct Finished<K, M> {
 
 #[derive(Debug)]
 pub(super) struct Slot<K, M> {
-    pub finder: RouteFinder,
+    pub finder: Pathfinder,
     pub running: Option<Running<K, M>>,
     pub loan: Option<Loan>,
     /// Requests to go on to, on the same map and with the same loan. It is empty between rounds.
@@ -42,7 +45,7 @@ pub(super) struct Slot<K, M> {
 impl<K, M: Copy> Slot<K, M> {
     pub fn new() -> Self {
         Self {
-            finder: RouteFinder::default(),
+            finder: Pathfinder::default(),
             running: None,
             loan: None,
             hand: VecDeque::new(),

@@ -10,16 +10,19 @@ use super::point::{TILE, centre, to_fixed, to_tiles};
 use super::shared::{Splice, Tails};
 use super::smooth::Smoother;
 use super::{Gate, Route};
-use crate::Work;
 use crate::grid::{Lens, Sight};
 use crate::pages::Pages;
 use crate::search::{Found, Turn, Way};
+use crate::work::Work;
 
 /// How far back a wide agent's walls can repeat: the tiles under two of its squares.
 const WALLS_RECALLED: usize = 128;
 
 /// An end this near the string's own is the same point, and as clear of walls.
 const ROUNDING: f32 = 1.8 / TILE as f32;
+
+/// A longer first or last leg is too much to price again in one step.
+const LONGEST_END_LEG: f32 = 64.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Assembly {
@@ -197,28 +200,11 @@ impl Assembly {
     /// Copies the next knot. The exact ends stand in for the first and the last if they can.
     fn copy_waypoint(&mut self, lens: Lens, route: &mut Route, work: &mut Work) {
         let (string, index, shift) = (&self.smoother, self.copied, lens.view.mover.shift());
-        let point_of = |knot| to_tiles(lens.view.topology, string.point(knot));
-        let (point, last) = (point_of(index), string.len() - 1);
-        let mut can_replace = |end: Vec2, neighbour: usize| {
-            let is_gate = route
-                .gates_from(index.min(neighbour))
-                .first()
-                .is_some_and(|gate| gate.waypoint <= index.max(neighbour));
-            let other = point_of(neighbour);
-            let price = |from: Vec2, work: &mut Work| {
-                Sight::new(lens.view, from.into(), other.into(), route.clearance.planned() - 1e-4)
-                    .finish(lens, work)
-            };
-            end.distance(point) < ROUNDING
-                || !is_gate
-                    && neighbour != index
-                    && end.distance(other) < 64.0
-                    && price(end, work)
-                        .zip(price(point, work))
-                        .is_some_and(|(own, by)| own <= by + f64::from(end.distance(point)))
-        };
-        let is_start_replaced = index == 0 && can_replace(self.ends[0], last.min(1));
-        let is_end_replaced = index == last && can_replace(self.ends[1], last.saturating_sub(1));
+        let (point, last) = (to_tiles(lens.view.topology, string.point(index)), string.len() - 1);
+        let is_start_replaced =
+            index == 0 && self.can_replace(self.ends[0], [0, last.min(1)], lens, route, work);
+        let is_end_replaced = index == last
+            && self.can_replace(self.ends[1], [last, last.saturating_sub(1)], lens, route, work);
         if index == 0 {
             route.waypoints.reserve_exact(string.len() + 2);
             route.waypoints.push(self.ends[0] + shift);
@@ -234,6 +220,31 @@ impl Assembly {
             route.waypoints.push(self.ends[1] + shift);
         }
         self.copied += 1;
+    }
+
+    /// Whether an exact end can take the place of a knot, given the knot next to that one.
+    fn can_replace(
+        &self,
+        end: Vec2,
+        knots @ [knot, neighbour]: [usize; 2],
+        lens: Lens,
+        route: &Route,
+        work: &mut Work,
+    ) -> bool {
+        let [point, other] = knots.map(|it| to_tiles(lens.view.topology, self.smoother.point(it)));
+        if end.distance(point) < ROUNDING {
+            return true;
+        }
+        let gate = route.gates_from(knot.min(neighbour)).first();
+        let has_gate = gate.is_some_and(|gate| gate.waypoint <= knot.max(neighbour));
+        if has_gate || neighbour == knot || end.distance(other) >= LONGEST_END_LEG {
+            return false;
+        }
+        let radius = route.clearance.planned() - 1e-4;
+        let costs = [end, point].map(|from| {
+            Sight::new(lens.view, from.into(), other.into(), radius).finish(lens, work)
+        });
+        matches!(costs, [Some(own), Some(by)] if own <= by + f64::from(end.distance(point)))
     }
 
     /// The nearest point of a cell where the agent's square, and not only its disc, is clear.

@@ -4,7 +4,8 @@ use glam::DVec2;
 
 use super::{Gate, Route, join};
 use crate::grid::{Lens, Sight};
-use crate::{Request, Work};
+use crate::search::RouteRequest;
+use crate::work::Work;
 
 /// These keep it to one short step of work.
 const LONGEST_LEG: f64 = 512.0;
@@ -16,7 +17,12 @@ impl Route {
     }
 
     /// The route for a request that can walk straight onto this one, and straight off it.
-    pub(super) fn branch(&self, lens: Lens, request: &Request, work: &mut Work) -> Option<Self> {
+    pub(super) fn branch(
+        &self,
+        lens: Lens,
+        request: &RouteRequest,
+        work: &mut Work,
+    ) -> Option<Self> {
         let goal = request.goal.as_point().filter(|_| request.is_smoothed())?;
         let [start, end] = [request.start, goal].map(|point| {
             let cell = Some(lens.cell_for(point)).filter(|&cell| lens.is_open(cell))?;
@@ -74,7 +80,7 @@ impl Route {
         Some(self.with_line(request, line, self.gates.iter().map(moved).collect()))
     }
 
-    fn with_line(&self, request: &Request, line: Vec<DVec2>, gates: Vec<Gate>) -> Self {
+    fn with_line(&self, request: &RouteRequest, line: Vec<DVec2>, gates: Vec<Gate>) -> Self {
         let waypoints =
             line.into_iter().map(|point| point.as_vec2() + self.mover.shift()).collect();
         Self {

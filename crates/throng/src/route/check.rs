@@ -5,9 +5,9 @@ use std::task::{Poll, ready};
 use glam::DVec2;
 
 use super::Route;
-use crate::Work;
 use crate::grid::{Cell, Ground, Line, Sight, Span, Steps, TileId, View};
 use crate::search::{Gait, Way};
+use crate::work::Work;
 
 /// A diagonal step is in a side tile for no further than this, and only through rounding.
 const GRAZE: f64 = 0.02;

@@ -5,9 +5,10 @@ use std::task::{Poll, ready};
 use super::assemble::Assembly;
 use super::check::Check;
 use super::{Origin, Route, Shared};
-use crate::grid::Lens;
-use crate::search::{Found, Reading, TileSearch};
-use crate::{Grid, PathError, Request, Visit, Work};
+use crate::error::PathError;
+use crate::grid::{Grid, Lens};
+use crate::search::{Found, Reading, RouteRequest, TileSearch, Visit};
+use crate::work::Work;
 
 /// The most routes that a group keeps for its members to follow.
 const MOST_TRUNKS: usize = 4;
@@ -26,7 +27,7 @@ enum Stage {
 
 #[derive(Clone, Debug)]
 struct Job {
-    request: Request,
+    request: RouteRequest,
     stage: Stage,
     origin: Option<Origin>,
     route: Option<Route>,
@@ -36,16 +37,15 @@ struct Job {
 /// Finds one route at a time, at once or in slices. Keep it: a warm one allocates only its result.
 ///
 /// On an unchanged grid, how the work is sliced never changes the route. The first request for a
-/// profile and width makes the grid's view for them in one step, where a
-/// [`Planner`](crate::Planner) would make it in slices.
+/// profile and width makes the grid's view for them in one step.
 ///
 /// ```
 /// use std::task::Poll;
-/// use throng::{Grid, Request, RouteFinder, Topology, Work, glam::ivec2};
+/// use throng::{Grid, RouteRequest, Pathfinder, Topology, Work, glam::ivec2};
 ///
 /// let grid = Grid::new(64, 64, Topology::FOUR_WAY)?;
-/// let mut finder = RouteFinder::default();
-/// finder.start(Request::between_tiles(ivec2(0, 0), ivec2(40, 20)));
+/// let mut finder = Pathfinder::default();
+/// finder.start(RouteRequest::between_tiles(ivec2(0, 0), ivec2(40, 20)));
 /// let route = loop {
 ///     if let Poll::Ready(outcome) = finder.resume(&grid, &mut Work::units(10)) {
 ///         break outcome?;
@@ -56,7 +56,7 @@ struct Job {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct RouteFinder {
+pub struct Pathfinder {
     job: Option<Job>,
     pub(super) search: TileSearch,
     assembly: Assembly,
@@ -64,9 +64,9 @@ pub struct RouteFinder {
     is_alone: bool,
 }
 
-impl RouteFinder {
+impl Pathfinder {
     /// Finds a route now, however long it takes.
-    pub fn find(&mut self, grid: &Grid, request: Request) -> Result<Route, PathError> {
+    pub fn find(&mut self, grid: &Grid, request: RouteRequest) -> Result<Route, PathError> {
         self.start(request);
         loop {
             if let Poll::Ready(outcome) = self.resume(grid, &mut Work::unlimited()) {
@@ -76,7 +76,7 @@ impl RouteFinder {
     }
 
     /// Takes up a request, and drops any other. The work is done by [`resume`](Self::resume).
-    pub fn start(&mut self, request: Request) {
+    pub fn start(&mut self, request: RouteRequest) {
         self.job = Some(Job {
             request,
             stage: Stage::Share(Reading::default()),
@@ -127,8 +127,9 @@ impl RouteFinder {
         }
     }
 
-    /// Like [`resume`](Self::resume), but stops before smoothing. Returns whether the search of
+    /// Like `resume`, but stops before smoothing. Returns whether the search of
     /// the tiles is over, one way or the other.
+    #[doc(hidden)]
     pub fn resume_search(&mut self, grid: &Grid, work: &mut Work) -> bool {
         if let Some(job @ Job { stage: Stage::Share(_) | Stage::Search, .. }) = &mut self.job {
             job.stage = Stage::Search;

@@ -7,8 +7,8 @@ use glam::{IVec2, ivec2};
 
 use super::hull::Knot;
 use super::point::{TILE, centre, cross, to_tiles};
-use crate::Work;
 use crate::grid::{Steps, View, hex};
+use crate::work::Work;
 
 /// How far a hex reaches out of the square that its indices would have.
 pub(super) const OVERHANG: i32 = TILE / 6 + 2;

@@ -8,8 +8,8 @@ use glam::{I8Vec2, IVec2};
 use super::hexes;
 use super::point::{TILE, cross, grown_corner};
 use super::sweep::Sweep;
-use crate::Work;
 use crate::grid::{Plane, Step, View};
+use crate::work::Work;
 
 const CELLS_AT_ONCE: u32 = 2048;
 

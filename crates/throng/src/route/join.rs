@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use glam::{DVec2, Vec2};
 
+use super::Route;
 use crate::grid::{Lens, Sight, nearest_on_segment};
-use crate::{Route, Work};
+use crate::work::Work;
 
 /// These keep a join to one short step of work. An agent beyond them asks again, standing still.
 pub(crate) const LEGS_CONSIDERED: usize = 64;

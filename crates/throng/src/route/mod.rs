@@ -19,18 +19,17 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 
-pub use self::finder::RouteFinder;
+pub use self::finder::Pathfinder;
 pub use self::range::MoveRange;
 pub(crate) use self::shared::{Basin, Shared};
 pub use self::watch::{Alert, Concern, Place, Watch, Watched};
 use crate::grid::{Clearance, Cost, Mover, Revision, TileId, View, Wall, in_tiles};
-use crate::search::{Turn, Way};
-use crate::{Request, Target};
+use crate::search::{RouteRequest, Target, Turn, Way};
 
 /// A way across a grid, both as the tiles that the search chose and as smoothed waypoints.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
-    pub(crate) request: Request,
+    pub(crate) request: RouteRequest,
     turns: Vec<Turn>,
     pub(crate) waypoints: Vec<Vec2>,
     /// The walls and links, in order.
@@ -124,7 +123,7 @@ impl Route {
     }
 
     /// The request that it answers.
-    pub fn request(&self) -> &Request {
+    pub fn request(&self) -> &RouteRequest {
         &self.request
     }
 
@@ -134,11 +133,12 @@ impl Route {
     }
 
     /// That target, as it was when the route was asked for.
+    #[doc(hidden)]
     pub fn chosen_target(&self) -> Option<Target> {
         self.target.1
     }
 
-    /// Whether the route ends short of the goal: see [`Request::or_nearest`].
+    /// Whether the route ends short of the goal: see [`RouteRequest::or_nearest`].
     pub fn is_partial(&self) -> bool {
         self.is_partial
     }
@@ -148,7 +148,7 @@ impl Route {
         self.is_blocked
     }
 
-    fn empty(request: Request, origin: Origin) -> Self {
+    fn empty(request: RouteRequest, origin: Origin) -> Self {
         Self {
             clearance: request.clearance(&origin.mover),
             request,

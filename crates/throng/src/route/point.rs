@@ -7,8 +7,8 @@ use glam::{I64Vec2, IVec2, Vec2};
 
 use super::hexes;
 use super::sweep::Sweep;
-use crate::Work;
 use crate::grid::{Plane, Step, Topology, View, hex};
+use crate::work::Work;
 
 pub(super) const TILE: i32 = 1024;
 

@@ -5,20 +5,21 @@ use std::collections::BTreeMap;
 use glam::IVec2;
 
 use super::assemble::Assembly;
-use super::{Origin, Route, RouteFinder};
-use crate::grid::{Cost, Lens, PLAIN_STEP, TileId, in_tiles};
+use super::{Origin, Pathfinder, Route};
+use crate::error::PathError;
+use crate::grid::{Cost, Grid, Lens, PLAIN_STEP, TileId, in_tiles};
 use crate::pages::Pages;
-use crate::search::{Aim, Finish, Found, Goal, Node, Trace};
-use crate::{Grid, PathError, Request, Work};
+use crate::search::{Aim, Finish, Found, Goal, Node, RouteRequest, Trace};
+use crate::work::Work;
 
 /// Every tile that can be reached within some cost, and the best route to each.
 ///
 /// ```
-/// use throng::{Grid, Request, RouteFinder, Topology, glam::{ivec2, vec2}};
+/// use throng::{Grid, RouteRequest, Pathfinder, Topology, glam::{ivec2, vec2}};
 ///
 /// let grid = Grid::new(9, 9, Topology::FOUR_WAY)?;
-/// let request = Request::default().with_start(vec2(4.5, 4.5)).tile_by_tile();
-/// let range = RouteFinder::default().range(&grid, request, 2.0)?;
+/// let request = RouteRequest::default().with_start(vec2(4.5, 4.5)).tile_by_tile();
+/// let range = Pathfinder::default().move_range(&grid, request, 2.0)?;
 /// assert_eq!(range.tiles().count(), 13);
 /// assert_eq!(range.route_to(&grid, ivec2(5, 5)).unwrap().cost(), 2.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -31,14 +32,14 @@ pub struct MoveRange {
     nodes: BTreeMap<TileId, (Node, bool)>,
 }
 
-impl RouteFinder {
+impl Pathfinder {
     /// Finds every open tile that costs at most `limit` to reach, now, however long it takes.
     ///
     /// The request gives the start and the rules. Its goal is not used.
-    pub fn range(
+    pub fn move_range(
         &mut self,
         grid: &Grid,
-        request: Request,
+        request: RouteRequest,
         limit: f32,
     ) -> Result<MoveRange, PathError> {
         if !(0.0..f32::INFINITY).contains(&limit) {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::hull::Knot;
 use super::smooth::Smoother;
 use super::{Origin, Route};
-use crate::Work;
 use crate::grid::Clearance;
 use crate::pages::Pages;
 use crate::search::Field;
+use crate::work::Work;
 
 #[derive(Debug)]
 pub(crate) enum Shared {

@@ -10,9 +10,9 @@ use glam::IVec2;
 
 use super::hull::{Bend, Hull, Knot};
 use super::point::{TILE, cross, is_clear, to_tiles};
-use crate::Work;
 use crate::grid::{Clearance, Lens, Sight};
 use crate::pages::Pages;
+use crate::work::Work;
 
 /// Each change reads a leg's whole length again. After this many, the rest is put off to another
 /// pass, which has far fewer knots. So a long, slanting corridor does not take quadratic time.

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use glam::{IVec2, ivec2};
 
 use super::point::{TILE, cross};
-use crate::Work;
 use crate::grid::{Plane, View};
+use crate::work::Work;
 
 /// A tile, in the fixed point in which a side's place is carried from line to line.
 const ONE: i64 = 1 << 20;

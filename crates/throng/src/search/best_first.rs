@@ -7,12 +7,12 @@ use glam::{IVec2, Vec2};
 use super::estimate::Estimate;
 use super::expand::{Closed, Expander, Frontier};
 use super::nearest::Nearest;
-
 use super::prospects::Prospects;
 use super::rules::Rules;
-use super::{Aim, Request, Starts};
+use super::{Aim, RouteRequest, Starts};
+use crate::error::PathError;
 use crate::grid::{Cost, Lens, Revision, Steps, TileId, View};
-use crate::{PathError, Work};
+use crate::work::Work;
 
 /// How the loop ends.
 pub(super) enum End {
@@ -76,7 +76,7 @@ pub(super) struct BestFirst {
 #[derive(Clone, Copy)]
 pub(super) struct Task<'a> {
     pub lens: Lens<'a>,
-    pub request: &'a Request,
+    pub request: &'a RouteRequest,
 }
 
 impl BestFirst {

@@ -4,8 +4,8 @@ use glam::IVec2;
 
 use super::goal::MOST_BOXES;
 use super::{Heuristic, Method};
-use crate::Work;
 use crate::grid::{Area, Bearing, Cost, Distance, Hop, Landmarks, TileId, View};
+use crate::work::Work;
 
 /// With more shortcuts than this, one box stands in for all their entries.
 const SHORTCUTS_LISTED: usize = 8;

@@ -6,10 +6,9 @@ use super::estimate::Estimate;
 use super::jump::Landings;
 use super::nodes::{Address, Arrival, Node, Nodes, PageSize, Way};
 use super::rules::Rules;
-use crate::Work;
-use crate::grid::{Cell, Cost, Rate, Step, Steps, TileId, View};
-use crate::open::OpenList;
+use crate::grid::{Cell, Cost, OpenList, Rate, Step, Steps, TileId, View};
 use crate::pages::Pages;
+use crate::work::Work;
 
 /// The tiles that a search has reached, and those that it may go on from.
 #[derive(Clone, Debug, Default)]

@@ -10,10 +10,10 @@ use super::expand::{Closed, Expander, Frontier};
 use super::jump::DiagonalsFirst;
 use super::nodes::{Arrival, PageSize};
 use super::rules::Rules;
-use super::{Aim, Finish, Found, Request, Turn, Way};
-use crate::Work;
-use crate::grid::{Lens, Reach, Step, TileId, View};
+use super::{Aim, Finish, Found, RouteRequest, Turn, Way};
+use crate::grid::{Lens, Reachability, Step, TileId, View};
 use crate::pages::Pages;
+use crate::work::Work;
 
 /// The most tiles that are expanded in one step.
 const WAVE: usize = 32;
@@ -56,7 +56,7 @@ impl Field {
     pub fn read(
         &mut self,
         lens: Lens,
-        request: &Request,
+        request: &RouteRequest,
         reading: &mut Reading,
         turns: &mut Pages<Turn>,
         work: &mut Work,
@@ -104,7 +104,7 @@ impl Field {
         step: Option<Step>,
         way: Way,
         lens: Lens,
-        request: &Request,
+        request: &RouteRequest,
         work: &mut Work,
     ) -> Option<Reading> {
         let node = self.frontier.nodes.get(cell)?;
@@ -134,7 +134,7 @@ impl Field {
         &mut self,
         start: TileId,
         lens: Lens,
-        request: &Request,
+        request: &RouteRequest,
         work: &mut Work,
     ) -> Poll<bool> {
         ready!(self.seed(lens, request, work));
@@ -187,7 +187,7 @@ impl Field {
     }
 
     /// Opens every cell where a route can end.
-    fn seed(&mut self, lens: Lens, request: &Request, work: &mut Work) -> Poll<()> {
+    fn seed(&mut self, lens: Lens, request: &RouteRequest, work: &mut Work) -> Poll<()> {
         loop {
             let (end, next) = match (self.stage, &request.goal.0) {
                 (Stage::Spreading, _) => return Poll::Ready(()),
@@ -257,10 +257,10 @@ impl Frontier {
 }
 
 /// The cell that a request starts from, unless it is in a wall, cut off, or there already.
-fn start_of(lens: Lens, request: &Request, work: &mut Work) -> Option<TileId> {
+fn start_of(lens: Lens, request: &RouteRequest, work: &mut Work) -> Option<TileId> {
     let cell = Some(lens.cell_for(request.start)).filter(|&cell| lens.is_open(cell))?;
     let is_ordinary = match &request.goal.0 {
-        Aim::Point(point) => lens.view.reach(cell, lens.cell_for(*point)) != Reach::No,
+        Aim::Point(point) => lens.view.reach(cell, lens.cell_for(*point)) != Reachability::No,
         Aim::Targets(targets) => {
             work.charge_crumbs(targets.list.len() as u32);
             targets.reached_at_start(lens, cell, request, work).is_none()

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 
-use super::Request;
+use super::RouteRequest;
 use super::target::{SLACK, Target, cells_near};
+use crate::error::PathError;
 use crate::grid::{Area, Cost, Lens, View};
-use crate::{PathError, Work};
+use crate::work::Work;
 
 /// The most boxes that stand in for a goal's targets in the heuristic.
 pub(super) const MOST_BOXES: usize = 8;
@@ -63,6 +64,7 @@ impl Goal {
     }
 
     /// The point to stand on, if the goal is no more than that.
+    #[doc(hidden)]
     pub fn as_point(&self) -> Option<Vec2> {
         match self.0 {
             Aim::Point(point) => Some(point),
@@ -159,7 +161,7 @@ impl Targets {
         &self,
         lens: Lens,
         cell: IVec2,
-        request: &Request,
+        request: &RouteRequest,
         work: &mut Work,
     ) -> Option<(usize, Vec2)> {
         let (start, mover) = (request.start, &lens.view.mover);

@@ -1,15 +1,17 @@
 //! The choice of search.
 
-use crate::PathError;
+use crate::error::PathError;
 
 /// Which search to run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Method {
     pub(super) kind: Kind,
     pub(super) heuristic: Heuristic,
     pub(super) weight: f32,
 }
+
+#[cfg(feature = "serde")]
+crate::save_as_v1!("Method": Method { kind: Kind, heuristic: Heuristic, weight: f32 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -40,12 +42,16 @@ impl Method {
 
     /// Multiplies the heuristic by `weight`, from 1 to 100. A search that was exact then opens
     /// fewer tiles, for a route that costs at most `weight` times the best.
-    pub const fn with_weight(self, weight: f32) -> Self {
+    pub const fn with_heuristic_weight(self, weight: f32) -> Self {
         Self { weight, ..self }
     }
 
     pub(super) fn validate(self) -> Result<(), PathError> {
-        if (1.0..=100.0).contains(&self.weight) { Ok(()) } else { Err(PathError::InvalidWeight) }
+        if (1.0..=100.0).contains(&self.weight) {
+            Ok(())
+        } else {
+            Err(PathError::InvalidHeuristicWeight)
+        }
     }
 }
 

@@ -31,14 +31,15 @@ pub use self::goal::Goal;
 pub use self::method::{Heuristic, Method};
 pub(crate) use self::nodes::{Node, Way};
 pub(crate) use self::request::Gait;
-pub use self::request::Request;
+pub use self::request::RouteRequest;
 use self::starts::Starts;
 use self::tactic::Tactic;
 pub use self::target::Target;
 pub(crate) use self::trace::{Trace, Turn};
+use crate::error::PathError;
 use crate::grid::{Cost, Lens, TileId, in_tiles};
 use crate::pages::Pages;
-use crate::{PathError, Work};
+use crate::work::Work;
 
 const START_UNITS: u32 = 1;
 
@@ -95,7 +96,7 @@ impl TileSearch {
     pub fn resume(
         &mut self,
         lens: Lens,
-        request: &Request,
+        request: &RouteRequest,
         work: &mut Work,
     ) -> Poll<Result<Found, PathError>> {
         let task = Task { lens, request };

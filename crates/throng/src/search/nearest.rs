@@ -8,8 +8,8 @@ use glam::IVec2;
 
 use super::Starts;
 use super::estimate::Estimate;
-use crate::Work;
 use crate::grid::{Cost, Lens, Rings, TileId, View};
+use crate::work::Work;
 
 const SCANNED_PER_EXPANSION: u32 = 8;
 

@@ -2,8 +2,8 @@
 
 use glam::IVec2;
 
-use crate::Work;
 use crate::grid::{Area, Cost, Step, TileId};
+use crate::work::Work;
 
 /// The side of a big page. Memory comes in slabs that hold one of those, or many small ones.
 const SIDE: usize = 32;

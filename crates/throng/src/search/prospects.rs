@@ -5,8 +5,8 @@
 
 use super::Starts;
 use super::goal::Targets;
-use crate::Work;
 use crate::grid::{Lens, Revision};
+use crate::work::Work;
 
 const SCANNED_PER_EXPANSION: u32 = 8;
 

@@ -3,8 +3,8 @@
 use glam::{IVec2, Vec2};
 
 use super::{Goal, Method};
-use crate::grid::{Clearance, Cost, Lens, MAX_RADIUS, Mover, PLAIN_STEP};
-use crate::{PathError, Profile, Topology, Zone};
+use crate::error::PathError;
+use crate::grid::{Clearance, Cost, Lens, MAX_RADIUS, Mover, PLAIN_STEP, Profile, Topology, Zone};
 
 /// A request for a route from a point of tile space to a [`Goal`].
 ///
@@ -17,7 +17,7 @@ use crate::{PathError, Profile, Topology, Zone};
 /// | An end is too near a wall for the radius | it moves clear, keeping the agent over its tile |
 /// | No tile in range of any target can be reached | [`PathError::Unreachable`] |
 #[derive(Clone, Debug, PartialEq)]
-pub struct Request {
+pub struct RouteRequest {
     pub(crate) start: Vec2,
     pub(crate) goal: Goal,
     pub(crate) radius: f32,
@@ -42,7 +42,7 @@ pub(crate) enum Gait {
     CuttingCorners,
 }
 
-impl Request {
+impl RouteRequest {
     /// The radius of a request that gives none, in tiles.
     pub const DEFAULT_RADIUS: f32 = 0.3;
     /// The largest radius, in tiles.
@@ -50,6 +50,7 @@ impl Request {
     /// The most zones.
     pub const MAX_ZONES: usize = 8;
     /// How many tiles an agent in a wall, or off the map, will cross to reach open ground.
+    #[doc(hidden)]
     pub const ESCAPE_RANGE: u32 = 16;
 
     /// A request for the best route to a point, a [`Target`](crate::Target) or a [`Goal`].
@@ -108,22 +109,25 @@ impl Request {
 
     /// Plans round this zone too, in place of any given this way before. It is not one of the
     /// [`zones`](Self::zones), so the request still [asks the same](Self::asks_the_same_as).
+    #[doc(hidden)]
     pub fn with_detour(mut self, zone: Zone) -> Self {
         self.zones.truncate(self.zones().len());
         self.zones.push(zone);
         Self { has_detour: true, ..self }
     }
 
-    /// Shares one search with the other requests of this number in a [`Planner`](crate::Planner).
+    /// Shares one search with the other requests of this number in a [`Planner`](crate::internal::Planner).
     ///
     /// The first is searched. Each of the others takes that route from its own start to its own
     /// point, if it can walk straight on and off it, and so may not get the best route. Its
     /// [`tiles`](crate::Route::tiles) and cost are then those of the route that it shares.
+    #[doc(hidden)]
     pub fn in_group(self, group: u64) -> Self {
         Self { group: Some(group), ..self }
     }
 
     /// Leaves its [group](Self::in_group), and so gets the best route.
+    #[doc(hidden)]
     pub fn alone(self) -> Self {
         Self { group: None, ..self }
     }
@@ -133,12 +137,14 @@ impl Request {
         Self { method, ..self }
     }
 
-    /// Goes ahead of lower priorities in a [`Planner`](crate::Planner). The default is 0.
+    /// Goes ahead of lower priorities in a [`Planner`](crate::internal::Planner). The default is 0.
+    #[doc(hidden)]
     pub fn with_priority(self, priority: i8) -> Self {
         Self { priority, ..self }
     }
 
-    /// Is worked on only while a [`Planner`](crate::Planner) has no other requests.
+    /// Is worked on only while a [`Planner`](crate::internal::Planner) has no other requests.
+    #[doc(hidden)]
     pub fn in_spare_time(self) -> Self {
         Self { is_spare: true, ..self }
     }
@@ -162,11 +168,12 @@ impl Request {
         Self { or_nearest: true, ..self }
     }
 
-    /// Plans for someone who will walk the route with a [`Follower`](crate::Follower).
+    /// Plans for someone who will walk the route with a [`Follower`](crate::internal::Follower).
     ///
     /// A start in a wall, or off the map, then leads out to open ground within
     /// [`ESCAPE_RANGE`](Self::ESCAPE_RANGE). A route that an edit blocked during its search is
     /// delivered at once, to be walked as far as the wall, where any other is sought once more.
+    #[doc(hidden)]
     pub fn for_agent(self) -> Self {
         Self { for_agent: true, ..self }
     }
@@ -192,21 +199,25 @@ impl Request {
     }
 
     /// The zones that it obeys.
+    #[doc(hidden)]
     pub fn zones(&self) -> &[Zone] {
         &self.zones[..self.zones.len() - usize::from(self.has_detour)]
     }
 
     /// Whether its waypoints are smoothed, rather than [`tile_by_tile`](Self::tile_by_tile).
+    #[doc(hidden)]
     pub fn is_smoothed(&self) -> bool {
         self.gait == Gait::Smooth
     }
 
     /// Whether it was made [`in_spare_time`](Self::in_spare_time).
+    #[doc(hidden)]
     pub fn is_in_spare_time(&self) -> bool {
         self.is_spare
     }
 
     /// Whether two requests ask for the same routes, wherever they start and however urgently.
+    #[doc(hidden)]
     pub fn asks_the_same_as(&self, other: &Self) -> bool {
         let settings = |of: &Self| (of.radius, of.method, of.gait, of.or_nearest, of.for_agent);
         settings(self) == settings(other)
@@ -243,23 +254,26 @@ impl Request {
             && self.mover() == other.mover()
     }
 
-    /// How far from the walls of its view the route keeps.
     /// The search that it asks for.
+    #[doc(hidden)]
     pub fn method(&self) -> Method {
         self.method
     }
 
     /// Its priority in a planner's queue.
+    #[doc(hidden)]
     pub fn priority(&self) -> i8 {
         self.priority
     }
 
     /// Whether it was made with [`or_nearest`](Self::or_nearest).
+    #[doc(hidden)]
     pub fn may_be_partial(&self) -> bool {
         self.or_nearest
     }
 
     /// Whether it was made with [`cutting_corners`](Self::cutting_corners).
+    #[doc(hidden)]
     pub fn cuts_corners(&self) -> bool {
         self.gait == Gait::CuttingCorners
     }
@@ -270,6 +284,7 @@ impl Request {
         detour.and_then(|zone| zone.extra_cost(tile)).map_or(0, |cost| cost as Cost * PLAIN_STEP)
     }
 
+    /// How far from the walls of its view the route keeps.
     pub(crate) fn clearance(&self, mover: &Mover) -> Clearance {
         mover.clearance(if self.gait == Gait::CuttingCorners { 0.0 } else { self.radius })
     }
@@ -292,7 +307,7 @@ impl Request {
     }
 }
 
-impl Default for Request {
+impl Default for RouteRequest {
     fn default() -> Self {
         Self::new(Vec2::ZERO, Vec2::ZERO)
     }

@@ -6,7 +6,7 @@ use super::estimate::Estimate;
 use super::expand::{Closed, Expander, Frontier};
 use super::nodes::{Arrival, Way};
 use super::request::Gait;
-use super::{Aim, Request};
+use super::{Aim, RouteRequest};
 use crate::grid::{Cost, Lens, Steps, TileId, View};
 
 /// No best route costs this much, and adding an estimate to it cannot overflow.
@@ -21,7 +21,7 @@ pub(super) struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(lens: Lens<'a>, request: &Request) -> Self {
+    pub fn new(lens: Lens<'a>, request: &RouteRequest) -> Self {
         let limit = if let Aim::Flood(limit) = request.goal.0 { limit } else { CEILING };
         Self {
             lens,

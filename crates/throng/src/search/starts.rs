@@ -2,9 +2,10 @@
 
 use glam::IVec2;
 
-use super::Request;
-use crate::grid::{Lens, Reach, Steps, View};
-use crate::{PathError, Work};
+use super::RouteRequest;
+use crate::error::PathError;
+use crate::grid::{Lens, Reachability, Steps, View};
+use crate::work::Work;
 
 /// Usually one tile. An agent that a wall was built on may leave by any open side, since only the
 /// search can tell which of them leads to the goal.
@@ -16,7 +17,7 @@ pub(super) struct Starts {
 
 impl Starts {
     #[inline]
-    pub fn of(lens: Lens, request: &Request, work: &mut Work) -> Result<Self, PathError> {
+    pub fn of(lens: Lens, request: &RouteRequest, work: &mut Work) -> Result<Self, PathError> {
         let view = lens.view;
         let tile = lens.cell_for(request.start);
         let one = |tile| Self { tile, sides: Steps::NONE };
@@ -50,27 +51,29 @@ impl Starts {
     #[inline]
     pub fn may_reach(self, view: &View, tile: IVec2) -> bool {
         // A start that was built on mid-search has no region, but the search has already left it.
-        let may_reach = |start| !view.is_open(start) || view.reach(start, tile) != Reach::No;
+        let may_reach = |start| !view.is_open(start) || view.reach(start, tile) != Reachability::No;
         self.tiles().any(may_reach)
     }
 }
 
 /// Where an agent deep in a wall comes out: the nearest open tile, unless that is cut off from the
 /// goal and one a little further is not.
-fn way_out(lens: Lens, request: &Request, work: &mut Work) -> Option<IVec2> {
+fn way_out(lens: Lens, request: &RouteRequest, work: &mut Work) -> Option<IVec2> {
     const DETOUR: u32 = 2;
     let view = lens.view;
     let from = request.start - view.mover.shift();
     let goal = view.cell_for(request.goal.nearest_to(request.start).1);
-    let nearest = view.nearest(from, Request::ESCAPE_RANGE, |tile| view.is_open(tile), work)?;
+    let nearest =
+        view.nearest(from, RouteRequest::ESCAPE_RANGE, |tile| view.is_open(tile), work)?;
     let distance = nearest.chebyshev_distance(view.topology.tile_at(from));
-    let leads_on = |tile| lens.is_open(tile) && view.reach_between_open(tile, goal) != Reach::No;
-    view.nearest(from, (distance + DETOUR).min(Request::ESCAPE_RANGE), leads_on, work)
+    let leads_on =
+        |tile| lens.is_open(tile) && view.reach_between_open(tile, goal) != Reachability::No;
+    view.nearest(from, (distance + DETOUR).min(RouteRequest::ESCAPE_RANGE), leads_on, work)
         .or(Some(nearest))
 }
 
 /// Where a wide agent that walls have closed in on can squeeze out to, without going through one.
-fn way_to_room(lens: Lens, request: &Request, work: &mut Work) -> Option<IVec2> {
+fn way_to_room(lens: Lens, request: &RouteRequest, work: &mut Work) -> Option<IVec2> {
     let (view, start) = (lens.view, request.start);
     let from = start - view.mover.shift();
     let has_room = |cell: IVec2| {

@@ -13,8 +13,9 @@ use super::method::Kind;
 use super::nodes::{Arrival, PageSize};
 use super::rules::Rules;
 use super::{Aim, Gait, Method};
+use crate::error::PathError;
 use crate::grid::{Area, Bearing, TileId, View};
-use crate::{PathError, Work};
+use crate::work::Work;
 
 /// Jumps raise F by more than steps do, so the open list's buckets span this many steps' worth.
 const JUMP_WINDOW: u64 = 16;
@@ -165,7 +166,6 @@ impl Slice<'_> {
         match self.stride {
             Stride::Jump => {
                 let slants = view.tables.slants.as_ref().filter(|slants| slants.is_current(view));
-
                 search.run(task, &Jump { rules, ends, slants }, estimate, frontier, work)
             }
             Stride::DiagonalsFirst => {

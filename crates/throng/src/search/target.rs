@@ -2,8 +2,9 @@
 
 use glam::{DVec2, IVec2, Vec2};
 
-use crate::grid::{Area, Footprint, Lens, Mover, View, hex, nearest_on_segment};
-use crate::{Grid, PathError, Topology, Work};
+use crate::error::PathError;
+use crate::grid::{Area, Footprint, Grid, Lens, Mover, Topology, View, hex, nearest_on_segment};
+use crate::work::Work;
 
 /// So that a tile exactly at the limit of a range is not lost to rounding.
 pub(super) const SLACK: f32 = 1e-3;
@@ -56,6 +57,7 @@ impl Target {
     }
 
     /// Whether it is a [`building`](Self::building).
+    #[doc(hidden)]
     pub fn is_building(&self) -> bool {
         !self.is_point()
     }
@@ -68,11 +70,13 @@ impl Target {
     }
 
     /// Whether it is a bare point, which is reached only by standing on it.
+    #[doc(hidden)]
     pub fn is_spot(&self) -> bool {
         self.is_point() && self.range == 0.0
     }
 
     /// Its nearest point to an agent of this radius, and how far from there it is reached.
+    #[doc(hidden)]
     pub fn tether(&self, position: Vec2, radius: f32) -> (Vec2, f32) {
         let mover = Mover::new(&Default::default(), radius).unwrap_or_default();
         (self.nearest(position), self.reach(&mover))

@@ -3,9 +3,9 @@
 use std::task::Poll;
 
 use super::nodes::{Node, Way};
-use crate::Work;
 use crate::grid::{Step, Steps, TileId};
 use crate::pages::Pages;
+use crate::work::Work;
 
 /// An end of a route, a wall on it, an end of a link, or a tile where it turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

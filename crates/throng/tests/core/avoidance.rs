@@ -2,6 +2,7 @@
 
 use rand::prelude::*;
 use throng::glam::{Vec2, ivec2, vec2};
+use throng::internal::*;
 use throng::*;
 
 use crate::desk::Spawning;

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::time::Duration;
 
+use throng::internal::*;
 use throng::*;
 
 use crate::scene::*;
@@ -76,7 +77,7 @@ impl Game {
         Self::on(serpentine(101))
     }
 
-    pub fn ask(&mut self, keys: impl IntoIterator<Item = u32>, request: Request) {
+    pub fn ask(&mut self, keys: impl IntoIterator<Item = u32>, request: RouteRequest) {
         keys.into_iter().for_each(|key| self.planner.submit(key, (), request.clone()).unwrap());
     }
 

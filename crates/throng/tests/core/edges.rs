@@ -1,13 +1,15 @@
 //! Odd requests and odd maps each have a stated outcome.
 
 use throng::glam::{Affine2, Vec2, ivec2, vec2};
+use throng::internal::*;
 use throng::*;
 
 use crate::scene::*;
 
 #[test]
 fn a_start_that_is_the_goal_gives_a_route_of_one_tile() {
-    let route = Scene::new(".").find(Request::between_tiles(ivec2(0, 0), ivec2(0, 0))).unwrap();
+    let route =
+        Scene::new(".").find(RouteRequest::between_tiles(ivec2(0, 0), ivec2(0, 0))).unwrap();
     assert_eq!(route.tiles().collect::<Vec<_>>(), [ivec2(0, 0)]);
     assert_eq!((route.waypoints(), route.cost()), (&[vec2(0.5, 0.5)][..], 0.0));
 }
@@ -18,19 +20,25 @@ fn each_bad_request_names_its_fault() {
     let scene = Scene::new("S#G/...");
     let (open, wall, good) = (vec2(0.5, 0.5), vec2(1.5, 0.5), scene.request());
     for (request, error) in [
-        (Request::new(wall, open), StartBlocked),
-        (Request::new(open, wall), GoalBlocked),
-        (Request::new(vec2(-0.01, 0.5), open), StartOutside),
-        (Request::new(Vec2::MIN, open).for_agent(), StartOutside),
-        (Request::new(open, vec2(3.0, 0.5)), GoalOutside),
-        (Request::new(open, Vec2::MAX), GoalOutside),
-        (Request::new(Vec2::NAN, open), InvalidPoint),
-        (Request::new(open, Vec2::INFINITY).or_nearest(), InvalidPoint),
+        (RouteRequest::new(wall, open), StartBlocked),
+        (RouteRequest::new(open, wall), GoalBlocked),
+        (RouteRequest::new(vec2(-0.01, 0.5), open), StartOutside),
+        (RouteRequest::new(Vec2::MIN, open).for_agent(), StartOutside),
+        (RouteRequest::new(open, vec2(3.0, 0.5)), GoalOutside),
+        (RouteRequest::new(open, Vec2::MAX), GoalOutside),
+        (RouteRequest::new(Vec2::NAN, open), InvalidPoint),
+        (RouteRequest::new(open, Vec2::INFINITY).or_nearest(), InvalidPoint),
         (good.clone().with_radius(-0.1), InvalidRadius),
         (good.clone().with_radius(4.01), InvalidRadius),
         (good.clone().with_radius(f32::NAN), InvalidRadius),
-        (good.clone().with_method(Method::A_STAR.with_weight(0.5)), InvalidWeight),
-        (good.clone().with_method(Method::A_STAR.with_weight(f32::NAN)), InvalidWeight),
+        (
+            good.clone().with_method(Method::A_STAR.with_heuristic_weight(0.5)),
+            InvalidHeuristicWeight,
+        ),
+        (
+            good.clone().with_method(Method::A_STAR.with_heuristic_weight(f32::NAN)),
+            InvalidHeuristicWeight,
+        ),
     ] {
         assert_eq!(scene.find(request.clone()), Err(error), "{request:?}");
     }
@@ -66,10 +74,26 @@ fn the_longest_and_dearest_corridors_are_priced_exactly() {
         for i in 0..4096 {
             grid.set(ivec2(i, i).min(size - 1), Terrain::cost(256.0)).unwrap();
         }
-        let request = Request::between_tiles(ivec2(0, 0), size - 1).with_radius(0.5);
-        let route = RouteFinder::default().find(&grid, request).unwrap();
+        let request = RouteRequest::between_tiles(ivec2(0, 0), size - 1).with_radius(0.5);
+        let route = Pathfinder::default().find(&grid, request).unwrap();
         assert_eq!((route.cost(), route.waypoints().len()), (4095.0 * 256.0, 2));
     }
+}
+
+#[test]
+fn the_costliest_legal_map_is_priced_exactly() {
+    const SIDE: i32 = Grid::MAX_SIDE as i32;
+    let mut grid = open_grid(Grid::MAX_SIDE, Grid::MAX_SIDE);
+    let gap_in = |row: i32| if row % 4 == 1 { SIDE - 1 } else { 0 };
+    for tile in (0..SIDE * SIDE).map(|i| ivec2(i % SIDE, i / SIDE)) {
+        let is_open = tile.y % 2 == 0 || tile.x == gap_in(tile.y);
+        grid.set(tile, if is_open { Terrain::cost(256.0) } else { Terrain::WALL }).unwrap();
+    }
+    // The corridor runs along every other row, and has one tile in each row between.
+    let steps = SIDE / 2 * (SIDE + 1) - 1;
+    let request = RouteRequest::between_tiles(ivec2(0, 0), ivec2(0, SIDE - 1));
+    let route = Pathfinder::default().find(&grid, request).unwrap();
+    assert_eq!((route.cost(), route.tiles().count() as i32), (f64::from(steps) * 256.0, steps + 1));
 }
 
 #[test]
@@ -95,7 +119,7 @@ fn a_partial_route_goes_towards_a_goal_in_a_wall_or_off_the_map() {
     for (goal, end) in
         [(vec2(4.5, 0.5), ivec2(3, 0)), (vec2(90.0, 1.5), ivec2(4, 1)), (Vec2::MAX, ivec2(4, 1))]
     {
-        let route = scene.find(Request::new(vec2(0.5, 0.5), goal).or_nearest()).unwrap();
+        let route = scene.find(RouteRequest::new(vec2(0.5, 0.5), goal).or_nearest()).unwrap();
         assert_eq!((route.tiles().last(), route.is_partial()), (Some(end), true));
     }
 }
@@ -104,16 +128,17 @@ fn a_partial_route_goes_towards_a_goal_in_a_wall_or_off_the_map() {
 fn a_partial_route_does_not_flood_a_big_map() {
     let mut grid = open_grid(1024, 1024);
     grid.set(ivec2(520, 500), Terrain::WALL).unwrap();
-    let mut finder = RouteFinder::default();
-    let route =
-        finder.find(&grid, Request::between_tiles(ivec2(500, 500), ivec2(520, 500)).or_nearest());
+    let mut finder = Pathfinder::default();
+    let route = finder
+        .find(&grid, RouteRequest::between_tiles(ivec2(500, 500), ivec2(520, 500)).or_nearest());
     assert_eq!(route.unwrap().tiles().last(), Some(ivec2(519, 500)));
     assert!(finder.expanded() < 100);
 }
 
 #[test]
 fn an_end_against_a_wall_moves_clear_of_it() {
-    let route = Scene::new("...#").find(Request::new(vec2(0.1, 0.5), vec2(2.95, 0.5))).unwrap();
+    let route =
+        Scene::new("...#").find(RouteRequest::new(vec2(0.1, 0.5), vec2(2.95, 0.5))).unwrap();
     let &[start, goal] = route.waypoints() else { panic!("one leg, not {route:?}") };
     assert!(start.abs_diff_eq(vec2(0.3, 0.5), 1e-3) && goal.abs_diff_eq(vec2(2.7, 0.5), 1e-3));
 }

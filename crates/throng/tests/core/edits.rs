@@ -16,7 +16,7 @@ const TWO_WAYS: &str = "S......G/.######./........";
 fn a_wall_built_at_any_moment_of_a_search_is_gone_round() {
     for slices in 1.. {
         let mut scene = Scene::new(TWO_WAYS);
-        let mut finder = RouteFinder::default();
+        let mut finder = Pathfinder::default();
         finder.start(scene.request());
         if (0..slices).any(|_| finder.resume(&scene.grid, &mut Work::units(1)).is_ready()) {
             assert!(slices > 4);
@@ -31,7 +31,7 @@ fn a_wall_built_at_any_moment_of_a_search_is_gone_round() {
 #[test]
 fn an_agent_gets_its_blocked_route_at_once() {
     let mut scene = Scene::new(TWO_WAYS);
-    let mut finder = RouteFinder::default();
+    let mut finder = Pathfinder::default();
     finder.start(scene.request().for_agent());
     finder.resume_search(&scene.grid, &mut Work::unlimited());
     scene.set(ivec2(5, 0), Terrain::WALL);
@@ -45,7 +45,7 @@ fn a_gate_that_opens_behind_a_search_is_found() {
     for toggles in [0, 5000] {
         for method in [Method::AUTO, Method::A_STAR, Method::WALL_HUG] {
             let mut scene = Scene::new("....#.../...S#G../....#.../....#...");
-            let mut finder = RouteFinder::default();
+            let mut finder = Pathfinder::default();
             finder.start(scene.request().with_method(method));
             // Far enough to have passed the gate, and not so far as to have given up.
             for _ in 0..if method == Method::AUTO { 1 } else { 14 } {
@@ -62,8 +62,8 @@ fn a_gate_that_opens_behind_a_search_is_found() {
 
 #[test]
 fn a_search_that_is_handed_another_grid_starts_again_on_it() {
-    let request = Request::between_tiles(ivec2(0, 0), ivec2(2, 2)).with_method(Method::A_STAR);
-    let mut finder = RouteFinder::default();
+    let request = RouteRequest::between_tiles(ivec2(0, 0), ivec2(2, 2)).with_method(Method::A_STAR);
+    let mut finder = Pathfinder::default();
     finder.start(request);
     assert!(finder.resume(&serpentine(201), &mut Work::units(60)).is_pending());
     assert_near(finish(&mut finder, &open_grid(3, 3), 1).unwrap().cost(), 2.828);
@@ -72,8 +72,8 @@ fn a_search_that_is_handed_another_grid_starts_again_on_it() {
 #[test]
 fn an_edit_restarts_no_search_that_can_still_reach_its_goal() {
     let mut grid = serpentine(41);
-    let mut finder = RouteFinder::default();
-    finder.start(Request::between_tiles(ivec2(0, 0), ivec2(0, 38)));
+    let mut finder = Pathfinder::default();
+    finder.start(RouteRequest::between_tiles(ivec2(0, 0), ivec2(0, 38)));
     for (step, terrain) in (1..20).zip([Terrain::OPEN, Terrain::WALL].into_iter().cycle()) {
         grid.set(ivec2(5, 1), terrain).unwrap();
         finder.step(&grid);
@@ -88,7 +88,7 @@ proptest! {
     fn searches_end_under_constant_edits_and_fail_only_in_truth(mut scene in any_scene(), seed: u64, method in 0..3usize) {
         let mut rng = StdRng::seed_from_u64(seed);
         let size = scene.grid.size().as_ivec2();
-        let mut finder = RouteFinder::default();
+        let mut finder = Pathfinder::default();
         finder.start(scene.request().with_method([Method::AUTO, Method::A_STAR, Method::WALL_HUG][method]));
         let outcome = (0..20_000).find_map(|_| {
             let tile = ivec2(rng.random_range(0..size.x), rng.random_range(0..size.y));

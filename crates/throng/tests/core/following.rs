@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use throng::glam::{Vec2, ivec2, vec2};
+use throng::internal::*;
 use throng::*;
 
 use crate::reference::*;
@@ -40,7 +41,7 @@ fn a_route_out_of_sight_cannot_be_joined() {
 #[test]
 fn a_start_beside_a_corner_does_not_step_back_to_its_centre() {
     let scene = Scene::new("..../.###");
-    let route = scene.find(Request::new(vec2(0.69, 0.99), vec2(3.5, 0.5))).unwrap();
+    let route = scene.find(RouteRequest::new(vec2(0.69, 0.99), vec2(3.5, 0.5))).unwrap();
     assert!(route.waypoints().is_sorted_by(|a, b| a.x <= b.x), "{:?}", route.waypoints());
 }
 
@@ -48,7 +49,7 @@ fn a_start_beside_a_corner_does_not_step_back_to_its_centre() {
 fn a_start_that_is_clear_of_a_corner_stays_where_it_is() {
     let start = vec2(0.76, 0.8);
     assert_eq!(
-        Scene::new("../.#").find(Request::new(start, vec2(1.5, 0.5))).unwrap().waypoints()[0],
+        Scene::new("../.#").find(RouteRequest::new(start, vec2(1.5, 0.5))).unwrap().waypoints()[0],
         start
     );
 }

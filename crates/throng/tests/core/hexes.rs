@@ -2,6 +2,7 @@
 
 use rand::prelude::*;
 use throng::glam::{IVec2, Vec2, ivec2, uvec2, vec2};
+use throng::internal::*;
 use throng::*;
 
 use crate::honeycomb::*;
@@ -9,8 +10,8 @@ use crate::scene::{EXACT, assert_near, finish};
 
 const MIXED: [Terrain; 3] = [Terrain::cost(3.0), Terrain::cost(0.5), Terrain::breakable(4.0)];
 
-fn between(start: IVec2, goal: IVec2) -> Request {
-    Request::new(centre(start), centre(goal))
+fn between(start: IVec2, goal: IVec2) -> RouteRequest {
+    RouteRequest::new(centre(start), centre(goal))
 }
 
 fn length(line: &[Vec2]) -> f32 {
@@ -31,12 +32,12 @@ fn a_point_is_in_the_hex_with_the_nearest_centre() {
 
 #[test]
 fn every_search_agrees_with_dijkstra_for_each_width_with_and_without_tables() {
-    let mut finder = RouteFinder::default();
+    let mut finder = Pathfinder::default();
     for seed in 0..240 {
         let mut comb = Comb::new(seed, &MIXED[..seed as usize / 4 % 4]);
         let (width, radius) = [(1, 0.3), (1, 0.5), (2, 0.9), (1, 0.0), (3, 1.2)][seed as usize % 5];
-        let outlook = comb.grid.outlook(&Profile::default(), radius).unwrap();
-        let shift = outlook.centre(IVec2::ZERO) - centre(IVec2::ZERO);
+        let view = comb.grid.view_for(&Profile::default(), radius).unwrap();
+        let shift = view.centre(IVec2::ZERO) - centre(IVec2::ZERO);
         if seed % 3 > 0 {
             comb.grid.upkeep(&mut Work::unlimited());
             (0..20).for_each(|_| comb.edit());
@@ -50,7 +51,8 @@ fn every_search_agrees_with_dijkstra_for_each_width_with_and_without_tables() {
             continue;
         }
         let best = dijkstra(grid, start, width).get(&goal).copied();
-        let request = Request::new(centre(start) + shift, centre(goal) + shift).with_radius(radius);
+        let request =
+            RouteRequest::new(centre(start) + shift, centre(goal) + shift).with_radius(radius);
         for method in EXACT.into_iter().chain([Method::WALL_HUG]) {
             let request = request.clone().with_method(method);
             let outcome = finder.find(grid, request.clone());
@@ -72,7 +74,7 @@ fn every_search_agrees_with_dijkstra_for_each_width_with_and_without_tables() {
 fn landmarks_spare_most_of_a_search_round_a_long_wall() {
     let mut grid = Grid::new(96, 96, Topology::HEX).unwrap();
     (0..90).for_each(|y| grid.set(ivec2(48, y), Terrain::WALL).unwrap());
-    let mut finder = RouteFinder::default();
+    let mut finder = Pathfinder::default();
     let [plain, guided] = [0, u64::MAX].map(|upkeep| {
         grid.upkeep(&mut Work::units(upkeep));
         finder.find(&grid, between(ivec2(40, 5), ivec2(56, 5))).unwrap();
@@ -90,8 +92,8 @@ fn smoothed_routes_keep_clear_cost_no_more_and_can_be_walked() {
         let [start, goal] = tiles.map(|tile| comb.point_in(tile));
         let (grid, radius) = (&comb.grid, [0.0, 0.1, 0.3, 0.5, 0.24][seed as usize % 5]);
         let method = if seed % 7 == 0 { Method::WALL_HUG } else { Method::AUTO };
-        let request = Request::new(start, goal).with_radius(radius).with_method(method);
-        let Ok(route) = RouteFinder::default().find(grid, request) else { continue };
+        let request = RouteRequest::new(start, goal).with_radius(radius).with_method(method);
+        let Ok(route) = Pathfinder::default().find(grid, request) else { continue };
         found += 1;
         let line = route.waypoints();
         let ends = [line[0], line[line.len() - 1]];
@@ -116,7 +118,7 @@ fn smoothed_routes_keep_clear_cost_no_more_and_can_be_walked() {
 #[test]
 fn a_route_is_straight_in_the_open_and_taut_round_a_wall() {
     let mut grid = Grid::new(40, 40, Topology::HEX).unwrap();
-    let find = |grid: &Grid, request| RouteFinder::default().find(grid, request).unwrap();
+    let find = |grid: &Grid, request| Pathfinder::default().find(grid, request).unwrap();
     assert_eq!(find(&grid, between(ivec2(2, 3), ivec2(30, 21))).waypoints().len(), 2);
 
     (0..=25).for_each(|x| grid.set(ivec2(x, 20), Terrain::WALL).unwrap());
@@ -140,14 +142,18 @@ fn regions_cuts_and_partial_routes_are_exact_under_edits() {
             let reached = dijkstra(&comb.grid, start, 1);
             for _ in 0..40 {
                 let tile = comb.any_tile();
-                let truth = if reached.contains_key(&tile) { Reach::Yes } else { Reach::No };
+                let truth =
+                    if reached.contains_key(&tile) { Reachability::Yes } else { Reachability::No };
                 let answer = comb.grid.can_reach(start, tile);
-                assert!(answer == truth || round == 1 && answer == Reach::Unknown, "seed {seed}");
+                assert!(
+                    answer == truth || round == 1 && answer == Reachability::Unknown,
+                    "seed {seed}"
+                );
             }
 
             let goal = comb.any_tile() + ivec2(-3, 2);
             let request = between(start, goal).or_nearest();
-            let end = RouteFinder::default().find(&comb.grid, request).unwrap().tiles().last();
+            let end = Pathfinder::default().find(&comb.grid, request).unwrap().tiles().last();
             let gap = |tile: IVec2| centre(tile).distance(centre(goal));
             assert!(
                 reached.keys().all(|&tile| gap(end.unwrap()) < gap(tile) + 1e-3),
@@ -155,19 +161,19 @@ fn regions_cuts_and_partial_routes_are_exact_under_edits() {
             );
 
             let tiles = Vec::from_iter(
-                RouteFinder::default()
-                    .range(&comb.grid, between(start, start), 90.0)
+                Pathfinder::default()
+                    .move_range(&comb.grid, between(start, start), 90.0)
                     .unwrap()
                     .tiles(),
             );
             let [(far, cost), (site, _)] = [(); 2].map(|()| *tiles.choose(&mut comb.rng).unwrap());
             assert_near(cost, reached[&far]);
             let hut = Footprint::new(site, uvec2(1, 1), Terrain::WALL);
-            let outlook = comb.grid.outlook(&Profile::default(), 0.3).unwrap();
+            let view = comb.grid.view_for(&Profile::default(), 0.3).unwrap();
             let mut built = comb.grid.clone();
             built.set(site, Terrain::WALL).unwrap();
             let is_cut = site == start || !dijkstra(&built, start, 1).contains_key(&far);
-            assert_eq!(outlook.would_cut(hut, [centre(far)], centre(start)), is_cut, "seed {seed}");
+            assert_eq!(view.would_cut(hut, [centre(far)], centre(start)), is_cut, "seed {seed}");
         }
     }
 }
@@ -182,7 +188,7 @@ fn a_building_is_reached_from_just_the_hexes_beside_it() {
     for start in (0..14 * 14).map(|i| ivec2(i % 14, i / 14) + 1).filter(|&it| grid.is_open(it)) {
         assert_eq!(target.is_reached_from(&grid, centre(start), 0.3), is_beside(start), "{start}");
         let route =
-            RouteFinder::default().find(&grid, Request::new(centre(start), target.in_sight()));
+            Pathfinder::default().find(&grid, RouteRequest::new(centre(start), target.in_sight()));
         let inland = dijkstra(&grid, start, 1)
             .into_iter()
             .filter(|(it, _)| it.min_element() > 0 && it.max_element() < 15);

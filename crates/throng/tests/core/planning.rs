@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use rand::prelude::*;
 use throng::glam::{IVec2, ivec2};
+use throng::internal::*;
 use throng::*;
 
 use crate::desk::*;
@@ -12,9 +13,9 @@ use crate::scene::*;
 const LONG: [IVec2; 2] = [ivec2(0, 0), ivec2(0, 100)];
 const SHORT: [IVec2; 2] = [ivec2(0, 0), ivec2(5, 0)];
 
-fn request([start, goal]: [IVec2; 2]) -> Request {
+fn request([start, goal]: [IVec2; 2]) -> RouteRequest {
     // Plain A*, since jumps would make every search here a short one.
-    Request::between_tiles(start, goal).with_method(Method::A_STAR)
+    RouteRequest::between_tiles(start, goal).with_method(Method::A_STAR)
 }
 
 #[test]
@@ -28,7 +29,7 @@ fn any_budget_above_zero_gives_the_same_routes() {
         let mut game = Game::new();
         game.ask(0..6, request(LONG));
         assert_eq!(game.drain(budget).len(), 6);
-        let expected = RouteFinder::default().find(game.maps.grid.as_ref().unwrap(), request(LONG));
+        let expected = Pathfinder::default().find(game.maps.grid.as_ref().unwrap(), request(LONG));
         assert!(game.maps.answers.iter().all(|answer| answer.outcome == expected));
     }
 }
@@ -183,7 +184,7 @@ fn every_request_ends_exactly_once_and_a_run_repeats() {
                     .unwrap(),
                 _ => _ = game.tick(Budget::work(rng.random_range(0..400))),
             }
-            let Totals { submitted, routed, failed, cancelled, .. } = game.planner.totals();
+            let RequestTotals { submitted, routed, failed, cancelled, .. } = game.planner.totals();
             assert_eq!(submitted, routed + failed + cancelled + game.planner.depth() as u64);
             assert_eq!(routed + failed, game.maps.answers.len() as u64);
         }

@@ -14,7 +14,7 @@ fn any_method() -> impl Strategy<Value = Method> {
         Method::A_STAR,
         Method::WALL_HUG,
         manhattan,
-        Method::A_STAR.with_weight(3.0),
+        Method::A_STAR.with_heuristic_weight(3.0),
     ])
 }
 
@@ -31,7 +31,7 @@ proptest! {
             scene.grid.upkeep(&mut Work::unlimited());
         }
         let best = dijkstra(&scene.grid, scene.start).get(&scene.goal).copied();
-        let mut finder = RouteFinder::default();
+        let mut finder = Pathfinder::default();
         for method in EXACT {
             let outcome = finder.find(&scene.grid, scene.request().with_method(method));
             let Some(best) = best else {
@@ -58,7 +58,7 @@ proptest! {
     #[test]
     fn a_weight_bounds_the_cost(scene in any_scene(), weight in 1.0..3.0f32) {
         if let Some(best) = dijkstra(&scene.grid, scene.start).get(&scene.goal) {
-            let route = scene.find(scene.request().with_method(Method::A_STAR.with_weight(weight))).unwrap();
+            let route = scene.find(scene.request().with_method(Method::A_STAR.with_heuristic_weight(weight))).unwrap();
             prop_assert!(route.cost() <= best * f64::from(weight) + 1e-3);
         }
     }
@@ -70,7 +70,7 @@ proptest! {
         radius in prop_oneof![Just(0.5), 0.0..0.5f32],
         offsets in prop_oneof![Just([Vec2::splat(0.5); 2]), [any_offset(), any_offset()]],
     ) {
-        let request = Request::new(scene.start.as_vec2() + offsets[0], scene.goal.as_vec2() + offsets[1]);
+        let request = RouteRequest::new(scene.start.as_vec2() + offsets[0], scene.goal.as_vec2() + offsets[1]);
         if let Ok(route) = scene.find(request.with_method(method).with_radius(radius)) {
             let points = route.waypoints();
             let (first, last) = (points[0], points[points.len() - 1]);
@@ -85,7 +85,7 @@ proptest! {
     #[test]
     fn slicing_never_changes_a_route(scene in any_scene(), method in any_method(), slice in 1..40u64) {
         let request = scene.request().with_method(method).or_nearest();
-        let mut finder = RouteFinder::default();
+        let mut finder = Pathfinder::default();
         let whole = finder.find(&scene.grid, request.clone());
         finder.start(request);
         prop_assert_eq!(finish(&mut finder, &scene.grid, slice), whole);
@@ -104,7 +104,7 @@ proptest! {
         let ranks = reachable.iter().map(|(tile, &cost)| (tile.distance_squared(goal), cost));
         let (distance, cost) = ranks.min_by(|a, b| a.partial_cmp(b).unwrap()).unwrap();
 
-        let route = scene.find(Request::between_tiles(scene.start, goal).or_nearest()).unwrap();
+        let route = scene.find(RouteRequest::between_tiles(scene.start, goal).or_nearest()).unwrap();
         prop_assert_eq!(route.tiles().last().unwrap().distance_squared(goal), distance);
         prop_assert_eq!(route.is_partial(), distance > 0);
         assert_near(route.cost(), cost);

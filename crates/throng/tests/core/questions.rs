@@ -27,7 +27,7 @@ fn nonsense_has_no_answer() {
         assert_eq!(grid.nearest_open(point, 100), None);
     }
     assert_eq!(grid.random_reachable(ivec2(i32::MIN, i32::MAX), u32::MAX, 0), None);
-    assert_eq!(grid.can_reach(ivec2(0, 0), ivec2(i32::MAX, -1)), Reach::No);
+    assert_eq!(grid.can_reach(ivec2(0, 0), ivec2(i32::MAX, -1)), Reachability::No);
 }
 
 #[test]

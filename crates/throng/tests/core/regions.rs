@@ -11,17 +11,17 @@ use crate::scene::*;
 fn a_new_wall_is_unknown_until_upkeep_and_a_new_gate_is_known_at_once() {
     let mut scene = Scene::new("S.#.G/.....");
     let reach = |scene: &Scene| scene.grid.can_reach(scene.start, scene.goal);
-    assert_eq!(reach(&scene), Reach::Unknown);
+    assert_eq!(reach(&scene), Reachability::Unknown);
     scene.grid.upkeep(&mut Work::unlimited());
-    assert_eq!(reach(&scene), Reach::Yes);
+    assert_eq!(reach(&scene), Reachability::Yes);
 
     scene.set(ivec2(2, 1), Terrain::WALL);
-    assert_eq!(reach(&scene), Reach::Unknown);
+    assert_eq!(reach(&scene), Reachability::Unknown);
     scene.grid.upkeep(&mut Work::unlimited());
-    assert_eq!(reach(&scene), Reach::No);
+    assert_eq!(reach(&scene), Reachability::No);
 
     scene.set(ivec2(2, 0), Terrain::OPEN);
-    assert_eq!(reach(&scene), Reach::Yes);
+    assert_eq!(reach(&scene), Reachability::Yes);
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn a_split_is_found_even_if_the_map_changes_after_every_step_of_upkeep() {
         grid.set(ivec2(10, 0), terrain).unwrap();
         grid.upkeep(&mut Work::units(1));
     }
-    assert_eq!(grid.can_reach(ivec2(0, 0), ivec2(199, 0)), Reach::No);
+    assert_eq!(grid.can_reach(ivec2(0, 0), ivec2(199, 0)), Reachability::No);
 }
 
 #[test]
@@ -56,9 +56,9 @@ fn a_lone_tile_can_be_toggled_for_ever() {
     for terrain in [Terrain::WALL, Terrain::OPEN].repeat(70_000) {
         scene.set(ivec2(2, 1), terrain);
     }
-    assert_eq!(scene.grid.can_reach(scene.start, ivec2(2, 1)), Reach::No);
+    assert_eq!(scene.grid.can_reach(scene.start, ivec2(2, 1)), Reachability::No);
     scene.set(ivec2(1, 1), Terrain::OPEN);
-    assert_ne!(scene.grid.can_reach(scene.start, ivec2(2, 1)), Reach::No);
+    assert_ne!(scene.grid.can_reach(scene.start, ivec2(2, 1)), Reachability::No);
 }
 
 #[test]
@@ -85,10 +85,10 @@ fn regions_agree_with_a_flood_under_edits_and_patchy_upkeep() {
             for to in (0..size.x * size.y).map(|i| ivec2(i % size.x, i / size.x)) {
                 let is_joined = grid.is_open(from) && flood.contains_key(&to);
                 match grid.can_reach(from, to) {
-                    Reach::Unknown => assert!(grid.needs_upkeep()),
+                    Reachability::Unknown => assert!(grid.needs_upkeep()),
                     reach => {
                         assert_eq!(
-                            reach == Reach::Yes,
+                            reach == Reachability::Yes,
                             is_joined,
                             "seed {seed}, round {round}: {from} to {to}"
                         );

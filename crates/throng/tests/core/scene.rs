@@ -69,12 +69,12 @@ impl Scene {
         self.grid.set(tile, terrain).unwrap();
     }
 
-    pub fn request(&self) -> Request {
-        Request::between_tiles(self.start, self.goal)
+    pub fn request(&self) -> RouteRequest {
+        RouteRequest::between_tiles(self.start, self.goal)
     }
 
-    pub fn find(&self, request: Request) -> Result<Route, PathError> {
-        RouteFinder::default().find(&self.grid, request)
+    pub fn find(&self, request: RouteRequest) -> Result<Route, PathError> {
+        Pathfinder::default().find(&self.grid, request)
     }
 }
 
@@ -94,7 +94,7 @@ pub fn serpentine(side: i32) -> Grid {
     grid
 }
 
-pub fn finish(finder: &mut RouteFinder, grid: &Grid, slice: u64) -> Result<Route, PathError> {
+pub fn finish(finder: &mut Pathfinder, grid: &Grid, slice: u64) -> Result<Route, PathError> {
     loop {
         if let Poll::Ready(outcome) = finder.resume(grid, &mut Work::units(slice)) {
             return outcome;

@@ -31,8 +31,8 @@ fn the_textbook_map_costs_what_the_textbook_says() {
 
 #[test]
 fn a_diagonal_is_root_two_to_one_part_in_a_million() {
-    let route = RouteFinder::default()
-        .find(&open_grid(2, 2), Request::between_tiles(ivec2(0, 0), ivec2(1, 1)));
+    let route = Pathfinder::default()
+        .find(&open_grid(2, 2), RouteRequest::between_tiles(ivec2(0, 0), ivec2(1, 1)));
     assert!((route.unwrap().cost() / std::f64::consts::SQRT_2 - 1.0).abs() < 1e-6);
 }
 
@@ -44,7 +44,7 @@ fn a_hopeless_request_fails_without_a_search() {
     }
     grid.upkeep(&mut Work::unlimited());
     let (mut finder, request) =
-        (RouteFinder::default(), Request::between_tiles(ivec2(0, 0), ivec2(3, 2)));
+        (Pathfinder::default(), RouteRequest::between_tiles(ivec2(0, 0), ivec2(3, 2)));
     assert_eq!(finder.find(&grid, request.clone()), Err(PathError::Unreachable));
     assert_eq!(finder.expanded(), 0);
 
@@ -90,9 +90,9 @@ fn wall_hugging_leaves_a_walled_yard_by_the_gate_behind_it() {
         }
     }
     let request =
-        Request::between_tiles(ivec2(20, 20), ivec2(38, 20)).with_method(Method::WALL_HUG);
+        RouteRequest::between_tiles(ivec2(20, 20), ivec2(38, 20)).with_method(Method::WALL_HUG);
     assert!(
-        RouteFinder::default()
+        Pathfinder::default()
             .find(&grid, request)
             .unwrap()
             .tiles()
@@ -118,11 +118,11 @@ fn costly_tiles_are_avoided_by_the_search_and_by_smoothing() {
 
 #[test]
 fn open_ground_is_crossed_in_one_leg_and_at_most_one_expansion_a_tile() {
-    let mut finder = RouteFinder::default();
+    let mut finder = Pathfinder::default();
     let (start, goal) = (vec2(3.2, 7.9), vec2(290.5, 120.1));
     for (method, most_expanded) in [(Method::A_STAR, 288), (Method::AUTO, 9)] {
         let route = finder
-            .find(&open_grid(300, 300), Request::new(start, goal).with_method(method))
+            .find(&open_grid(300, 300), RouteRequest::new(start, goal).with_method(method))
             .unwrap();
         assert_eq!(route.waypoints(), [start, goal]);
         assert!(finder.expanded() <= most_expanded);
@@ -136,13 +136,16 @@ fn a_weight_opens_fewer_tiles() {
         grid.set(ivec2(50, y), Terrain::WALL).unwrap();
     }
     let expanded = |method| {
-        let mut finder = RouteFinder::default();
+        let mut finder = Pathfinder::default();
         finder
-            .find(&grid, Request::between_tiles(ivec2(0, 50), ivec2(99, 50)).with_method(method))
+            .find(
+                &grid,
+                RouteRequest::between_tiles(ivec2(0, 50), ivec2(99, 50)).with_method(method),
+            )
             .unwrap();
         finder.expanded()
     };
-    assert!(expanded(Method::A_STAR.with_weight(2.0)) < expanded(Method::A_STAR) / 2);
+    assert!(expanded(Method::A_STAR.with_heuristic_weight(2.0)) < expanded(Method::A_STAR) / 2);
     assert!(expanded(Method::WALL_HUG) < expanded(Method::A_STAR) / 2);
     assert!(expanded(Method::A_STAR) < expanded(Method::a_star(Heuristic::Euclidean)));
     assert!(
@@ -160,8 +163,8 @@ fn a_search_with_tens_of_thousands_of_open_tiles_is_still_exact() {
         grid.set(tile, Terrain::cost(200.0 + (tile.x * tile.y % 56) as f32)).unwrap();
     }
     let (start, goal) = (ivec2(0, 120), ivec2(239, 239));
-    let mut finder = RouteFinder::default();
-    let route = finder.find(&grid, Request::between_tiles(start, goal)).unwrap();
+    let mut finder = Pathfinder::default();
+    let route = finder.find(&grid, RouteRequest::between_tiles(start, goal)).unwrap();
     assert!(finder.visits().filter(|visit| !visit.is_closed).count() > 10_000);
     assert_near(route.cost(), dijkstra(&grid, start)[&goal]);
 }

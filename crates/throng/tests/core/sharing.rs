@@ -25,7 +25,7 @@ fn town() -> Grid {
 fn ask_from_all_over(game: &mut Game, keys: std::ops::Range<u32>, goal: impl Fn(u32) -> IVec2) {
     for key in keys {
         let start = ivec2((key * 37) as i32 % SIDE, key as i32 % 20 * 8);
-        game.ask([key], Request::between_tiles(start, goal(key)));
+        game.ask([key], RouteRequest::between_tiles(start, goal(key)));
     }
 }
 
@@ -165,13 +165,13 @@ fn a_group_takes_one_search() {
     (0..50).for_each(|y| grid.set(ivec2(30, y), Terrain::WALL).unwrap());
     for key in 0..49 {
         let offset = ivec2(key as i32 % 7, key as i32 / 7);
-        game.ask([key], Request::between_tiles(offset + 5, offset + ivec2(45, 5)).in_group(7));
+        game.ask([key], RouteRequest::between_tiles(offset + 5, offset + ivec2(45, 5)).in_group(7));
     }
     game.drain(Budget::work(50));
     assert_eq!(game.planner.totals().shared, 48);
     for answer in &game.maps.answers {
         let alone =
-            RouteFinder::default().find(game.maps.grid.as_ref().unwrap(), answer.request.clone());
+            Pathfinder::default().find(game.maps.grid.as_ref().unwrap(), answer.request.clone());
         assert!(length(answer.outcome.as_ref().unwrap()) < 1.01 * length(&alone.unwrap()));
     }
 }

@@ -8,7 +8,7 @@ use crate::scene::*;
 #[test]
 fn the_first_step_shows_the_textbooks_numbers() {
     let scene = Scene::with_topology("......./...#.../.S.#.G./...#.../.......", Topology::TEXTBOOK);
-    let mut finder = RouteFinder::default();
+    let mut finder = Pathfinder::default();
     finder.start(scene.request().with_method(Method::a_star(Heuristic::Manhattan)));
     assert!(!finder.step(&scene.grid));
 
@@ -25,10 +25,12 @@ fn the_first_step_shows_the_textbooks_numbers() {
 #[test]
 fn each_step_closes_the_open_tile_with_the_lowest_f() {
     let scene = Scene::new("S..3...r./.##3.#.r./..93.#.../.r...#.#G");
-    for method in
-        [Method::A_STAR, Method::A_STAR.with_weight(9.0), Method::a_star(Heuristic::Euclidean)]
-    {
-        let mut finder = RouteFinder::default();
+    for method in [
+        Method::A_STAR,
+        Method::A_STAR.with_heuristic_weight(9.0),
+        Method::a_star(Heuristic::Euclidean),
+    ] {
+        let mut finder = Pathfinder::default();
         finder.start(scene.request().with_method(method));
         let mut is_over = finder.step(&scene.grid);
         while !is_over {
@@ -50,7 +52,7 @@ fn each_step_closes_the_open_tile_with_the_lowest_f() {
 #[test]
 fn wall_hugging_opens_one_tile_in_the_open_and_all_four_by_a_wall() {
     let scene = Scene::new("........./........./.S...#.G./........./.........");
-    let mut finder = RouteFinder::default();
+    let mut finder = Pathfinder::default();
     finder.start(scene.request().with_method(Method::WALL_HUG));
     let counts = [(); 3].map(|()| {
         finder.step(&scene.grid);
@@ -62,9 +64,9 @@ fn wall_hugging_opens_one_tile_in_the_open_and_all_four_by_a_wall() {
 #[test]
 fn no_slice_runs_far_over_its_allowance() {
     let grid = serpentine(301);
-    let mut finder = RouteFinder::default();
+    let mut finder = Pathfinder::default();
     for method in [Method::A_STAR, Method::WALL_HUG] {
-        finder.start(Request::between_tiles(ivec2(0, 0), ivec2(300, 300)).with_method(method));
+        finder.start(RouteRequest::between_tiles(ivec2(0, 0), ivec2(300, 300)).with_method(method));
         let mut is_done = false;
         while !is_done {
             let mut work = Work::units(10);

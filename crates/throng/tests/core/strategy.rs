@@ -50,9 +50,9 @@ fn a_big_agent_passes_each_gap_as_wide_as_itself_and_no_narrower() {
         (0..30)
             .filter(|y| !(3..3 + gap).contains(y))
             .for_each(|y| grid.set(ivec2(15, y), Terrain::WALL).unwrap());
-        let request =
-            Request::between_tiles(ivec2(0, 29), ivec2(29, 29)).with_radius(width as f32 / 2.0);
-        assert_eq!(RouteFinder::default().find(&grid, request).is_ok(), width <= gap);
+        let request = RouteRequest::between_tiles(ivec2(0, 29), ivec2(29, 29))
+            .with_radius(width as f32 / 2.0);
+        assert_eq!(Pathfinder::default().find(&grid, request).is_ok(), width <= gap);
     }
 }
 
@@ -98,7 +98,8 @@ fn smoothing_keeps_out_of_zones() {
 #[test]
 fn an_archer_shoots_across_a_river_but_not_through_a_wall() {
     let mut scene = Scene::new("S.#G/....");
-    let shot = Request::new(vec2(0.5, 0.5), Target::point(vec2(3.5, 0.5)).within(3.0).in_sight());
+    let shot =
+        RouteRequest::new(vec2(0.5, 0.5), Target::point(vec2(3.5, 0.5)).within(3.0).in_sight());
     assert!(scene.find(shot.clone()).unwrap().cost() > 1.0);
     scene.set(ivec2(2, 0), Terrain::GAP);
     assert_eq!(scene.find(shot).unwrap().waypoints(), [vec2(0.5, 0.5)]);
@@ -111,10 +112,13 @@ fn targets_that_are_sealed_off_fail_without_a_flood_or_settle_for_nearest() {
     grid.set_footprint(1, keep).unwrap();
     grid.upkeep(&mut Work::unlimited());
     let (mut finder, hidden) =
-        (RouteFinder::default(), Target::point(vec2(304.5, 304.5)).within(3.0));
-    assert_eq!(finder.find(&grid, Request::new(Vec2::ONE, hidden)), Err(PathError::Unreachable));
+        (Pathfinder::default(), Target::point(vec2(304.5, 304.5)).within(3.0));
+    assert_eq!(
+        finder.find(&grid, RouteRequest::new(Vec2::ONE, hidden)),
+        Err(PathError::Unreachable)
+    );
     assert!(finder.expanded() < 20);
-    let route = finder.find(&grid, Request::new(Vec2::ONE, hidden).or_nearest()).unwrap();
+    let route = finder.find(&grid, RouteRequest::new(Vec2::ONE, hidden).or_nearest()).unwrap();
     assert_eq!(
         (route.is_partial(), route.tiles().last().unwrap().distance_squared(ivec2(304, 304))),
         (true, 25)
@@ -125,8 +129,8 @@ fn targets_that_are_sealed_off_fail_without_a_flood_or_settle_for_nearest() {
 fn a_far_link_that_is_no_help_hardly_widens_a_search() {
     let mut grid = open_grid(300, 300);
     grid.set_link(1, Link::two_way(ivec2(0, 299), ivec2(150, 299))).unwrap();
-    let mut finder = RouteFinder::default();
-    finder.find(&grid, Request::between_tiles(ivec2(0, 0), ivec2(200, 0))).unwrap();
+    let mut finder = Pathfinder::default();
+    finder.find(&grid, RouteRequest::between_tiles(ivec2(0, 0), ivec2(200, 0))).unwrap();
     assert!(finder.expanded() < 250);
 }
 
@@ -134,8 +138,8 @@ fn a_far_link_that_is_no_help_hardly_widens_a_search() {
 fn the_dearest_tolls_do_not_overflow() {
     let mut grid = open_grid(4096, 1);
     (1..4095).for_each(|x| grid.set(ivec2(x, 0), Terrain::breakable(65_535.0)).unwrap());
-    let route = RouteFinder::default()
-        .find(&grid, Request::between_tiles(ivec2(0, 0), ivec2(4095, 0)))
+    let route = Pathfinder::default()
+        .find(&grid, RouteRequest::between_tiles(ivec2(0, 0), ivec2(4095, 0)))
         .unwrap();
     assert_eq!((route.cost(), route.walls().len()), (4095.0 + 4094.0 * 65_535.0, 4094));
 }
@@ -188,12 +192,12 @@ fn requests_past_the_limits_are_refused() {
             good().with_profile(Profile::default().seeing(TerrainKind(200), Terrain::OPEN)),
             InvalidProfile,
         ),
-        (vec![Zone::default(); 9].into_iter().fold(good(), Request::with_zone), TooManyZones),
+        (vec![Zone::default(); 9].into_iter().fold(good(), RouteRequest::with_zone), TooManyZones),
     ] {
         assert_eq!(scene.find(request), Err(error));
     }
     assert_eq!(
-        RouteFinder::default().range(&scene.grid, good(), f32::NAN).err(),
+        Pathfinder::default().move_range(&scene.grid, good(), f32::NAN).err(),
         Some(InvalidLimit)
     );
 }

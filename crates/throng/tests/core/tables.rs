@@ -32,13 +32,13 @@ fn rooms(side: i32) -> Grid {
     grid
 }
 
-fn across_rooms() -> Request {
-    Request::between_tiles(ivec2(6, 6), ivec2(222, 198))
+fn across_rooms() -> RouteRequest {
+    RouteRequest::between_tiles(ivec2(6, 6), ivec2(222, 198))
 }
 
 /// The tiles that a request expands, having checked its cost against plain A*.
-fn expanded(grid: &Grid, request: Request) -> u32 {
-    let mut finder = RouteFinder::default();
+fn expanded(grid: &Grid, request: RouteRequest) -> u32 {
+    let mut finder = Pathfinder::default();
     let plain = finder.find(grid, request.clone().with_method(Method::A_STAR)).unwrap();
     assert_eq!(finder.find(grid, request).unwrap().cost(), plain.cost());
     finder.expanded()
@@ -46,7 +46,7 @@ fn expanded(grid: &Grid, request: Request) -> u32 {
 
 #[test]
 fn every_method_agrees_with_dijkstra_between_edits_however_far_the_tables_have_got() {
-    let mut finder = RouteFinder::default();
+    let mut finder = Pathfinder::default();
     for seed in 0..60 {
         let mut rng = StdRng::seed_from_u64(seed);
         let size = [
@@ -77,7 +77,7 @@ fn every_method_agrees_with_dijkstra_between_edits_however_far_the_tables_have_g
                 let (goal, method) =
                     (any_tile(&grid, &mut rng), *EXACT.get(index).unwrap_or(&Method::AUTO));
                 let route = finder
-                    .find(&grid, Request::between_tiles(start, goal).with_method(method))
+                    .find(&grid, RouteRequest::between_tiles(start, goal).with_method(method))
                     .ok();
                 assert_eq!(route.is_some(), best.contains_key(&goal), "seed {seed}, round {round}");
                 if let Some(route) = route {
@@ -109,7 +109,7 @@ fn mud_a_breakable_wall_a_teleporter_a_big_agent_and_a_range_all_keep_the_fast_s
         .unwrap();
     grid.set(ivec2(120, 121), Terrain::breakable(5.0)).unwrap();
     grid.set_link(0, Link::two_way(ivec2(6, 222), ivec2(42, 222))).unwrap();
-    grid.outlook(&Profile::default(), 0.9).unwrap();
+    grid.view_for(&Profile::default(), 0.9).unwrap();
     grid.upkeep(&mut Work::unlimited());
     let ranged = across_rooms().with_goal(Target::point([222.5, 198.5].into()).within(4.0));
     for request in [across_rooms(), across_rooms().with_radius(0.9), ranged] {
@@ -134,20 +134,21 @@ fn an_edit_is_mended_with_a_sliver_of_the_work_of_building() {
 
 #[test]
 fn landmarks_rest_while_a_breach_is_mended_and_are_placed_afresh_when_stale() {
-    let (mut grid, request) = (serpentine(61), Request::between_tiles(ivec2(30, 0), ivec2(30, 60)));
+    let (mut grid, request) =
+        (serpentine(61), RouteRequest::between_tiles(ivec2(30, 0), ivec2(30, 60)));
     grid.upkeep(&mut Work::unlimited());
     let breach = |grid: &mut Grid, terrain| {
         (1..60).step_by(2).for_each(|y| grid.set(ivec2(30, y), terrain).unwrap())
     };
     breach(&mut grid, Terrain::OPEN);
     while grid.needs_upkeep() {
-        assert_eq!(RouteFinder::default().find(&grid, request.clone()).unwrap().cost(), 60.0);
+        assert_eq!(Pathfinder::default().find(&grid, request.clone()).unwrap().cost(), 60.0);
         grid.upkeep(&mut Work::units(3000));
     }
 
     breach(&mut grid, Terrain::WALL);
     grid.upkeep(&mut Work::unlimited());
-    let mut finder = RouteFinder::default();
+    let mut finder = Pathfinder::default();
     let searches =
         (1..9999).find(|_| finder.find(&grid, request.clone()).is_ok() && grid.needs_upkeep());
     assert!(searches.is_some_and(|searches| searches > 20), "only once searches have cost as much");
@@ -158,11 +159,11 @@ fn a_search_is_still_the_best_if_its_landmarks_are_replaced_under_it() {
     let (mut grid, mut rng) = (rooms(96), StdRng::seed_from_u64(1));
     grid.upkeep(&mut Work::unlimited());
     (0..600).for_each(|_| paint(&mut grid, &mut rng, 1, Terrain::cost(4.0)));
-    let (start, mut finder, mut searches) = (ivec2(6, 6), RouteFinder::default(), 0);
+    let (start, mut finder, mut searches) = (ivec2(6, 6), Pathfinder::default(), 0);
     let best = dijkstra(&grid, start);
     while grid.needs_upkeep() {
         let goal = any_tile(&grid, &mut rng);
-        finder.start(Request::between_tiles(start, goal));
+        finder.start(RouteRequest::between_tiles(start, goal));
         while !finder.resume_search(&grid, &mut Work::units(100)) {
             grid.upkeep(&mut Work::units(200));
         }
@@ -177,8 +178,8 @@ fn a_search_is_still_the_best_if_its_landmarks_are_replaced_under_it() {
 #[test]
 fn no_step_of_building_tables_or_of_jumping_is_long_on_the_widest_map() {
     let mut grid = open_grid(4096, 70);
-    let mut finder = RouteFinder::default();
-    finder.start(Request::between_tiles(ivec2(0, 0), ivec2(4095, 69)));
+    let mut finder = Pathfinder::default();
+    finder.start(RouteRequest::between_tiles(ivec2(0, 0), ivec2(4095, 69)));
     while grid.needs_upkeep() {
         let mut slices = [Work::units(100), Work::units(1)];
         grid.upkeep(&mut slices[0]);

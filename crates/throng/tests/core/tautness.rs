@@ -79,8 +79,9 @@ fn a_point_sized_agent_ends_within_one_percent_of_the_shortest_line_on_average()
             for (&goal, best) in
                 points.iter().zip(shortest(&grid, &points)).filter(|(_, best)| *best > 0.0)
             {
-                let request = Request::new(points[0].as_vec2(), goal.as_vec2()).with_radius(0.0);
-                let route = RouteFinder::default().find(&grid, request).ok();
+                let request =
+                    RouteRequest::new(points[0].as_vec2(), goal.as_vec2()).with_radius(0.0);
+                let route = Pathfinder::default().find(&grid, request).ok();
                 ratios.extend(route.map(|route| line_cost(&grid, route.waypoints()) / best));
             }
         }
@@ -118,8 +119,8 @@ fn a_slanting_corridor_is_one_leg_for_work_that_grows_little_faster_than_its_len
                 }
             }
             grid.set(ivec2(length - 1, 0), Terrain::cost(cost)).unwrap();
-            let (mut finder, mut work) = (RouteFinder::default(), Work::unlimited());
-            finder.start(Request::between_tiles(ivec2(0, 1), ivec2(length - 1, length / 2)));
+            let (mut finder, mut work) = (Pathfinder::default(), Work::unlimited());
+            finder.start(RouteRequest::between_tiles(ivec2(0, 1), ivec2(length - 1, length / 2)));
             finder.resume_search(&grid, &mut Work::unlimited());
             let legs =
                 finder.resume(&grid, &mut work).map(|route| route.unwrap().waypoints().len() - 1);

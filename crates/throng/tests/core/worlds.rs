@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rand::prelude::*;
 use throng::glam::{IVec2, Vec2, ivec2};
+use throng::internal::*;
 use throng::*;
 
 use crate::atlas::*;
@@ -141,8 +142,8 @@ impl World {
         plain.ground(cell).is_open() && self.mover(traits).cell_for(plain.centre(cell)) == cell
     }
 
-    fn request(&self, traits: Traits, start: IVec2) -> Request {
-        let request = Request::default().with_start(self.mover(traits).centre(start));
+    fn request(&self, traits: Traits, start: IVec2) -> RouteRequest {
+        let request = RouteRequest::default().with_start(self.mover(traits).centre(start));
         let request = request.with_radius(traits.radius).with_profile(traits.folk.profile());
         let request =
             if traits.has_zone { request.with_zone(self.zone.0.clone()) } else { request };
@@ -232,7 +233,7 @@ fn in_many_worlds(worlds: u64, mut check: impl FnMut(&mut World, Traits, IVec2, 
 
 #[test]
 fn every_route_is_the_best_that_the_rules_allow_and_can_be_walked() {
-    let (mut finder, mut seen) = (RouteFinder::default(), [0; 3]);
+    let (mut finder, mut seen) = (Pathfinder::default(), [0; 3]);
     in_many_worlds(250, |world, traits, start, case| {
         let (aims, goal) = world.any_goal();
         let method = *[Method::AUTO, Method::AUTO, EXACT[world.rng.random_range(0..EXACT.len())]]
@@ -290,7 +291,7 @@ fn a_shared_search_gives_everyone_a_best_route_that_can_be_walked() {
         }
         game.drain(Budget::work(*[7, 300, 100_000].choose(&mut world.rng).unwrap()));
         let was_shared = game.planner.totals().shared > 20;
-        let (mover, mut finder) = (world.mover(traits), RouteFinder::default());
+        let (mover, mut finder) = (world.mover(traits), Pathfinder::default());
         for Answer { key, request, outcome, .. } in
             game.maps.answers.into_iter().filter(|_| was_shared)
         {
@@ -327,7 +328,7 @@ fn every_member_of_a_group_can_walk_to_its_own_point() {
         game.drain(Budget::work(500));
         shared += game.planner.totals().shared;
         for Answer { request, outcome, .. } in game.maps.answers {
-            let alone = RouteFinder::default().find(&world.grid, request);
+            let alone = Pathfinder::default().find(&world.grid, request);
             assert_eq!(outcome.as_ref().err(), alone.as_ref().err(), "{case}");
             let (Ok(route), Ok(alone)) = (outcome, alone) else { continue };
             assert!(
@@ -345,8 +346,9 @@ fn every_member_of_a_group_can_walk_to_its_own_point() {
 fn a_range_holds_every_tile_within_its_cost_and_the_route_to_each() {
     in_many_worlds(40, |world, traits, start, case| {
         let (mover, limit) = (world.mover(traits), 7.3);
-        let range =
-            RouteFinder::default().range(&world.grid, world.request(traits, start), limit).unwrap();
+        let range = Pathfinder::default()
+            .move_range(&world.grid, world.request(traits, start), limit)
+            .unwrap();
         let mut expected = mover.costs_from(start);
         expected.retain(|&cell, cost| {
             *cost <= limit.into() && (cell == start || mover.ground(cell).is_open())
@@ -377,21 +379,21 @@ fn reach_and_cuts_are_never_wrong() {
         let [before, after] = [mover, Mover { atlas: &built, ..mover }].map(|mover| {
             mover.ground(start).is_open() && mover.costs_from(start).contains_key(&goal)
         });
-        let outlook = world.grid.outlook(&traits.folk.profile(), traits.radius).unwrap();
+        let view = world.grid.view_for(&traits.folk.profile(), traits.radius).unwrap();
         let [from, to] = [start, goal].map(|cell| mover.centre(cell));
         assert_ne!(
-            outlook.can_reach(from, to),
-            if before { Reach::No } else { Reach::Yes },
+            view.can_reach(from, to),
+            if before { Reachability::No } else { Reachability::Yes },
             "{case}"
         );
-        assert_eq!(outlook.would_cut(footprint(wall), [from], to), !after, "{case}");
+        assert_eq!(view.would_cut(footprint(wall), [from], to), !after, "{case}");
         cuts += usize::from(before && !after);
 
         world.grid.upkeep(&mut Work::unlimited());
-        let outlook = world.grid.outlook(&traits.folk.profile(), traits.radius).unwrap();
+        let view = world.grid.view_for(&traits.folk.profile(), traits.radius).unwrap();
         assert_eq!(
-            outlook.can_reach(from, to),
-            if before { Reach::Yes } else { Reach::No },
+            view.can_reach(from, to),
+            if before { Reachability::Yes } else { Reachability::No },
             "{case}"
         );
     });
@@ -404,7 +406,7 @@ fn a_watch_misses_no_edit_that_blocks_a_route_or_lets_it_gain() {
     in_many_worlds(220, |world, traits, start, case| {
         let (aims, goal) = world.any_goal();
         let request = world.request(traits, start).with_goal(goal);
-        let Ok(route) = RouteFinder::default().find(&world.grid, request).map(Arc::new) else {
+        let Ok(route) = Pathfinder::default().find(&world.grid, request).map(Arc::new) else {
             return;
         };
         let (mut watch, mut alerts) = (Watch::default(), vec![]);

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use fastrand::Rng;
 use throng::glam::{Vec2, vec2};
-use throng::{Body, Course, Crowd, Grid, OneThread, Role, Topology};
+use throng::internal::{Body, Course, Crowd, OneThread, Role};
+use throng::{Grid, Topology};
 
 use super::{Table, figure, median, millis};
 

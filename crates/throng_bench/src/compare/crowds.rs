@@ -25,6 +25,8 @@ const FRAME_HEADS: &[&str] = &[
 ];
 const PLAN_HEADS: &[&str] =
     &["Goals", "Routes shared", "One thread, µs a route", "Two threads", "Gain"];
+const STORM_HEADS: &[&str] =
+    &["Orders", "Their frame, ms", "µs an order", "Planning, median ms", "Planning, worst ms"];
 
 /// The map grows with the crowd, so that each agent has this many tiles.
 const TILES_PER_AGENT: usize = 26;
@@ -33,14 +35,16 @@ const TILES_PER_AGENT: usize = 26;
 const ERRAND: u32 = 64;
 const TIMED_FRAMES: usize = 120;
 
-pub fn measure() -> Result<[Table; 2]> {
+pub fn measure() -> Result<[Table; 3]> {
     let frames = [1_000, 10_000, 100_000].into_iter().map(frame_row).collect::<Result<_>>()?;
     let town = generate(512, Canvas::town, 10_000)?;
     let plans =
         [10_000, 4].into_iter().map(|goals| plan_row(&town, goals)).collect::<Result<_>>()?;
+    let storms = [1_000, 10_000, 100_000].into_iter().map(storm_row).collect::<Result<_>>()?;
     Ok([
         Table { title: "A whole headless frame", heads: FRAME_HEADS, rows: frames },
         Table { title: "Planning for 10,000 agents", heads: PLAN_HEADS, rows: plans },
+        Table { title: "A storm of orders", heads: STORM_HEADS, rows: storms },
     ])
 }
 
@@ -73,12 +77,12 @@ fn time_frames(app: &mut App) -> [f64; 2] {
     times.map(|times| millis(median(times)))
 }
 
-fn frame_row(count: usize) -> Result<Vec<String>> {
-    let side = (count * TILES_PER_AGENT).isqrt() as u32;
-    let (mut app, map, agents) = populate(&generate(side, Canvas::town, count)?)?;
-    let [idle, _] = time_frames(&mut app);
+fn side_for(agents: usize) -> u32 {
+    (agents * TILES_PER_AGENT).isqrt() as u32
+}
 
-    let (world, mut rng) = (app.world_mut(), Rng::with_seed(1));
+fn send_on_errands(world: &mut World, map: Entity, agents: Vec<Entity>) {
+    let mut rng = Rng::with_seed(1);
     for agent in agents {
         let from = world.get::<Transform>(agent).map_or(Vec2::ZERO, |it| it.translation.xy());
         let to = world
@@ -86,6 +90,34 @@ fn frame_row(count: usize) -> Result<Vec<String>> {
             .and_then(|map| map.random_reachable(from, ERRAND, rng.u64(..)));
         world.entity_mut(agent).insert(Destination::point(to.unwrap_or(from)));
     }
+}
+
+/// Everyone is given an order on one frame, under the default budget.
+fn storm_row(count: usize) -> Result<Vec<String>> {
+    let (mut app, map, agents) = populate(&generate(side_for(count), Canvas::town, count)?)?;
+    send_on_errands(app.world_mut(), map, agents);
+    let began = Instant::now();
+    app.update();
+    let frame = millis(began.elapsed());
+    let mut planning = Vec::new();
+    while planning.len() < TIMED_FRAMES && app.world().resource::<PathRequestQueue>().depth() > 0 {
+        app.update();
+        planning.push(app.world().resource::<PathRequestQueue>().planning_time());
+    }
+    let worst = planning.iter().copied().max().unwrap_or_default();
+    let times = [median(planning), worst].map(|time| format!("{:.2}", millis(time)));
+    Ok([count.to_string(), figure(frame), figure(frame * 1e3 / count as f64)]
+        .into_iter()
+        .chain(times)
+        .collect())
+}
+
+fn frame_row(count: usize) -> Result<Vec<String>> {
+    let side = side_for(count);
+    let (mut app, map, agents) = populate(&generate(side, Canvas::town, count)?)?;
+    let [idle, _] = time_frames(&mut app);
+
+    send_on_errands(app.world_mut(), map, agents);
     // One unlimited frame plans everything, and then the crowd has a second to mingle.
     app.insert_resource(PathBudget(Budget::UNLIMITED));
     (0..60).for_each(|_| app.update());

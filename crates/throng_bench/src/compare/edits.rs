@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use throng::glam::UVec2;
-use throng::{Footprint, Grid, Profile, Request, Terrain, Work};
+use throng::{Footprint, Grid, Profile, RouteRequest, Terrain, Work};
 
 use super::maps::{Map, grid_of};
 use super::{Table, figure};
@@ -34,10 +34,10 @@ pub fn measure(maps: &[Map]) -> Result<Table> {
                 timed(&mut edits, || grid.set(query.start, terrain))?;
                 timed(&mut mends, || grid.upkeep(&mut Work::unlimited()));
             }
-            let outlook = grid.outlook(&Profile::default(), Request::DEFAULT_RADIUS)?;
+            let view = grid.view_for(&Profile::default(), RouteRequest::DEFAULT_RADIUS)?;
             let [from, to] = [query.start, query.goal].map(|tile| grid.topology().centre(tile));
             let building = Footprint::new(next.start, UVec2::splat(3), Terrain::WALL);
-            timed(&mut cuts, || outlook.would_cut(building, [from], to));
+            timed(&mut cuts, || view.would_cut(building, [from], to));
         }
         let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
         let numbers =

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use throng::glam::vec2;
-use throng::{Answer, Budget, Grid, Host, Planner, Request, Work};
+use throng::internal::{Answer, Host, Planner};
+use throng::{Budget, Grid, RouteRequest, Work};
 
 use super::maps::{Canvas, generate, grid_of};
 use super::{Table, millis};
@@ -79,7 +80,7 @@ pub fn measure() -> Result<Table> {
     {
         let mut game = Game::on(grid_of(&scenario, limit)?);
         let request =
-            Request::new(vec2(2000.0, 2000.0), vec2(2300.0, 2200.0)).for_agent().or_nearest();
+            RouteRequest::new(vec2(2000.0, 2000.0), vec2(2300.0, 2200.0)).for_agent().or_nearest();
         game.planner.submit(0, (), request)?;
         let (mut times, mut first_route) = (Vec::new(), None);
         while game.desk.grid.needs_upkeep() {

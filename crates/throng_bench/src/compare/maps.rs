@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use throng::glam::{IVec2, UVec2, ivec2};
-use throng::{Grid, Reach, Terrain, Topology, Work};
+use throng::{Grid, Reachability, Terrain, Topology, Work};
 
 use crate::files::{self, Query};
 use crate::scenario::{Legend, Scenario};
@@ -72,7 +72,7 @@ pub fn generate(side: u32, draw: fn(&mut Canvas), queries: usize) -> Result<Scen
         let pairs =
             std::iter::repeat_with(|| Query { start: canvas.any_tile(), goal: canvas.any_tile() });
         scenario.queries.extend(
-            pairs.filter(|it| grid.can_reach(it.start, it.goal) == Reach::Yes).take(queries),
+            pairs.filter(|it| grid.can_reach(it.start, it.goal) == Reachability::Yes).take(queries),
         );
     }
     Ok(scenario)

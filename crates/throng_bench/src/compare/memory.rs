@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use throng::glam::vec2;
-use throng::{Grid, Heuristic, Method, Request};
+use throng::{Grid, Heuristic, Method, RouteRequest};
 
 use super::frames::Game;
 use super::maps::{Canvas, generate, grid_of};
@@ -31,7 +31,8 @@ pub fn measure() -> Result<Table> {
     // With no heuristic, a search from corner to corner reaches every tile. Short ones try the last slot.
     let far = SIDE as f32 - 1.0;
     for (key, goal) in (0..8).zip([vec2(far, far), vec2(40.0, 20.0)].into_iter().cycle()) {
-        let flood = Request::new(vec2(0.0, 0.0), goal).with_method(Method::a_star(Heuristic::None));
+        let flood =
+            RouteRequest::new(vec2(0.0, 0.0), goal).with_method(Method::a_star(Heuristic::None));
         game.planner.submit(key, (), flood.for_agent().or_nearest())?;
     }
     record(&mut game, "With searches in flight that flood the whole map")?;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
-use throng::{Request, Work};
+use throng::{RouteRequest, Work};
 
 use super::maps::Map;
 use super::{Table, figure, geometric_mean, millis};
@@ -35,7 +35,7 @@ impl Run {
         let mut solver = Solver::for_map(
             &map.scenario,
             &Choice::of(search, has_tables),
-            Request::DEFAULT_RADIUS,
+            RouteRequest::DEFAULT_RADIUS,
         )?;
         let began = Instant::now();
         solver.upkeep(Work::unlimited());

@@ -10,7 +10,7 @@ use bevy_ecs_tilemap::prelude::*;
 use smallvec::SmallVec;
 
 use super::part::Part;
-use crate::Terrain;
+use crate::map::Terrain;
 
 /// A tilemap, and a position on it.
 pub(super) type Spot = (Entity, UVec2);
@@ -45,6 +45,10 @@ impl TileIndex {
         layers.flatten().copied().max_by_key(|&(_, terrain)| {
             (terrain != Terrain::OPEN, throng::Terrain::from(terrain).hardness(), terrain.kind())
         })
+    }
+
+    pub(super) fn terrain_at(&self, parts: &[Part], tile: IVec2) -> Terrain {
+        self.hardest_at(parts, tile).map_or(Terrain::OPEN, |(_, terrain)| terrain)
     }
 
     pub(super) fn positions_on(&self, tilemap: Entity) -> impl Iterator<Item = UVec2> {
@@ -97,6 +101,6 @@ pub(crate) fn index_tiles(
         index.insert(tile, (tilemap.0, position.into()), terrain);
     }
     if let Some((tile, error)) = refused {
-        error!("the Terrain on {tile} is refused: {error}");
+        error_once!("the Terrain on {tile} is refused: {error}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod index;
 mod part;
+mod rebuild;
 mod survey;
 mod table;
 
@@ -9,15 +10,16 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
-use throng::{Grid, GridError, Layout, Topology};
+use throng::Topology;
 
 pub(crate) use self::index::{TileIndex, index_tiles};
 pub(super) use self::part::Part;
 use self::part::Shape;
+pub(crate) use self::rebuild::{Rebuilds, Rebuilt, shift_zones};
 use self::survey::{Sheet, Survey};
 pub use self::table::TerrainTable;
 pub(crate) use self::table::{FromTable, apply_tables};
-use super::{NavMap, OnMap, Placement, Source, Terrain};
+use super::{NavMap, OnMap, Placement, Source};
 use crate::space::Space;
 
 /// Keeps a tilemap out of the [`NavMap`] above it: a backdrop that scrolls, say. It also works on
@@ -42,45 +44,6 @@ impl NavMap {
     pub fn positions_of(&self, tile: IVec2) -> impl Iterator<Item = (Entity, TilePos)> {
         self.parts.iter().filter_map(move |it| Some((it.tilemap, it.position_of(tile)?.into())))
     }
-
-    /// Takes up a new set of tilemaps, in the grid that it has if that still fits.
-    fn rebuild(&mut self, survey: Survey, index: &TileIndex) -> Result<(), GridError> {
-        let Survey { parts, size, topology, to_world } = survey;
-        let is_in_place =
-            self.last_layout.is_some_and(|it| it.affine().abs_diff_eq(to_world, 1e-3));
-        let kept = self
-            .grid
-            .take()
-            .filter(|it| is_in_place && (it.size(), it.topology()) == (size, topology));
-        let is_new = kept.is_none();
-        let mut grid = kept.map_or_else(|| Grid::new(size.x, size.y, topology), Ok)?;
-        grid.set_table_limit(self.table_limit.unwrap_or(Grid::DEFAULT_TABLE_LIMIT));
-
-        #[derive(Clone, Copy)]
-        enum Cover {
-            Nothing,
-            Bare,
-            Tagged,
-        }
-        let (width, mut covers) =
-            (size.x as i32, vec![Cover::Nothing; size.element_product() as usize]);
-        let mut cover = |tile: IVec2, by| covers[(tile.y * width + tile.x) as usize] = by;
-        parts.iter().flat_map(Part::tiles).for_each(|tile| cover(tile, Cover::Bare));
-        for part in &parts {
-            let tagged = index.positions_on(part.tilemap).filter_map(|it| part.tile_of(it));
-            tagged.for_each(|tile| cover(tile, Cover::Tagged));
-        }
-        for (tile, cover) in (0..).map(|i| ivec2(i % width, i / width)).zip(covers) {
-            match cover {
-                Cover::Nothing => grid.set(tile, Terrain::WALL)?,
-                Cover::Bare if is_new => {}
-                Cover::Bare => grid.set(tile, Terrain::OPEN)?,
-                Cover::Tagged => grid.set(tile, terrain_at(index, &parts, tile))?,
-            }
-        }
-        (self.grid, self.parts) = (Some(grid), parts);
-        Ok(())
-    }
 }
 
 impl Default for NavMap {
@@ -88,17 +51,6 @@ impl Default for NavMap {
         Self::for_tilemap(Topology::default())
     }
 }
-
-/// A map whose tilemaps have changed on this tick, and where tile space lay before and after.
-pub(crate) struct Rebuilt {
-    pub map: Entity,
-    pub before: Layout,
-    pub after: Layout,
-    pub has_shrunk: bool,
-}
-
-#[derive(Resource, Default, Deref)]
-pub(crate) struct Rebuilds(Vec<Rebuilt>);
 
 pub(crate) fn follow_tilemaps(
     (mut index, mut rebuilds): (ResMut<TileIndex>, ResMut<Rebuilds>),
@@ -121,7 +73,7 @@ pub(crate) fn follow_tilemaps(
         sheets.entry(map).or_default().push(sheet);
     }
 
-    rebuilds.0.clear();
+    rebuilds.clear();
     let mut owners = EntityHashMap::default();
     for (entity, mut map) in &mut maps {
         let Source::Tilemap(squares) = map.source else { continue };
@@ -140,17 +92,7 @@ pub(crate) fn follow_tilemaps(
             if survey.parts == map.parts {
                 owners.extend(survey.parts.into_iter().map(|part| (part.tilemap, (entity, part))));
             } else {
-                let has_stayed =
-                    |old: &Part| survey.parts.iter().any(|it| it.tilemap == old.tilemap);
-                let has_shrunk = map.parts.is_empty() || !map.parts.iter().all(has_stayed);
-                map.rebuild(survey, &index).map_err(|error| error.to_string())?;
-                let layouts = map.last_layout.zip(Layout::new(to_world));
-                rebuilds.0.extend(layouts.map(|(before, after)| Rebuilt {
-                    map: entity,
-                    before,
-                    after,
-                    has_shrunk,
-                }));
+                rebuilds.extend(map.rebuild(entity, survey, &index).map_err(|it| it.to_string())?);
             }
             Ok(to_world)
         });
@@ -179,11 +121,7 @@ pub(crate) fn follow_tilemaps(
             && let NavMap { grid: Some(grid), parts, .. } = &mut *map
         {
             // The index holds only terrain that a grid accepts.
-            _ = grid.set(tile, terrain_at(&index, parts, tile));
+            _ = grid.set(tile, index.terrain_at(parts, tile));
         }
     }
-}
-
-fn terrain_at(index: &TileIndex, parts: &[Part], tile: IVec2) -> Terrain {
-    index.hardest_at(parts, tile).map_or(Terrain::OPEN, |(_, terrain)| terrain)
 }

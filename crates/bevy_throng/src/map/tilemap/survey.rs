@@ -2,7 +2,8 @@
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use throng::{Grid, GridError, Layout, Topology};
+use throng::internal::Layout;
+use throng::{Grid, GridError, Topology};
 
 use super::part::Part;
 use crate::map::FLAT;

@@ -6,7 +6,7 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
-use crate::Terrain;
+use crate::map::Terrain;
 
 /// Gives each tile of the tilemap that it is on a [`Terrain`], by its `TileTextureIndex`, and
 /// keeps that up to date. A different `Terrain` that the game puts on a tile stands until it is removed.
@@ -20,12 +20,17 @@ use crate::Terrain;
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Default)]
 pub struct TerrainTable {
     textures: BTreeMap<u32, Terrain>,
     otherwise: Terrain,
 }
+
+#[cfg(feature = "serde")]
+throng::save_as_v1!("TerrainTable": TerrainTable {
+    textures: BTreeMap<u32, Terrain>,
+    otherwise: Terrain,
+});
 
 impl TerrainTable {
     /// A table of texture indices and their terrain. Any other tile is open.
@@ -73,24 +78,18 @@ pub(crate) fn apply_tables(
         return;
     }
     for (tile, texture, tilemap, before, given) in &tiles {
-        let given = given.map(|given| given.0);
-        let is_due = match before {
-            None if given.is_some() => true,
-            _ => {
-                (is_any_new || texture.is_changed() || tilemap.is_changed())
-                    && before.copied() == given
-            }
-        };
-        if is_due {
-            match tables.get(tilemap.0).map_or(Terrain::OPEN, |table| table.get(*texture)) {
-                terrain
-                    if terrain == before.copied().unwrap_or_default()
-                        && before.copied() == given => {}
-                terrain if terrain == Terrain::OPEN => {
-                    _ = commands.entity(tile).try_remove::<(Terrain, FromTable)>()
-                }
-                terrain => _ = commands.entity(tile).try_insert((terrain, FromTable(terrain))),
-            }
+        let (before, given) = (before.copied(), given.map(|given| given.0));
+        // The game has taken away a terrain of its own, or the table's.
+        let is_bared = before.is_none() && given.is_some();
+        let may_differ = is_any_new || texture.is_changed() || tilemap.is_changed();
+        if !(is_bared || may_differ && before == given) {
+            continue;
+        }
+        let terrain = tables.get(tilemap.0).map_or(Terrain::OPEN, |table| table.get(*texture));
+        match Some(terrain).filter(|&terrain| terrain != Terrain::OPEN) {
+            wanted if wanted == before && !is_bared => {}
+            Some(terrain) => _ = commands.entity(tile).try_insert((terrain, FromTable(terrain))),
+            None => _ = commands.entity(tile).try_remove::<(Terrain, FromTable)>(),
         }
     }
 }

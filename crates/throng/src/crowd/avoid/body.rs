@@ -3,7 +3,9 @@
 use glam::{Vec2, Vec4, vec4};
 
 use super::claim::Claim;
-use crate::{Course, Profile, Request};
+use crate::crowd::Course;
+use crate::grid::Profile;
+use crate::search::RouteRequest;
 
 /// One agent of a [`Crowd`](super::Crowd). Everything is in tiles and seconds.
 #[derive(Clone, Debug)]
@@ -15,7 +17,7 @@ pub struct Body {
     pub position: Vec2,
     /// What it is doing.
     pub role: Role,
-    /// Its radius, from 0 to [`Request::MAX_RADIUS`].
+    /// Its radius, from 0 to [`RouteRequest::MAX_RADIUS`].
     pub radius: f32,
     /// Its top speed on ordinary ground.
     pub speed: f32,
@@ -87,7 +89,7 @@ pub struct Motion {
 
 impl Motion {
     /// Whether anything in the last step kept it from just following its route, or from standing
-    /// still. If not, a [`Follower`](crate::Follower) makes the same move more exactly.
+    /// still. If not, a [`Follower`](crate::internal::Follower) makes the same move more exactly.
     #[inline]
     pub fn is_deflected(&self) -> bool {
         self.is_deflected
@@ -157,7 +159,7 @@ impl Body {
             rank,
             position,
             role: Role::Idle,
-            radius: Request::DEFAULT_RADIUS,
+            radius: RouteRequest::DEFAULT_RADIUS,
             speed: 4.0,
             weight: 1.0,
             layers: 1,
@@ -183,7 +185,7 @@ impl Body {
         let rates = vec4(self.speed, self.weight, self.acceleration, self.turn_rate);
         let [least, most] = [f32::MIN_POSITIVE, f32::MAX];
         (sizes.cmpge(Vec4::ZERO)
-            & sizes.cmple(vec4(map.x, map.y, FAR, Request::MAX_RADIUS))
+            & sizes.cmple(vec4(map.x, map.y, FAR, RouteRequest::MAX_RADIUS))
             & rates.cmpge(vec4(0.0, least, least, least))
             & rates.cmple(vec4(most, most, f32::INFINITY, f32::INFINITY)))
         .all()

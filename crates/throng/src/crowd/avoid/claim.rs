@@ -1,3 +1,5 @@
+//! Right of way, packed so that one comparison says who goes first.
+
 /// How many agents in a row a claim can pass through. This also ends one that goes round a ring.
 const REACH: u64 = 10;
 

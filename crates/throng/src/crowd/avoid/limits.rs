@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 
 use super::Body;
-use crate::Course;
+use crate::crowd::Course;
 
 /// The share of its acceleration that an agent counts on for braking, or for swerving.
 const SHARE: f32 = std::f32::consts::FRAC_1_SQRT_2;

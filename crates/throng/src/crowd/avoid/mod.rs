@@ -22,8 +22,8 @@ use self::peer::{Peer, Stance};
 use self::snapshot::Snapshot;
 use self::steer::Helm;
 pub use self::stir::Stir;
-use crate::grid::{Area, Footing, Mover};
-use crate::{Grid, Threads, Topology, Zone};
+use crate::grid::{Area, Footing, Grid, Mover, Topology, Zone};
+use crate::threads::Threads;
 
 /// A longer step is made in parts, up to so many.
 const LONGEST_STEP: f32 = 1.0 / 29.0;
@@ -40,7 +40,8 @@ const SURVEY: f32 = 10.0;
 /// the order of the bodies nor on the number of threads.
 ///
 /// ```
-/// use throng::{Body, Crowd, Grid, OneThread, Topology, glam::vec2};
+/// use throng::internal::{Body, Crowd, OneThread};
+/// use throng::{Grid, Topology, glam::vec2};
 ///
 /// let grid = Grid::new(8, 8, Topology::EIGHT_WAY)?;
 /// let [mut a, mut b] = [0, 1].map(|rank| Body::new(rank, vec2(4.0, 4.0)));

@@ -4,8 +4,7 @@ use glam::{Vec2, Vec4, ivec2, vec4};
 
 use super::quick::{Quick, rounded};
 use super::{Body, SURVEY, Touch, steer};
-use crate::Grid;
-use crate::grid::{Area, Bits};
+use crate::grid::{Area, Bits, Grid};
 
 /// The map is marked in squares of this many tiles a side.
 const SIDE: f32 = 4.0;

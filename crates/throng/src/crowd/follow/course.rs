@@ -6,9 +6,10 @@
 use glam::{DVec2, Vec2};
 
 use super::Follower;
-use crate::{Grid, Revision, Route};
+use crate::grid::{Grid, Revision};
+use crate::route::Route;
 
-/// Where a walker is heading, for a [`Crowd`](crate::Crowd).
+/// Where a walker is heading, for a [`Crowd`](crate::internal::Crowd).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Course {
     pub(crate) aim: Vec2,

@@ -9,9 +9,9 @@ use glam::{DVec2, Vec2};
 pub use self::course::Course;
 use self::course::Stretch;
 use self::obstacle::Obstacle;
-use crate::grid::{Clearance, Lens, Mover, Sight, Span};
-use crate::route::{Gate, join};
-use crate::{Crossing, Grid, Place, Route, Wall, Work, Zone};
+use crate::grid::{Clearance, Grid, Lens, Mover, Sight, Span, Wall, Zone};
+use crate::route::{Crossing, Gate, Place, Route, join};
+use crate::work::Work;
 
 /// A position this near the follower's own is the same one, rounded on its way through the world.
 const ROUNDING: f64 = 0.002;
@@ -131,7 +131,7 @@ impl Follower {
         self.meeting.map(|meeting| meeting + self.mover.shift()).into_iter().chain(rest)
     }
 
-    /// Whether a place that a [`Watch`](crate::Watch) has named is well behind it.
+    /// Whether a place that a [`Watch`](crate::internal::Watch) has named is well behind it.
     pub fn has_passed(&self, route: &Route, place: Place) -> bool {
         let heading = route.point(place.before).map_or(DVec2::ZERO, |end| end - self.position);
         let ahead = (DVec2::from(place.point) - self.position).dot(heading.normalize_or_zero());

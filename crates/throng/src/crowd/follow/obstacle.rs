@@ -2,8 +2,9 @@
 
 use glam::{DVec2, IVec2};
 
-use crate::grid::{Lens, Line, Span};
-use crate::{Progress, Route, Topology};
+use crate::crowd::Progress;
+use crate::grid::{Lens, Line, Span, Topology};
+use crate::route::Route;
 
 /// How far an agent is from a wall when it stands on the next tile.
 const BESIDE: f64 = 0.5 + 1e-4;

@@ -4,9 +4,10 @@ use glam::{DVec2, Vec2};
 
 use super::obstacle::Obstacle;
 use super::{Follower, Progress};
-use crate::grid::{Footing, Lens, Sight};
+use crate::grid::{Footing, Grid, Lens, Sight, Zone};
+use crate::route::Route;
 use crate::route::join;
-use crate::{Grid, Route, Work, Zone};
+use crate::work::Work;
 
 /// It looks at its way again each time that it has been pushed this far, or walked 8 times as far.
 const DRIFT_BETWEEN_LOOKS: f32 = 0.5;
@@ -26,7 +27,7 @@ const AT_LINK: f64 = 0.5;
 const CLIP: f64 = 0.4;
 
 impl Follower {
-    /// Takes the move that a [`Crowd`](crate::Crowd) made in place of its own.
+    /// Takes the move that a [`Crowd`](crate::internal::Crowd) made in place of its own.
     ///
     /// It then heads for the furthest waypoint that it can see, and is
     /// [`Stopped`](Progress::Stopped) only if it sees no part of its route nearby. A move into a

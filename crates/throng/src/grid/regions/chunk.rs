@@ -2,9 +2,9 @@
 
 use glam::{IVec2, ivec2};
 
-use crate::Work;
 use crate::grid::Bits;
 use crate::grid::bits::runs_through;
+use crate::work::Work;
 
 pub(super) const SIDE: i32 = 32;
 const AREA: usize = (SIDE * SIDE) as usize;

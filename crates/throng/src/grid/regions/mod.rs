@@ -19,7 +19,7 @@ use glam::{IVec2, ivec2};
 use self::chunk::{Chunk, SIDE};
 use self::sets::Sets;
 use super::{Bits, Cells, Hop, Hops, Steps, Topology, hex};
-use crate::Work;
+use crate::work::Work;
 
 /// Members that edits may add before a survey clears out the dead ones.
 const SPARE_MEMBERS: u32 = 4096;
@@ -29,7 +29,7 @@ const BRIDGES_FOLLOWED: usize = 32;
 
 /// Whether a route exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Reach {
+pub enum Reachability {
     /// There is a route.
     Yes,
     /// There is none.
@@ -98,13 +98,15 @@ impl Regions {
 
     /// Whether a way leads from one passable tile to another.
     #[inline]
-    pub fn reach(&self, from: IVec2, to: IVec2) -> Reach {
-        let Some((from, to)) = self.of(from).zip(self.of(to)) else { return Reach::Unknown };
+    pub fn reach(&self, from: IVec2, to: IVec2) -> Reachability {
+        let Some((from, to)) = self.of(from).zip(self.of(to)) else { return Reachability::Unknown };
         match () {
-            () if from != to && self.bridges[self.live].len() > BRIDGES_FOLLOWED => Reach::Unknown,
-            () if from != to && !self.is_bridged(from, to) => Reach::No,
-            () if self.is_exact() => Reach::Yes,
-            () => Reach::Unknown,
+            () if from != to && self.bridges[self.live].len() > BRIDGES_FOLLOWED => {
+                Reachability::Unknown
+            }
+            () if from != to && !self.is_bridged(from, to) => Reachability::No,
+            () if self.is_exact() => Reachability::Yes,
+            () => Reachability::Unknown,
         }
     }
 

@@ -6,9 +6,9 @@
 use glam::IVec2;
 
 use super::scale::Scale;
-use crate::Work;
 use crate::grid::{Area, Bits, Cost, TileId, View};
 use crate::pages::{Pages, grow};
+use crate::work::Work;
 
 pub(super) const COUNT: usize = 16;
 

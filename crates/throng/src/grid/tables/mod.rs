@@ -13,7 +13,7 @@ pub(crate) use self::landmarks::{Bearing, Landmarks};
 pub(crate) use self::slants::Slants;
 use self::surveyor::Surveyor;
 use super::View;
-use crate::Work;
+use crate::work::Work;
 
 const MOST_GAINS_HELD: usize = 1 << 20;
 

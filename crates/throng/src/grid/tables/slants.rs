@@ -7,10 +7,10 @@
 
 use glam::{IVec2, ivec2};
 
-use crate::Work;
 use crate::grid::bits::set_bits;
 use crate::grid::{Area, Revision, Step, Steps, View};
 use crate::pages::grow;
+use crate::work::Work;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Slants {
@@ -39,7 +39,6 @@ pub(crate) struct Slant<'a> {
 pub(crate) struct Stop {
     /// The steps to it from the start of the jump.
     pub steps: u32,
-
     pub is_last: bool,
 }
 
@@ -53,7 +52,6 @@ impl Slant<'_> {
         }
         let bit = self.stops.trailing_zeros();
         self.stops &= self.stops - 1;
-
         Stop { steps: self.steps.wrapping_add(bit), is_last: self.blocks[0][1] >> bit & 1 == 1 }
     }
 }
@@ -156,7 +154,6 @@ impl Slants {
         let turns = if view.is_rough(at) { Steps::ALL } else { finds.with_flanks() };
         for step in !Steps::STRAIGHT {
             let (index, bit) = self.locate(at, step);
-
             let is_last = !cell.exits().contains(step);
             let bits = [turns.contains(step) || is_last, is_last];
             set_bits(&mut self.words.as_chunks_mut().0[index], bit, bits);

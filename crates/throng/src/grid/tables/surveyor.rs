@@ -7,10 +7,9 @@ use glam::IVec2;
 
 use super::landmarks::{COUNT, Landmarks, Mark};
 use super::scale::Scale;
-use crate::Work;
-use crate::grid::{Cost, TileId, View};
-use crate::open::OpenList;
+use crate::grid::{Cost, OpenList, TileId, View};
 use crate::pages::{Pages, grow};
+use crate::work::Work;
 
 /// A search of a smaller area than this is quick without landmarks.
 const LEAST_AREA: u32 = 64;

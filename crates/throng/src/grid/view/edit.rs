@@ -3,9 +3,9 @@
 use glam::{IVec2, ivec2};
 
 use super::View;
-use crate::Work;
 use crate::grid::tiles::Tiles;
 use crate::grid::{Area, Change, Ground, Hop, Link, Step, Steps, TileId, hex};
+use crate::work::Work;
 
 impl View {
     /// Returns whether the view is now whole.

@@ -9,10 +9,9 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2, ivec2};
 
 use super::tables::{Allowance, Tables};
-
 use super::{
-    Area, Bits, Cells, Cost, Hop, Hops, Journal, Lanes, Mover, PLAIN, Rate, Reach, Regions, TileId,
-    Topology, cost_of,
+    Area, Bits, Cells, Cost, Hop, Hops, Journal, Lanes, Mover, PLAIN, Rate, Reachability, Regions,
+    TileId, Topology, cost_of,
 };
 
 #[derive(Clone, Debug)]
@@ -158,10 +157,10 @@ impl View {
         self.cells.get(cell).is_open()
     }
 
-    pub fn reach(&self, from: IVec2, to: IVec2) -> Reach {
+    pub fn reach(&self, from: IVec2, to: IVec2) -> Reachability {
         match () {
-            () if !self.passable.get(from) || !self.passable.get(to) => Reach::No,
-            () if from == to => Reach::Yes,
+            () if !self.passable.get(from) || !self.passable.get(to) => Reachability::No,
+            () if from == to => Reachability::Yes,
             () => self.regions.reach(from, to),
         }
     }

@@ -1,8 +1,8 @@
 //! Sharing a view's upkeep between its regions and its tables.
 
 use super::View;
-use crate::Work;
 use crate::grid::tables::{Allowance, Tables};
+use crate::work::Work;
 
 impl View {
     pub(in crate::grid) fn allow_tables(&mut self, bytes: &mut usize) {

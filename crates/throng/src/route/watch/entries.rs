@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2, Vec2};
 
 use super::{Alert, Concern, Handle, Place, Subject};
-use crate::Work;
 use crate::grid::{Area, Change, Cost, Distance, Edit, PLAIN_STEP, View, nearest_on_segment};
 use crate::route::check::Leg;
+use crate::work::Work;
 
 /// Legs are filed in pieces of at most this many tiles.
 const PIECE: f64 = 24.0;

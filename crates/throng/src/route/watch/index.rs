@@ -6,8 +6,8 @@ use std::task::Poll;
 
 use glam::IVec2;
 
-use crate::Work;
 use crate::grid::Area;
+use crate::work::Work;
 
 /// The smallest buckets are 32 cells across, and the largest holds the largest map.
 const LEVELS: RangeInclusive<u32> = 5..=12;

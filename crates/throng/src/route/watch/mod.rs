@@ -11,8 +11,9 @@ use glam::Vec2;
 
 use self::post::Post;
 use super::Route;
-use crate::grid::{Mover, Revision};
-use crate::{Grid, Request, Work};
+use crate::grid::{Grid, Mover, Revision};
+use crate::search::RouteRequest;
+use crate::work::Work;
 
 /// What an edit means for a watched route.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +27,7 @@ pub enum Concern {
     Shortcut,
 }
 
-/// A place on a route. [`Follower::has_passed`](crate::Follower::has_passed) says if it matters.
+/// A place on a route. [`Follower::has_passed`](crate::internal::Follower::has_passed) says if it matters.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Place {
     /// The waypoint at the end of its leg.
@@ -106,7 +107,7 @@ impl<K: Copy> Watch<K> {
     }
 
     /// Waits for anything to open, on behalf of a request that has just failed.
-    pub fn failure(&mut self, key: K, grid: &Grid, request: &Request) -> Watched<K> {
+    pub fn failure(&mut self, key: K, grid: &Grid, request: &RouteRequest) -> Watched<K> {
         let view = request.mover().ok().and_then(|mover| grid.ready_view(&mover));
         let view = view.unwrap_or(grid.view());
         self.add(key, &view.mover, None, view.journal.edits())

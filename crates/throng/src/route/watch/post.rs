@@ -7,8 +7,8 @@ use std::task::{Poll, ready};
 use super::entries::{Hope, Piece};
 use super::index::{Cursor, Index};
 use super::{Alert, Concern, Handle, Subject};
-use crate::grid::{Change, Edit, Mover, Revision, View};
-use crate::{Grid, Work};
+use crate::grid::{Change, Edit, Grid, Mover, Revision, View};
+use crate::work::Work;
 
 /// A route that was found more edits ago than this is not matched against each of them.
 const EDITS_WORTH_READING: usize = 256;

@@ -2,14 +2,13 @@
 
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
-use throng::Role;
+use throng::internal::Role;
 
-use super::{Crowds, HoldGround, MapCrowd, Presence, Seat, UseAvoidance};
-use crate::map::{MapList, Maps, Placed};
+use super::{Agent, AgentPaused, AgentVelocity, Crossing, Journey, MovedByGame};
+use crate::crowd::{Crowds, HoldGround, Presence, Seat, UseAvoidance};
+use crate::map::{MapList, Maps, OnMap, Placed};
+use crate::order::Destination;
 use crate::space::Space;
-use crate::{
-    Agent, AgentPaused, AgentVelocity, Crossing, Destination, Journey, MovedByGame, OnMap,
-};
 
 /// An agent this many tiles from where it was left has been moved by the game.
 const MOVED: f32 = 0.02;
@@ -44,7 +43,7 @@ pub(crate) fn gather(
     let placed: Vec<_> = list.iter().map(|&map| maps.choose_placed(Some(map)).ok()).collect();
     let earlier: Vec<_> = crowds.crowds.iter().map(|crowd| crowd.map).collect();
     crowds.begin_tick(&list, &placed);
-    let is_settled = !crowds.have_maps_moved && !avoids.is_changed();
+    let is_settled = !crowds.have_maps_moved() && !avoids.is_changed();
     let (crowds, mut locate) = (&mut crowds.crowds, space.locator());
 
     for mut figure in &mut agents {
@@ -77,32 +76,6 @@ pub(crate) fn gather(
             crowd.has_wakers = true;
             if crowd.is_stir_marked {
                 crowd.stir.mark(&figure.presence.body, time.delta_secs());
-            }
-        }
-    }
-}
-
-impl Crowds {
-    fn begin_tick(&mut self, list: &[Entity], placed: &[Option<(Entity, Placed)>]) {
-        self.have_maps_moved = self.crowds.len() != list.len();
-        self.crowds.resize_with(list.len(), || MapCrowd {
-            map: Entity::PLACEHOLDER,
-            layout: None,
-            crowd: default(),
-            stir: default(),
-            is_stir_marked: false,
-            has_sleepers: false,
-            has_wakers: false,
-            agents: Vec::new(),
-            restless: Vec::new(),
-        });
-        for ((crowd, &map), placed) in self.crowds.iter_mut().zip(list).zip(placed) {
-            let layout = placed.map(|(_, map)| *map.layout);
-            self.have_maps_moved |= (crowd.map, crowd.layout) != (map, layout);
-            (crowd.map, crowd.layout, crowd.has_wakers) = (map, layout, false);
-            crowd.is_stir_marked = std::mem::take(&mut crowd.has_sleepers);
-            if let Some((_, map)) = placed.filter(|_| crowd.is_stir_marked) {
-                crowd.stir.clear(map.grid);
             }
         }
     }

@@ -2,12 +2,12 @@
 
 use glam::{IVec2, Vec2};
 
-use super::{Area, Footprint, Grid, Lens, Mover, Profile, Reach, Terrain, View};
-use crate::PathError;
+use super::{Area, Footprint, Grid, Lens, Mover, Profile, Reachability, Terrain, View};
+use crate::error::PathError;
 
 /// A grid as agents of one profile and size see it. Points are in tile space.
 #[derive(Clone, Copy)]
-pub struct Outlook<'a> {
+pub struct AgentView<'a> {
     grid: &'a Grid,
     view: &'a View,
 }
@@ -26,17 +26,25 @@ impl Grid {
     /// The grid as agents of this profile and radius see it.
     ///
     /// The first call for a profile and width reads every tile, unless a planner already has.
-    pub fn outlook(&self, profile: &Profile, radius: f32) -> Result<Outlook<'_>, PathError> {
-        Ok(Outlook { grid: self, view: self.view_now(&Mover::new(profile, radius)?)? })
+    pub fn view_for(&self, profile: &Profile, radius: f32) -> Result<AgentView<'_>, PathError> {
+        Ok(AgentView { grid: self, view: self.view_now(&Mover::new(profile, radius)?)? })
     }
 
-    /// The outlooks that have been asked for, the default agent's first.
-    pub fn outlooks(&self) -> impl Iterator<Item = Outlook<'_>> {
-        self.views.ready().map(|view| Outlook { grid: self, view })
+    /// The views that have been asked for, the default agent's first.
+    #[doc(hidden)]
+    pub fn agent_views(&self) -> impl Iterator<Item = AgentView<'_>> {
+        self.views.ready().map(|view| AgentView { grid: self, view })
     }
 }
 
-impl Outlook<'_> {
+impl std::fmt::Debug for AgentView<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Mover { profile, width, .. } = &*self.view.mover;
+        f.debug_struct("AgentView").field("profile", profile).field("width", width).finish()
+    }
+}
+
+impl AgentView<'_> {
     /// The side of the square that such agents plan as, in tiles.
     pub fn width(&self) -> u32 {
         self.view.mover.width as u32
@@ -54,7 +62,7 @@ impl Outlook<'_> {
     }
 
     /// Whether a route joins two points. See [`Grid::can_reach`].
-    pub fn can_reach(&self, from: Vec2, to: Vec2) -> Reach {
+    pub fn can_reach(&self, from: Vec2, to: Vec2) -> Reachability {
         self.view.reach_between_open(self.view.cell_for(from), self.view.cell_for(to))
     }
 

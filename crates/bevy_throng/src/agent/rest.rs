@@ -2,10 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{Crowds, Presence, Seat};
-use crate::agent::{NextMove, Stride, Surroundings};
-use crate::space::translation_at;
-use crate::{AgentVelocity, Journey};
+use super::{AgentVelocity, Journey, NextMove, Stride, Surroundings};
+use crate::crowd::{Crowds, Presence, Seat};
 
 type Stander<'a> = (
     (&'a mut Seat, &'a mut NextMove, &'a mut AgentVelocity),
@@ -38,7 +36,7 @@ pub(crate) fn make_way(
                 && (is_in_range(to) || !is_in_range(from))
                 && (is_allowed(to) || !is_allowed(from))
                 && let Some(translation) =
-                    translation_at(map, around.space.plane_under(transform, parent), to)
+                    map.translation_at(around.space.plane_under(transform, parent), to)
             {
                 let before = around.space.ground.flatten(transform.translation);
                 next.0 = Some(Stride::new(before, translation));

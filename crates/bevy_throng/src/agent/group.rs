@@ -1,10 +1,11 @@
 //! One order for many agents.
 
 use bevy::prelude::*;
-use throng::Member;
+use throng::internal::Member;
 
-use crate::agent::{Orders, Surroundings};
-use crate::{Agent, Destination, OnMap};
+use super::{Agent, Orders, Surroundings};
+use crate::map::OnMap;
+use crate::order::Destination;
 
 /// A command that sends a group of agents to a point, each to its own place round it.
 ///
@@ -92,7 +93,7 @@ fn share_out(
     }
     given.sort_by_key(|(_, place)| place.distance_squared(group.point).to_bits());
     let order = |place| {
-        let order = Destination::point(place).or_nearest().with_settings(|it| it.in_group(number));
+        let order = Destination::point(place).or_nearest().in_group(number);
         limit.into_iter().fold(order, Destination::with_speed_limit)
     };
     given.into_iter().map(|(entity, place)| (entity, order(place))).collect()

@@ -1,70 +1,17 @@
-//! Routes without agents, through the queue.
+//! Takes route requests into the queue, and reports their answers.
 
 use bevy::ecs::entity::EntityIndexSet;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::{PathError, Request};
+use throng::PathError;
 
-use super::Route;
+use super::RouteRequest;
 use crate::agent::Surroundings;
-use crate::order::Scenery;
-use crate::queue::Asker;
-use crate::{Agent, Destination, OnMap, PathRequestQueue};
-
-/// Asks for a route from a point of the world, for a cursor's preview or an AI's estimate.
-///
-/// Insert it on any entity to join the queue. The answer triggers [`RouteFound`] or [`RouteFailed`]
-/// there, and removes it. Removing it cancels it. If it is replaced during its search, that
-/// search's route is still reported, so a request that changes every frame gets answers.
-///
-/// For an answer at once, pass it to [`Pathfinder::find`](crate::Pathfinder::find) instead.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_throng::{RouteFound, RouteRequest};
-/// fn estimate(mut commands: Commands) {
-///     commands
-///         .spawn(RouteRequest::new(Vec2::ZERO, vec2(300.0, 80.0)))
-///         .observe(|found: On<RouteFound>| info!("{} tiles away", found.route.cost()));
-/// }
-/// ```
-#[derive(Component, Clone, Debug, PartialEq, Reflect)]
-#[reflect(Component)]
-#[component(immutable, on_insert = RouteRequests::note, on_remove = RouteRequests::note)]
-pub struct RouteRequest {
-    from: Vec2,
-    #[entities]
-    to: Destination,
-    agent: Agent,
-}
-
-impl RouteRequest {
-    /// A request for the best route to a point, an entity, or a [`Destination`] with all its
-    /// settings. Of a list of stops, only the first is used.
-    pub fn new(from: Vec2, to: impl Into<Destination>) -> Self {
-        Self { from, to: to.into(), agent: Agent::default() }
-    }
-
-    /// Plans for this agent's radius and profile, instead of the default agent's.
-    pub fn for_agent(self, agent: &Agent) -> Self {
-        Self { agent: agent.clone(), ..self }
-    }
-
-    fn validate(&self) -> Result<(), PathError> {
-        self.to.validate().and(self.agent.applied_to(Request::new(self.from, self.from)).validate())
-    }
-
-    pub(super) fn in_tiles(
-        &self,
-        scenery: &Scenery<impl Fn(Entity) -> Option<Vec2>>,
-    ) -> Result<Request, PathError> {
-        self.validate()?;
-        let request = self.to.stops[0].request(scenery).with_start(scenery.pin.to_tiles(self.from));
-        Ok(self.agent.applied_to(request))
-    }
-}
+use crate::map::OnMap;
+use crate::queue::{Asker, PathRequestQueue};
+use crate::route::Route;
 
 /// A [`RouteRequest`] has its route.
 #[derive(EntityEvent, Clone, Debug)]
@@ -100,7 +47,7 @@ pub(crate) struct RouteRequests {
 }
 
 impl RouteRequests {
-    fn note(mut world: DeferredWorld, hook: HookContext) {
+    pub(super) fn note(mut world: DeferredWorld, hook: HookContext) {
         if let Some(mut requests) = world.get_resource_mut::<Self>() {
             requests.changed.insert(hook.entity);
         }

@@ -4,12 +4,13 @@ use std::ops::Deref;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use throng::{PathError, Request, RouteFinder};
+use throng::{PathError, RouteRequest as TileRequest};
 
-use super::{MoveRange, Route, RouteRequest};
-use crate::map::{Maps, Placed};
+use super::RouteRequest;
+use crate::map::{Maps, NavMap, Placed, Zone};
 use crate::order::Scenery;
-use crate::{GroundPlane, NavMap, Zone};
+use crate::route::{MoveRange, Route};
+use crate::space::GroundPlane;
 
 /// Finds routes at once, and answers the cheap questions of game AI.
 ///
@@ -20,11 +21,11 @@ use crate::{GroundPlane, NavMap, Zone};
 ///
 /// ```
 /// # use bevy::prelude::*;
-/// use bevy_throng::{Pathfinder, Reach, RouteRequest};
+/// use bevy_throng::{Pathfinder, Reachability, RouteRequest};
 ///
 /// fn think(mut paths: Pathfinder) {
 ///     let (guard, thief) = (Vec2::ZERO, vec2(120.0, 40.0));
-///     if paths.line_of_sight(guard, thief) && paths.can_reach(guard, thief) == Reach::Yes {
+///     if paths.line_of_sight(guard, thief) && paths.can_reach(guard, thief) == Reachability::Yes {
 ///         let route = paths.find(RouteRequest::new(guard, thief));
 ///         info!("{:?} tiles away", route.map(|route| route.cost()));
 ///     }
@@ -38,7 +39,7 @@ pub struct Pathfinder<'w, 's> {
     places: Query<'w, 's, &'static GlobalTransform>,
     ground: Res<'w, GroundPlane>,
     /// Made on first use, since many systems only ask questions.
-    finder: Local<'s, Option<RouteFinder>>,
+    finder: Local<'s, Option<throng::Pathfinder>>,
 }
 
 impl Pathfinder<'_, '_> {
@@ -61,24 +62,28 @@ impl Pathfinder<'_, '_> {
     /// # use bevy_throng::prelude::*;
     /// fn show_moves(mut paths: Pathfinder, at: Vec2) -> Result {
     ///     let request = RouteRequest::new(at, Destination::point(at).tile_by_tile());
-    ///     for (tile, cost) in paths.range(request, 6.0)?.tiles() {
+    ///     for (tile, cost) in paths.move_range(request, 6.0)?.tiles() {
     ///         info!("{tile} for {cost}");
     ///     }
     ///     Ok(())
     /// }
     /// ```
-    pub fn range(&mut self, request: RouteRequest, limit: f32) -> Result<MoveRange, PathError> {
-        self.range_on_either(None, request, limit)
+    pub fn move_range(
+        &mut self,
+        request: RouteRequest,
+        limit: f32,
+    ) -> Result<MoveRange, PathError> {
+        self.move_range_on_either(None, request, limit)
     }
 
-    /// Like [`range`](Self::range), on a named map.
-    pub fn range_on(
+    /// Like [`move_range`](Self::move_range), on a named map.
+    pub fn move_range_on(
         &mut self,
         map: Entity,
         request: RouteRequest,
         limit: f32,
     ) -> Result<MoveRange, PathError> {
-        self.range_on_either(Some(map), request, limit)
+        self.move_range_on_either(Some(map), request, limit)
     }
 
     /// A named map, to ask it questions.
@@ -95,21 +100,24 @@ impl Pathfinder<'_, '_> {
         Ok(Route::new(finder.find(map.grid, request)?, map))
     }
 
-    fn range_on_either(
+    fn move_range_on_either(
         &mut self,
         named: Option<Entity>,
         request: RouteRequest,
         limit: f32,
     ) -> Result<MoveRange, PathError> {
         let (finder, map, request) = self.prepare(named, request)?;
-        Ok(MoveRange { in_tiles: finder.range(map.grid, request, limit)?, layout: *map.layout })
+        Ok(MoveRange {
+            in_tiles: finder.move_range(map.grid, request, limit)?,
+            layout: *map.layout,
+        })
     }
 
     fn prepare(
         &mut self,
         named: Option<Entity>,
         request: RouteRequest,
-    ) -> Result<(&mut RouteFinder, Placed<'_>, Request), PathError> {
+    ) -> Result<(&mut throng::Pathfinder, Placed<'_>, TileRequest), PathError> {
         let (_, map) = self.maps.choose_placed(named)?;
         let locate =
             |entity| Some(self.ground.flatten(self.places.get(entity).ok()?.translation()));

@@ -1,0 +1,100 @@
+//! Edits a grid and asks it things. Whatever its tables and regions have been through, it must answer
+//! as Dijkstra's algorithm does on a grid that is built afresh.
+
+#![no_main]
+
+use std::task::Poll;
+
+use throng::*;
+use throng_fuzz::Script;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let (mut script, mut grid) = Script::begin(bytes);
+    let mut finder = Pathfinder::default();
+    while !script.is_over() {
+        match script.below(12) {
+            0..6 => script.edit(&mut grid),
+            6 => grid.upkeep(&mut script.work()),
+            7 => ask(&mut script, &grid, &mut finder),
+            8 => edit_during_search(&mut script, &mut grid, &mut finder),
+            _ => compare(&mut script, &grid, &mut finder),
+        }
+    }
+});
+
+fn afresh(grid: &Grid) -> Grid {
+    let size = grid.size().as_ivec2();
+    let mut copy = Grid::new(grid.size().x, grid.size().y, grid.topology()).unwrap();
+    for tile in (0..size.element_product()).map(|i| glam::ivec2(i % size.x, i / size.x)) {
+        copy.set(tile, grid.get(tile).unwrap()).unwrap();
+    }
+    grid.footprints().for_each(|(key, it)| copy.set_footprint(key, it).unwrap());
+    grid.links().for_each(|(key, it)| copy.set_link(key, it).unwrap());
+    copy
+}
+
+fn compare(script: &mut Script, grid: &Grid, finder: &mut Pathfinder) {
+    let (request, slice) = (script.request(grid.topology()), script.work());
+    let whole = finder.find(grid, request.clone());
+    finder.start(request.clone());
+    let sliced = loop {
+        if let Poll::Ready(outcome) = finder.resume(grid, &mut slice.clone()) {
+            break outcome;
+        }
+    };
+    assert_eq!(sliced, whole);
+
+    // Where an agent comes out of a wall depends on what the regions know.
+    let view = grid.view_for(request.profile(), request.radius());
+    if view.is_ok_and(|view| view.terrain_at(request.start()).crossing_cost().is_some()) {
+        let plain = request.clone().with_method(Method::a_star(Heuristic::None));
+        let cost = |outcome: &Result<Route, _>| outcome.as_ref().map(Route::cost).map_err(|&it| it);
+        let best = finder.find(&afresh(grid), plain);
+        assert_eq!(cost(&whole), cost(&best), "{request:?}");
+    }
+    let Ok(route) = whole else { return };
+    let is_plain = *request.profile() == Profile::default() && !request.cuts_corners();
+    if is_plain && route.walls().is_empty() && route.crossings().next().is_none() {
+        for leg in route.waypoints().windows(2) {
+            assert!(grid.can_walk_straight(leg[0], leg[1], request.radius()), "{leg:?} {route:?}");
+        }
+    }
+}
+
+fn edit_during_search(script: &mut Script, grid: &mut Grid, finder: &mut Pathfinder) {
+    let method = script.pick([Method::AUTO, Method::A_STAR, Method::WALL_HUG]);
+    finder.start(script.request(grid.topology()).with_method(method));
+    for _ in 0..script.below(12) {
+        if finder.resume(grid, &mut Work::units(script.below(40).into())).is_ready() {
+            return;
+        }
+        script.edit(grid);
+        grid.upkeep(&mut Work::units(script.pick([0, 50, 100_000])));
+    }
+    assert!(finder.resume(grid, &mut Work::unlimited()).is_ready());
+}
+
+fn ask(script: &mut Script, grid: &Grid, finder: &mut Pathfinder) {
+    let ([from, to], within) = ([script.point(), script.point()], script.number(9.0) as u32);
+    let start = grid.topology().tile_at(from);
+    assert!(grid.nearest_open(from, within).is_none_or(|tile| grid.is_open(tile)));
+    if let Some(tile) = grid.random_reachable(start, within, script.below(256).into()) {
+        assert_ne!(grid.can_reach(start, tile), Reachability::No);
+    }
+    grid.line_of_sight(from, to);
+
+    let (profile, radius) = (script.profile(), script.radius());
+    let Ok(view) = grid.view_for(&profile, radius) else { return };
+    let request = RouteRequest::new(from, to).with_profile(profile).with_radius(radius);
+    view.would_cut(script.footprint(), [from], to);
+    let plain = request.clone().with_method(Method::A_STAR);
+    match finder.find(&afresh(grid), plain) {
+        Ok(_) => assert_ne!(view.can_reach(from, to), Reachability::No),
+        Err(PathError::Unreachable) => assert_ne!(view.can_reach(from, to), Reachability::Yes),
+        Err(_) => {}
+    }
+    if let Ok(range) = finder.move_range(grid, request, script.number(9.0)) {
+        let tile = script.tile();
+        assert_eq!(range.route_to(grid, tile).map(|route| route.cost()), range.cost_to(tile));
+    }
+}

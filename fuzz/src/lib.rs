@@ -1,0 +1,145 @@
+//! Reads a fuzzer's bytes as maps, edits and requests: mostly sense, with some nonsense.
+
+use throng::glam::{IVec2, Vec2, ivec2, uvec2, vec2};
+use throng::*;
+
+const NONSENSE: [f32; 10] =
+    [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, -0.0, -1.0, 1e-30, 256.0, 65_535.0, 1e9, f32::MIN];
+
+/// Once the bytes run out, it reads zeroes.
+pub struct Script<'a> {
+    bytes: std::slice::Iter<'a, u8>,
+    size: IVec2,
+}
+
+impl<'a> Script<'a> {
+    /// A script, and the open grid that it starts with.
+    pub fn begin(bytes: &'a [u8]) -> (Self, Grid) {
+        let mut script = Self { bytes: bytes.iter(), size: IVec2::ONE };
+        // Words hold 64 tiles and chunks 32, so sides lie round those.
+        let size = uvec2(script.pick([12, 1, 5, 33, 66]), script.pick([9, 1, 3, 20, 34]));
+        let topology = script.pick([Topology::EIGHT_WAY, Topology::FOUR_WAY, Topology::HEX]);
+        script.size = size.as_ivec2();
+        (script, Grid::new(size.x, size.y, topology).unwrap())
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.bytes.len() == 0
+    }
+
+    pub fn below(&mut self, bound: u32) -> u32 {
+        self.bytes.next().map_or(0, |&byte| u32::from(byte) % bound)
+    }
+
+    pub fn pick<T: Copy, const N: usize>(&mut self, choices: [T; N]) -> T {
+        choices[self.below(N as u32) as usize]
+    }
+
+    /// Mostly a number from zero to `most`.
+    pub fn number(&mut self, most: f32) -> f32 {
+        match self.below(256) {
+            byte @ ..=240 => byte as f32 / 240.0 * most,
+            byte => NONSENSE[byte as usize % NONSENSE.len()],
+        }
+    }
+
+    pub fn point(&mut self) -> Vec2 {
+        vec2(self.number(self.size.x as f32), self.number(self.size.y as f32))
+    }
+
+    pub fn tile(&mut self) -> IVec2 {
+        self.point().as_ivec2()
+    }
+
+    pub fn work(&mut self) -> Work {
+        Work::units(self.pick([1, 7, 100, 3000, u64::MAX]))
+    }
+
+    fn kind(&mut self) -> TerrainKind {
+        TerrainKind(self.pick([0, 1, 0, 1, 126, 127]))
+    }
+
+    fn terrain(&mut self) -> Terrain {
+        match self.below(10) {
+            0..3 => Terrain::WALL,
+            3 | 4 => Terrain::OPEN,
+            5 => Terrain::cost(self.number(6.0)),
+            6 => Terrain::preference(self.number(6.0)),
+            7 => Terrain::breakable(self.number(24.0)),
+            8 => Terrain::door(self.number(6.0)),
+            _ => Terrain::GAP.with_kind(self.kind()),
+        }
+    }
+
+    pub fn footprint(&mut self) -> Footprint {
+        let size = vec2(self.number(6.0), self.number(6.0)).ceil().as_uvec2();
+        let footprint = Footprint::new(self.tile(), size, self.terrain());
+        self.pick([footprint, footprint.replacing()])
+    }
+
+    /// Makes an edit, which the grid may refuse.
+    pub fn edit(&mut self, grid: &mut Grid) {
+        let key = self.below(12).into();
+        match self.below(10) {
+            0..3 => _ = grid.set(self.tile(), self.terrain()),
+            3..6 => {
+                let (from, terrain) = (self.tile(), self.terrain());
+                let step = self.pick([IVec2::X, IVec2::Y, IVec2::ONE, ivec2(1, -1), ivec2(2, 1)]);
+                let line = (0..self.below(40) as i32).map(|i| from.saturating_add(step * i));
+                line.for_each(|tile| _ = grid.set(tile, terrain));
+            }
+            6 => _ = grid.set_footprint(key, self.footprint()),
+            7 => {
+                let link = self.pick([Link::one_way, Link::two_way])(self.tile(), self.tile());
+                let link = link.with_cost(self.number(12.0));
+                let kind = self.kind();
+                _ = grid.set_link(key, self.pick([link, link.with_kind(kind)]));
+            }
+            8 => grid.remove_footprint(key),
+            _ => grid.remove_link(key),
+        }
+    }
+
+    pub fn profile(&mut self) -> Profile {
+        let plain = Profile::default();
+        match self.below(8) {
+            1 => plain.going_round_walls(),
+            2 => plain.with_toll_factor(self.pick([0.0, 0.25, 256.0, f32::NAN])),
+            3 => plain.seeing(self.kind(), Terrain::cost(0.5)),
+            _ => plain,
+        }
+    }
+
+    pub fn radius(&mut self) -> f32 {
+        self.pick([0.3, 0.3, 0.0, 0.5, 0.51, 1.0, 1.4, 4.0, 0.3, 0.1, f32::NAN])
+    }
+
+    fn target(&mut self, topology: Topology) -> Target {
+        let target = match self.below(3) {
+            0 => Target::building(self.footprint(), topology),
+            _ => Target::point(self.point()),
+        };
+        let target = target.within(self.number(5.0));
+        self.pick([target, target.in_sight()])
+    }
+
+    pub fn request(&mut self, topology: Topology) -> RouteRequest {
+        let goal = match self.below(4) {
+            1 => Goal::any_of(Vec::from_iter((0..self.below(11)).map(|_| self.target(topology)))),
+            _ => self.point().into(),
+        };
+        let request = RouteRequest::new(self.point(), goal);
+        let request = request.with_radius(self.radius()).with_profile(self.profile());
+        (0..self.below(3)).fold(request, |request, _| match self.below(5) {
+            0 => request.or_nearest(),
+            1 => request.tile_by_tile(),
+            2 => request.cutting_corners(),
+            3 => request.for_agent(),
+            _ => {
+                let mut zone = Zone::forbidding([(); 4].map(|()| self.tile()));
+                _ = zone.set_extra_cost(self.tile(), self.number(9.0));
+                request.with_zone(zone)
+            }
+        })
+    }
+}
