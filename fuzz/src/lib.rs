@@ -72,7 +72,7 @@ impl<'a> Script<'a> {
     }
 
     pub fn footprint(&mut self) -> Footprint {
-        let size = vec2(self.number(6.0), self.number(6.0)).ceil().as_uvec2();
+        let size = (vec2(self.number(5.0), self.number(5.0)) + 1.0).as_uvec2();
         let footprint = Footprint::new(self.tile(), size, self.terrain());
         self.pick([footprint, footprint.replacing()])
     }

@@ -69,6 +69,9 @@ pub enum PathError {
     /// A range or a reach is negative, too long, or not a number.
     #[error("a range or a reach must be from 0 to 128 tiles")]
     InvalidRange,
+    /// A target's building has a side of zero, or over [`Footprint::MAX_SIDE`](crate::Footprint::MAX_SIDE).
+    #[error("each side of a target's footprint must be from 1 to 256 tiles")]
+    InvalidFootprint,
     /// A limit on cost is negative or not finite.
     #[error("the limit on cost must be finite and not negative")]
     InvalidLimit,

@@ -60,8 +60,12 @@ impl Footprint {
         Area { min, max: min + self.size.min(FAR.as_uvec2()).as_ivec2() - 1 }
     }
 
+    pub(crate) fn has_valid_size(&self) -> bool {
+        self.size.min_element() > 0 && self.size.max_element() <= Self::MAX_SIDE
+    }
+
     pub(super) fn packed(&self) -> Result<Packed, GridError> {
-        if self.size.min_element() == 0 || self.size.max_element() > Self::MAX_SIDE {
+        if !self.has_valid_size() {
             return Err(GridError::InvalidFootprint(self.size.x, self.size.y));
         }
         self.terrain.try_into()

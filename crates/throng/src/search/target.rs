@@ -19,6 +19,7 @@ pub struct Target {
     hexes: Option<Area>,
     pub(super) range: f32,
     needs_sight: bool,
+    has_valid_size: bool,
 }
 
 impl Target {
@@ -27,7 +28,7 @@ impl Target {
 
     /// A point to stand on.
     pub fn point(point: Vec2) -> Self {
-        Self { min: point, max: point, hexes: None, range: 0.0, needs_sight: false }
+        Self { min: point, max: point, hexes: None, range: 0.0, needs_sight: false, has_valid_size: true }
     }
 
     /// A building to stand beside, on a grid of this topology.
@@ -37,6 +38,7 @@ impl Target {
         Self {
             max: last + 0.5,
             hexes: topology.is_hex().then_some(area),
+            has_valid_size: footprint.has_valid_size(),
             ..Self::point(first - 0.5)
         }
     }
@@ -152,6 +154,7 @@ impl Target {
     pub(super) fn validate(&self) -> Result<(), PathError> {
         match () {
             () if !self.min.is_finite() => Err(PathError::InvalidPoint),
+            () if !self.has_valid_size => Err(PathError::InvalidFootprint),
             () if !(0.0..=Self::MAX_RANGE).contains(&self.range) => Err(PathError::InvalidRange),
             () => Ok(()),
         }

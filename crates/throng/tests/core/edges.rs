@@ -1,6 +1,6 @@
 //! Odd requests and odd maps each have a stated outcome.
 
-use throng::glam::{Affine2, Vec2, ivec2, vec2};
+use throng::glam::{Affine2, Vec2, ivec2, uvec2, vec2};
 use throng::internal::*;
 use throng::*;
 
@@ -19,6 +19,10 @@ fn each_bad_request_names_its_fault() {
     use PathError::*;
     let scene = Scene::new("S#G/...");
     let (open, wall, good) = (vec2(0.5, 0.5), vec2(1.5, 0.5), scene.request());
+    let hut = |width| {
+        let footprint = Footprint::new(ivec2(1, 0), uvec2(width, 1), Terrain::WALL);
+        Target::building(footprint, Topology::HEX)
+    };
     for (request, error) in [
         (RouteRequest::new(wall, open), StartBlocked),
         (RouteRequest::new(open, wall), GoalBlocked),
@@ -28,6 +32,8 @@ fn each_bad_request_names_its_fault() {
         (RouteRequest::new(open, Vec2::MAX), GoalOutside),
         (RouteRequest::new(Vec2::NAN, open), InvalidPoint),
         (RouteRequest::new(open, Vec2::INFINITY).or_nearest(), InvalidPoint),
+        (RouteRequest::new(open, hut(0)), InvalidFootprint),
+        (RouteRequest::new(open, hut(257)), InvalidFootprint),
         (good.clone().with_radius(-0.1), InvalidRadius),
         (good.clone().with_radius(4.01), InvalidRadius),
         (good.clone().with_radius(f32::NAN), InvalidRadius),
