@@ -72,7 +72,8 @@ impl Destination {
     /// An order to walk a route that has been found already, such as one shown under the cursor.
     ///
     /// If the route was not found for this agent's place, radius and profile, or is blocked, the
-    /// agent plans its own way to the route's end, by the same rules.
+    /// agent plans its own way to the route's end, by the same rules. The route's zones stay as they
+    /// were, tile for tile: name one with [`with_zone`](Self::with_zone) to follow it as it changes.
     pub fn along(route: Route) -> Self {
         let end = route.waypoints().next_back().map(Target::Point);
         let mut stop = Stop::new(end, route.in_tiles.request().clone());

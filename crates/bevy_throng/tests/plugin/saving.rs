@@ -115,6 +115,16 @@ fn a_spoilt_save_is_refused_and_the_error_says_why() {
     }
 }
 
+#[test]
+fn a_saved_zone_keeps_the_marks_of_a_chunk_that_is_not_loaded() {
+    let (tile, unloaded) = (ivec2(3, 70), ivec2(-64, -64));
+    let mut zone = Zone::forbidding([tile]);
+    zone.shift(unloaded);
+    let mut loaded: Zone = from_value(to_value(&zone).unwrap()).unwrap();
+    loaded.shift(-unloaded);
+    assert_eq!([tile, tile + 1].map(|tile| loaded.extra_cost(tile)), [None, Some(0.0)]);
+}
+
 /// Copies entities to another game as a scene does: by reflection, through text, with new ids.
 fn copy_as_scene(from: &Game, entities: &[Entity], to: &mut Game) -> Vec<Entity> {
     let registry = from.world().resource::<AppTypeRegistry>().read();

@@ -163,13 +163,6 @@ impl Serialize for Zone {
 impl<'de> Deserialize<'de> for Zone {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let SavedZone::V1 { forbids_the_rest, tiles } = SavedZone::deserialize(deserializer)?;
-        let mut zone = if forbids_the_rest { Self::allowing_only([]) } else { Self::default() };
-        for (tile, extra) in tiles {
-            match extra {
-                Some(extra) => zone.set_extra_cost(tile, extra).map_err(Error::custom)?,
-                None => zone.forbid(tile),
-            }
-        }
-        Ok(zone)
+        Self::with_marks(forbids_the_rest, tiles).map_err(Error::custom)
     }
 }

@@ -67,10 +67,7 @@ impl Zone {
 
     /// Allows a tile, and adds from 0 to 256 to its cost. The sum is cut off at 256.
     pub fn set_extra_cost(&mut self, tile: IVec2, extra: f32) -> Result<(), GridError> {
-        if !(0.0..=*Ground::COSTS.end()).contains(&extra) {
-            return Err(GridError::InvalidExtraCost(extra));
-        }
-        self.mark(tile, extra);
+        self.mark(tile, checked(extra)?);
         Ok(())
     }
 
@@ -112,11 +109,31 @@ impl Zone {
         )
     }
 
+    /// The zone that has these tiles [`marked`](Self::marked), with their extra costs. They may lie
+    /// off the map, where a [`shift`](Self::shift) left them.
+    #[cfg(feature = "serde")]
+    pub(super) fn with_marks(
+        forbids_the_rest: bool,
+        mut tiles: Vec<(IVec2, Option<f32>)>,
+    ) -> Result<Self, GridError> {
+        tiles.retain(|&(tile, _)| tile.clamp(-FURTHEST, FURTHEST) == tile);
+        let origin = tiles.iter().fold(IVec2::ZERO, |lowest, &(tile, _)| lowest.min(tile));
+        let elsewhere = if forbids_the_rest { FORBIDDEN } else { 0.0 };
+        let mut zone = Self(Arc::new(Marks { elsewhere, origin, pages: Vec::new() }));
+        for (tile, extra) in tiles {
+            zone.write(tile, extra.map_or(Ok(FORBIDDEN), checked)?);
+        }
+        Ok(zone)
+    }
+
     /// A tile that no map can have is ignored.
     fn mark(&mut self, tile: IVec2, extra: f32) {
-        if tile.as_uvec2().max_element() >= Grid::MAX_SIDE || self.mark_of(tile) == extra {
-            return;
+        if tile.as_uvec2().max_element() < Grid::MAX_SIDE && self.mark_of(tile) != extra {
+            self.write(tile, extra);
         }
+    }
+
+    fn write(&mut self, tile: IVec2, extra: f32) {
         let Marks { elsewhere, origin, pages } = Arc::make_mut(&mut self.0);
         let missing = ((*origin - tile).max(IVec2::ZERO) + SIDE as i32 - 1) / SIDE as i32;
         if missing != IVec2::ZERO {
@@ -132,6 +149,11 @@ impl Zone {
         row.resize(row.len().max(x + 1), None);
         Arc::make_mut(row[x].get_or_insert_with(|| Arc::new([*elsewhere; _])))[slot] = extra;
     }
+}
+
+fn checked(extra: f32) -> Result<f32, GridError> {
+    let is_valid = (0.0..=*Ground::COSTS.end()).contains(&extra);
+    if is_valid { Ok(extra) } else { Err(GridError::InvalidExtraCost(extra)) }
 }
 
 #[inline]
