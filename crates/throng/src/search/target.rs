@@ -28,7 +28,14 @@ impl Target {
 
     /// A point to stand on.
     pub fn point(point: Vec2) -> Self {
-        Self { min: point, max: point, hexes: None, range: 0.0, needs_sight: false, has_valid_size: true }
+        Self {
+            min: point,
+            max: point,
+            hexes: None,
+            range: 0.0,
+            needs_sight: false,
+            has_valid_size: true,
+        }
     }
 
     /// A building to stand beside, on a grid of this topology.

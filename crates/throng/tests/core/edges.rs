@@ -110,6 +110,21 @@ fn a_solid_map_has_no_way_out() {
 }
 
 #[test]
+fn an_agent_deep_in_a_wall_comes_out_at_the_nearest_tile_that_leads_on() {
+    for (drawing, start, exit) in [
+        ("......G/.######/.######/.######", vec2(2.3, 2.5), ivec2(0, 2)),
+        // The pocket on its left is nearer, and leads nowhere.
+        ("######.G/#######./#.####../########", vec2(3.5, 2.5), ivec2(6, 2)),
+    ] {
+        let mut scene = Scene::new(drawing);
+        scene.grid.upkeep(&mut Work::unlimited());
+        let request = RouteRequest::new(start, scene.goal.as_vec2() + 0.5);
+        assert_eq!(scene.find(request.clone()), Err(PathError::StartBlocked));
+        assert_eq!(scene.find(request.for_agent()).unwrap().tiles().next(), Some(exit));
+    }
+}
+
+#[test]
 fn a_partial_route_ends_at_the_cheapest_of_the_nearest_tiles() {
     let scene = Scene::new("......./..###../S9#G#../..###../.......");
     let route = scene.find(scene.request().or_nearest()).unwrap();
