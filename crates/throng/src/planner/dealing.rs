@@ -100,9 +100,9 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
         host: &impl Host<K, M>,
         work: &mut Work,
     ) {
-        let Some(map) = self.slots[slot].running.as_ref().map(|running| running.ticket.map) else {
-            return;
-        };
+        // A search that has outlasted one slice will probably outlast this one too.
+        let running = self.slots[slot].running.as_ref().filter(|running| running.spent < units);
+        let Some(map) = running.map(|running| running.ticket.map) else { return };
         let own = self.slots[slot].loan.as_ref().map(|loan| loan.id);
         let wanted = (units / self.slots[slot].usual_units)
             .min(LARGEST_HAND)

@@ -102,7 +102,7 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
             map,
             kin: kin_of(&request),
             request,
-            serial: new_place.sequence,
+            made_after: new_place.tick,
             parked_for: None,
             place: replaced.map_or(new_place, |ticket| ticket.place),
         };

@@ -1,7 +1,7 @@
 //! The requests that wait, and who goes next.
 
+use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use glam::Vec2;
@@ -30,8 +30,8 @@ pub(super) struct Ticket<K, M> {
     pub map: M,
     pub request: RouteRequest,
     pub place: Place,
-    /// Its number among all requests. Unlike its place, this is never inherited.
-    pub serial: u64,
+    /// The last tick before it was made. Unlike its place, this is never inherited.
+    pub made_after: u64,
     /// The same for all that could share a search.
     pub kin: Option<u64>,
     /// The shared search that it has had to wait for.
@@ -74,10 +74,32 @@ struct Turn {
 /// B-trees throughout: unlike a hash map or a `Vec`, they never grow in one long step.
 #[derive(Debug)]
 pub(super) struct Queue<K, M> {
-    lanes: BTreeMap<Lane, BTreeMap<Turn, Ticket<K, M>>>,
+    /// Tickets are boxed, so that one put into the middle of a lane moves little memory.
+    lanes: BTreeMap<Lane, BTreeMap<Turn, Box<Ticket<K, M>>>>,
     index: BTreeMap<K, (Lane, Turn)>,
-    /// The serial numbers of the tickets of each kin.
-    kin: BTreeMap<u64, BTreeSet<u64>>,
+    kin: BTreeMap<u64, Tally>,
+}
+
+/// How many tickets of one kin there are: in all, and by the tick after which they were made.
+#[derive(Debug, Default)]
+struct Tally {
+    total: usize,
+    by_tick: BTreeMap<u64, usize>,
+}
+
+impl Tally {
+    fn add(&mut self, tick: u64) {
+        self.total += 1;
+        *self.by_tick.entry(tick).or_default() += 1;
+    }
+
+    fn remove(&mut self, tick: u64) {
+        self.total -= 1;
+        match self.by_tick.get_mut(&tick) {
+            Some(count @ 2..) => *count -= 1,
+            _ => _ = self.by_tick.remove(&tick),
+        }
+    }
 }
 
 impl<K: Copy + Ord, M: Copy> Queue<K, M> {
@@ -91,22 +113,22 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
 
     pub fn get(&self, key: K) -> Option<&Ticket<K, M>> {
         let (lane, turn) = self.index.get(&key)?;
-        self.lanes.get(lane)?.get(turn)
+        self.lanes.get(lane)?.get(turn).map(Box::as_ref)
     }
 
     pub fn count_kin(&self, kin: u64) -> usize {
-        self.kin.get(&kin).map_or(0, BTreeSet::len)
+        self.kin.get(&kin).map_or(0, |tally| tally.total)
     }
 
-    /// Whether any ticket of a kin has a serial number up to `last`.
-    pub fn has_kin_by(&self, kin: u64, last: u64) -> bool {
-        self.kin.get(&kin).and_then(BTreeSet::first).is_some_and(|&first| first <= last)
+    /// Whether any ticket of a kin was made before a tick.
+    pub fn has_kin_before(&self, kin: u64, tick: u64) -> bool {
+        self.kin.get(&kin).is_some_and(|tally| tally.by_tick.range(..tick).next().is_some())
     }
 
     /// The longest-waiting ticket of each lane whose class is wanted.
     pub fn heads(&self, is_wanted: impl Fn(Class) -> bool) -> impl Iterator<Item = &Ticket<K, M>> {
         let lanes = self.lanes.iter().filter(move |(lane, _)| is_wanted(lane.class));
-        lanes.filter_map(|(_, tickets)| tickets.values().next())
+        lanes.filter_map(|(_, tickets)| tickets.values().next().map(Box::as_ref))
     }
 
     /// Adds the ticket of a key that has none here.
@@ -115,9 +137,9 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
         let lane = Lane { class: ticket.class(), priority: ticket.request.priority };
         self.index.insert(key, (lane, turn));
         if let Some(kin) = ticket.kin {
-            self.kin.entry(kin).or_default().insert(ticket.serial);
+            self.kin.entry(kin).or_default().add(ticket.made_after);
         }
-        self.lanes.entry(lane).or_default().insert(turn, ticket);
+        self.lanes.entry(lane).or_default().insert(turn, Box::new(ticket));
     }
 
     pub fn remove(&mut self, key: K) -> Option<Ticket<K, M>> {
@@ -128,14 +150,14 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
             self.lanes.remove(&lane);
         }
         if let Some(kin) = ticket.kin
-            && let Entry::Occupied(mut serials) = self.kin.entry(kin)
+            && let Entry::Occupied(mut tally) = self.kin.entry(kin)
         {
-            serials.get_mut().remove(&ticket.serial);
-            if serials.get().is_empty() {
-                serials.remove();
+            tally.get_mut().remove(ticket.made_after);
+            if tally.get().total == 0 {
+                tally.remove();
             }
         }
-        Some(ticket)
+        Some(*ticket)
     }
 
     /// Takes the ticket with the highest priority, waiting included, and the earliest among equals.

@@ -33,7 +33,7 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
         let (mut needs_upkeep, mut needs_spare_time) = (true, true);
         self.sharing.retire(
             self.tick,
-            |kin, last| self.queue.has_kin_by(kin, last),
+            |kin, tick| self.queue.has_kin_before(kin, tick),
             |map| host.grid(map),
         );
         while let Some(units) = meter.next_round(self.longest_round(), || host.elapsed()) {
@@ -171,12 +171,8 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
         if let (Ok(route), Some(kin), false) = (&outcome, ticket.kin, was_shared)
             && let Some(grid) = host.grid(ticket.map)
         {
-            let demand = Demand {
-                each: running.spent,
-                waiting: self.queue.count_kin(kin),
-                last: self.totals.submitted,
-                tick: self.tick,
-            };
+            let demand =
+                Demand { each: running.spent, waiting: self.queue.count_kin(kin), tick: self.tick };
             self.sharing.consider(&ticket, route, demand, grid);
         }
         if let Some(successor) = running.successor {

@@ -45,8 +45,6 @@ pub(super) struct Demand {
     /// The units that this search took, and how many more requests wait.
     pub each: u64,
     pub waiting: usize,
-    /// The serial number of the latest request of all, and the present tick.
-    pub last: u64,
     pub tick: u64,
 }
 
@@ -65,7 +63,7 @@ struct Share<M> {
     sample: RouteRequest,
     /// `None` while it is lent.
     shared: Option<Shared>,
-    /// The grid as it began, and the last request that had been made by then.
+    /// The grid and the tick as it began.
     began: (Revision, u64),
     last_used: u64,
     most_units: u64,
@@ -90,10 +88,10 @@ impl<M: Copy + Eq> Share<M> {
     /// An edit spoils a field only for requests made since. To the others it is like any edit
     /// during a search, so constant building cannot starve them.
     fn serves<K>(&self, ticket: &Ticket<K, M>, grid: &Grid) -> bool {
-        let (revision, last) = self.began;
+        let (revision, tick) = self.began;
         self.is_for(ticket)
             && revision.is_of_same_grid(grid.revision())
-            && (revision == grid.revision() || ticket.serial <= last)
+            && (revision == grid.revision() || ticket.made_after < tick)
     }
 }
 
@@ -171,7 +169,7 @@ impl<M: Copy + Eq> Sharing<M> {
         if fields < MOST_FIELDS
             && bytes <= self.room_on(ticket.map, grid)
             && let Some(share) =
-                self.begin(ticket, Shared::Goal(Box::default()), (grid.revision(), demand.last))
+                self.begin(ticket, Shared::Goal(Box::default()), (grid.revision(), demand.tick))
         {
             (share.most_units, share.bytes, share.last_used) = (2 * saving, bytes, demand.tick);
         }
@@ -189,8 +187,8 @@ impl<M: Copy + Eq> Sharing<M> {
                 grid_of(share.map).is_some_and(|grid| grid.revision() == share.began.0);
             let is_kept =
                 share.sample.group.is_none() && is_current && tick - share.last_used < TICKS_KEPT;
-            let last = if is_current { u64::MAX } else { share.began.1 };
-            share.shared.is_some() && !is_kept && !is_awaited(share.kin, last)
+            let before = if is_current { u64::MAX } else { share.began.1 };
+            share.shared.is_some() && !is_kept && !is_awaited(share.kin, before)
         };
         for share in self.shares.extract_if(.., is_over) {
             if let Some(Shared::Goal(basin)) = share.shared {

@@ -1,17 +1,17 @@
 //! One search backwards from a goal, which serves every start.
 //!
-//! It has no estimate, so each tile that it closes has its best way to the goal. It spreads only as
+//! It has no estimate, so each tile behind its edge has its best way to the goal. It spreads only as
 //! far as the starts that it is asked about.
 
 use std::task::{Poll, ready};
 
 use super::estimate::ByAxes;
 use super::expand::{Closed, Expander, Frontier};
-use super::jump::DiagonalsFirst;
+use super::jump::Runs;
 use super::nodes::{Arrival, PageSize};
 use super::rules::Rules;
 use super::{Aim, Finish, Found, RouteRequest, Turn, Way};
-use crate::grid::{Lens, Reachability, Step, TileId, View};
+use crate::grid::{Cost, Lens, Reachability, Step, TileId, View};
 use crate::pages::Pages;
 use crate::work::Work;
 
@@ -26,6 +26,8 @@ pub(crate) struct Field {
     pub most_units: u64,
     pub most_bytes: usize,
     spent: u64,
+    /// Every tile that has been reached for less than this has its best way.
+    settled: Cost,
     /// The turns of the route in hand, from its start.
     ahead: Pages<Turn>,
 }
@@ -129,7 +131,7 @@ impl Field {
         }))
     }
 
-    /// Returns whether the start has been closed.
+    /// Returns whether the start has its best way.
     fn spread_to(
         &mut self,
         start: TileId,
@@ -138,7 +140,7 @@ impl Field {
         work: &mut Work,
     ) -> Poll<bool> {
         ready!(self.seed(lens, request, work));
-        if self.frontier.nodes.is_closed(start) {
+        if self.frontier.has_settled(start, self.settled) {
             return Poll::Ready(true);
         }
         if self.spent > self.most_units || self.bytes() > self.most_bytes {
@@ -146,7 +148,7 @@ impl Field {
         }
         let rules = Rules::new(lens, request).backwards();
         match lens.view.topology.has_diagonals() && rules.has_plain_steps() {
-            true => self.spread(start, lens, &DiagonalsFirst(rules), work),
+            true => self.spread(start, lens, &Runs(rules), work),
             false => self.spread(start, lens, &rules, work),
         }
     }
@@ -160,13 +162,16 @@ impl Field {
         work: &mut Work,
     ) -> Poll<bool> {
         let (frontier, view) = (&mut self.frontier, lens.view);
-        let mut wave = [TileId::default(); WAVE];
+        let mut wave = [(0, TileId::default()); WAVE];
         while !work.is_spent() {
-            let count = frontier.take_wave(view, &mut wave);
-            if count == 0 {
-                return Poll::Ready(false);
-            }
-            for &tile in &wave[..count] {
+            let wave = frontier.take_wave(view, &mut wave);
+            self.settled = wave.first().map_or(Cost::MAX, |&(least, _)| least);
+            for &(cost, tile) in wave {
+                // Each run can take fresh memory, so a whole wave may be too much for one step.
+                if work.is_spent() {
+                    frontier.open.push(cost, tile);
+                    continue;
+                }
                 work.charge_crumbs(2);
                 let address = frontier.nodes.address(tile);
                 let Some(node) = frontier.nodes.close(address) else { continue };
@@ -176,11 +181,12 @@ impl Field {
                 if cell.ground().is_passable() {
                     let closed = Closed { tile, address, cell, node };
                     expander.expand(view, closed, &ByAxes::default(), frontier);
+                    frontier.pay(work);
                 }
             }
-            frontier.pay(work);
-            if frontier.nodes.is_closed(start) {
-                return Poll::Ready(true);
+            let is_settled = frontier.has_settled(start, self.settled);
+            if is_settled || wave.is_empty() {
+                return Poll::Ready(is_settled);
             }
         }
         Poll::Pending
@@ -193,7 +199,8 @@ impl Field {
                 (Stage::Spreading, _) => return Poll::Ready(()),
                 _ if work.is_spent() => return Poll::Pending,
                 (Stage::New, _) => {
-                    self.frontier.begin(lens.view, lens.view.longest_usual_step(), PageSize::Big);
+                    let window = lens.view.longest_usual_step() * Cost::from(Runs::LONGEST);
+                    self.frontier.begin(lens.view, window, PageSize::Big);
                     let goal = request.goal.as_point().map(|point| lens.cell_for(point));
                     (goal.filter(|&cell| lens.is_open(cell)), Stage::Seeding(0, 0))
                 }
@@ -229,18 +236,26 @@ impl Field {
 }
 
 impl Frontier {
-    /// Takes the next open tiles, as far as none can lead to another, and returns how many.
+    fn has_settled(&self, tile: TileId, settled: Cost) -> bool {
+        self.nodes.get(tile).is_some_and(|node| node.is_closed() || node.g < settled)
+    }
+
+    /// Takes the next open tiles, as far as none can lead to another, the cheapest first.
     ///
     /// A flood's edge is long, and out of the cache by the next frame. Reading round all these tiles
     /// first lets the processor wait for their memory together.
     #[inline(always)]
-    fn take_wave(&mut self, view: &View, wave: &mut [TileId; WAVE]) -> usize {
-        let Some((least, first)) = self.open.pop() else { return 0 };
+    fn take_wave<'a>(
+        &mut self,
+        view: &View,
+        wave: &'a mut [(Cost, TileId); WAVE],
+    ) -> &'a [(Cost, TileId)] {
+        let Some((least, first)) = self.open.pop() else { return &[] };
         // A link can cost nothing.
         let [step, _] = view.topology.step_costs(view.cheapest());
         let most = least + if view.hops.is_empty() { step } else { 0 };
         let mut count = 1;
-        wave[0] = first;
+        wave[0] = (least, first);
         while count < WAVE
             && let Some((f, tile)) = self.open.pop()
         {
@@ -248,11 +263,12 @@ impl Frontier {
                 self.open.push(f, tile);
                 break;
             }
-            (wave[count], count) = (tile, count + 1);
+            (wave[count], count) = ((f, tile), count + 1);
         }
-        let read = |&tile: &TileId| self.nodes.read_round(tile) ^ view.cells.rate(tile);
+        let read =
+            |&(_, tile): &(Cost, TileId)| self.nodes.read_round(tile) ^ view.cells.rate(tile);
         std::hint::black_box(wave[..count].iter().map(read).fold(0, |all, bits| all ^ bits));
-        count
+        &wave[..count]
     }
 }
 

@@ -46,6 +46,42 @@ impl Expander for DiagonalsFirst<'_> {
     }
 }
 
+/// The same for a flood, which need not open every tile that it reaches. It records a straight run
+/// at once, and opens only the cell where that stops.
+pub(super) struct Runs<'a>(pub Rules<'a>);
+
+impl Runs<'_> {
+    /// The further a run gets ahead of the flood, the likelier that a cheaper one writes over it.
+    pub const LONGEST: u32 = 16;
+}
+
+impl Expander for Runs<'_> {
+    #[inline(always)]
+    fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
+        let at = from.tile.tile();
+        if view.is_rough(at) {
+            return self.0.open(from, Steps::ALL, estimate, frontier);
+        }
+        let (steps, rate) = (onward(from), from.cell.ground().rate());
+        let sides = view.topology.sides();
+        frontier.open_few(view, from, steps & !sides, |_| rate, estimate);
+        let [cost, _] = view.topology.step_costs(rate);
+        for step in steps & sides & from.cell.exits() {
+            let (run, arrival) = (view.lanes.run(at, step), Arrival::new(step, Way::Step));
+            let length = run.open().min(Self::LONGEST);
+            let (mut cell, mut g) = (from.tile, from.node.g);
+            let is_whole = (0..length).all(|_| {
+                (cell, g) = (cell.after(step), g + cost);
+                frontier.crumbs_owed += 1;
+                frontier.nodes.improve(cell, g, from.tile, arrival)
+            });
+            if is_whole && (!run.is_dead_end || length < run.open()) {
+                frontier.open.push(g + estimate.at(cell), cell);
+            }
+        }
+    }
+}
+
 /// Where a search may end, which no jump may pass over.
 pub(super) trait Ends {
     /// The steps along a straight line to the first such cell, or else the most that there are.

@@ -5,6 +5,7 @@ use throng::glam::{IVec2, Vec2, ivec2};
 use throng::*;
 
 use crate::desk::*;
+use crate::reference::{dijkstra, tile_cost};
 use crate::scene::*;
 
 const SIDE: i32 = 160;
@@ -173,5 +174,41 @@ fn a_group_takes_one_search() {
         let alone =
             Pathfinder::default().find(game.maps.grid.as_ref().unwrap(), answer.request.clone());
         assert!(length(answer.outcome.as_ref().unwrap()) < 1.01 * length(&alone.unwrap()));
+    }
+}
+
+#[test]
+fn a_field_agrees_with_dijkstra_from_every_tile() {
+    const SIZE: i32 = 70;
+    for seed in 0..12 {
+        let (mut grid, mut rng) =
+            (open_grid(SIZE as u32, SIZE as u32), StdRng::seed_from_u64(seed));
+        // Few rocks make for long runs that cross, and many for ties.
+        for rock in 0..[8, 60, 400, 1000][seed as usize % 4] {
+            let is_swamp = seed % 3 == 0 && rock % 8 == 0;
+            let (side, terrain) =
+                if is_swamp { (4, Terrain::cost(2.5)) } else { (1, Terrain::WALL) };
+            let min = ivec2(rng.random_range(0..SIZE - 4), rng.random_range(0..SIZE - 4));
+            for i in 0..side * side {
+                grid.set(min + ivec2(i % side, i / side), terrain).unwrap();
+            }
+        }
+        grid.upkeep(&mut Work::unlimited());
+        let goal = IVec2::splat(SIZE - 1 - seed as i32 % 3);
+        let best = dijkstra(&grid, goal);
+        let mut starts = Vec::from_iter(best.keys().copied());
+        // The nearest ask first, so each is read just as the flood's edge passes it.
+        starts.sort_by_key(|tile| (best[tile].to_bits(), tile.to_array()));
+        let mut game = Game::on(grid);
+        for (key, &start) in (0..).zip(&starts) {
+            game.ask([key], RouteRequest::between_tiles(start, goal));
+        }
+        game.drain(Budget::work(5000));
+        assert!(game.planner.totals().shared > 1000, "seed {seed}: {:?}", game.planner.totals());
+        for answer in &game.maps.answers {
+            let route = answer.outcome.as_ref().unwrap();
+            assert_near(route.cost(), best[&starts[answer.key as usize]]);
+            assert_near(tile_cost(game.maps.grid.as_ref().unwrap(), route), route.cost());
+        }
     }
 }
