@@ -143,7 +143,7 @@ pub fn new_app(threads: Option<usize>) -> App {
 }
 
 /// Tiles are one unit across and start at the origin, so the world has the file's coordinates.
-fn spawn_tilemap(world: &mut World, scenario: &Scenario) -> Entity {
+pub fn spawn_tilemap(world: &mut World, scenario: &Scenario) -> Entity {
     let size = TilemapSize::from(scenario.size);
     let map = world.spawn_empty().id();
     let mut storage = TileStorage::empty(size);

@@ -1,5 +1,6 @@
 //! Following a bevy_ecs_tilemap map.
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use bevy_throng::*;
@@ -116,4 +117,48 @@ fn a_table_follows_textures_and_leaves_a_tiles_own_terrain_alone() {
     assert_becomes(&mut game, "##.7");
     game.entity(map).remove::<TerrainTable>();
     assert_becomes(&mut game, "...7");
+}
+
+#[test]
+fn a_table_takes_over_a_tile_that_has_only_ever_had_its_own_terrain() {
+    let (mut game, tiles) = with_tilemap("73");
+    let map = game.map;
+    game.entity(map).insert(TerrainTable::new([(1, Terrain::WALL)]));
+    game.entity(tiles[0]).insert(TileTextureIndex(1));
+    game.entity(tiles[1]).insert(TileTextureIndex(0));
+    assert_becomes(&mut game, "73");
+    game.entity(tiles[1]).insert(TileTextureIndex(1));
+    assert_becomes(&mut game, "73");
+    tiles.iter().for_each(|&tile| _ = game.entity(tile).remove::<Terrain>());
+    assert_becomes(&mut game, "##");
+}
+
+#[test]
+fn a_change_to_any_one_of_many_tiles_is_seen_however_bevy_stores_them() {
+    /// With one of these registered, Bevy lends no query its tables whole.
+    #[derive(Component)]
+    #[component(storage = "SparseSet")]
+    struct Shelved;
+
+    for has_sparse_filter in [false, true] {
+        let mut app = App::new();
+        if has_sparse_filter {
+            app.register_disabling_component::<Shelved>();
+        }
+        app.add_plugins(PathfindingPlugin::default());
+        let shape = (TilemapSize::new(600, 1), PITCH, TILE_SIZE, TilemapType::Square);
+        let table = TerrainTable::new([(1, Terrain::WALL)]).otherwise(Terrain::cost(2.0));
+        let map = app.world_mut().spawn((shape, table, NavMap::default())).id();
+        let tile = |x| (TilePos::new(x, 0), TilemapId(map), TileTextureIndex(0));
+        let tiles = Vec::from_iter(app.world_mut().spawn_batch((0..600).map(tile)));
+        app.world_mut().entity_mut(tiles[7]).insert(Disabled);
+        app.update();
+
+        for (x, &tile) in (0..).zip(&tiles) {
+            app.world_mut().entity_mut(tile).insert(TileTextureIndex(1));
+            app.update();
+            let grid = app.world().get::<NavMap>(map).and_then(NavMap::grid).unwrap();
+            assert_eq!(grid.get(ivec2(x, 0)), Some(Terrain::WALL.into()), "at {x}");
+        }
+    }
 }

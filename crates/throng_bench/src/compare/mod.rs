@@ -9,6 +9,7 @@ mod memory;
 #[cfg(feature = "northstar")]
 mod northstar;
 mod speed;
+mod tilemaps;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -41,6 +42,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
         bar.set_message("crowds");
         tables.push(avoidance::measure()?);
         tables.extend(crowds::measure()?);
+        tables.push(tilemaps::measure()?);
     }
     bar.finish_and_clear();
     Ok(tables.iter().try_for_each(|table| writeln!(out, "{table}"))?)

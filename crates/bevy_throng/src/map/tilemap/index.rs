@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use smallvec::SmallVec;
 
+use super::changes::{Changes, merged};
 use super::part::Part;
 use crate::map::Terrain;
 
@@ -80,10 +81,10 @@ impl TileIndex {
 
 pub(crate) fn index_tiles(
     mut index: ResMut<TileIndex>,
-    changed: Query<
-        (Entity, &Terrain, &TilePos, &TilemapId),
-        (Or<(Changed<Terrain>, Changed<TilePos>, Changed<TilemapId>)>, Allow<Disabled>),
-    >,
+    tiles: Query<(Entity, &Terrain, &TilePos, &TilemapId), Allow<Disabled>>,
+    terrains: Changes<Terrain, TilePos>,
+    positions: Changes<TilePos, Terrain>,
+    tilemaps: Changes<TilemapId, Terrain>,
 ) {
     for tile in std::mem::take(&mut index.removed) {
         index.remove(tile);
@@ -92,7 +93,8 @@ pub(crate) fn index_tiles(
         index.spots.shrink_to_fit();
     }
     let mut refused = None;
-    for (tile, &terrain, position, tilemap) in &changed {
+    let changed = merged(&[terrains.list(), positions.list(), tilemaps.list()]);
+    for (tile, &terrain, position, tilemap) in tiles.iter_many(changed) {
         if let Err(error) = throng::Terrain::from(terrain).validate() {
             refused = Some((tile, error));
             continue;

@@ -1,5 +1,6 @@
 //! Keeps a `NavMap` in step with its bevy_ecs_tilemap maps.
 
+mod changes;
 mod index;
 mod part;
 mod rebuild;

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::QueryItem;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
+use super::changes::{Changes, merged};
 use crate::map::Terrain;
 
 /// Gives each tile of the tilemap that it is on a [`Terrain`], by its `TileTextureIndex`, and
@@ -53,43 +55,48 @@ impl TerrainTable {
     }
 }
 
-/// The [`Terrain`] that a table has given to a tile. If it has another, that is the game's.
+/// The [`Terrain`] that a table has given to a tile. If it has another, that is the game's. `None`
+/// marks a tile where the game's has always stood in the way.
 #[derive(Component, Reflect)]
 #[reflect(Component)]
-pub(crate) struct FromTable(Terrain);
+pub(crate) struct FromTable(Option<Terrain>);
 
-type Tile<'a> = (
-    Entity,
-    Ref<'a, TileTextureIndex>,
-    Ref<'a, TilemapId>,
-    Option<&'a Terrain>,
-    Option<&'a FromTable>,
-);
+type Tile<'a> =
+    (Entity, &'a TileTextureIndex, &'a TilemapId, Option<&'a Terrain>, Option<&'a FromTable>);
 
 pub(crate) fn apply_tables(
     tables: Query<Ref<TerrainTable>, Allow<Disabled>>,
-    tiles: Query<Tile, (Or<(Without<Terrain>, With<FromTable>)>, Allow<Disabled>)>,
+    tiles: Query<Tile, Allow<Disabled>>,
+    textures: Changes<TileTextureIndex, TilemapId>,
+    tilemaps: Changes<TilemapId, TileTextureIndex>,
+    bared: Query<Entity, (With<FromTable>, Without<Terrain>, Allow<Disabled>)>,
     mut count: Local<usize>,
     mut commands: Commands,
 ) {
+    let apply = |(tile, &texture, tilemap, now, given): QueryItem<Tile>| {
+        let wanted = tables.get(tilemap.0).ok().map(|table| table.get(texture));
+        let wanted = wanted.filter(|&terrain| terrain != Terrain::OPEN);
+        let (now, given) = (now.copied(), given.map(|given| given.0));
+        let is_the_games = now.is_some() && now != given.flatten();
+        match (wanted, given) {
+            (Some(_), None) if is_the_games => {
+                _ = commands.entity(tile).try_insert(FromTable(None))
+            }
+            _ if is_the_games => {}
+            (Some(_), _) if wanted == now => {}
+            (Some(terrain), _) => {
+                _ = commands.entity(tile).try_insert((terrain, FromTable(wanted)))
+            }
+            (None, Some(_)) => _ = commands.entity(tile).try_remove::<(Terrain, FromTable)>(),
+            (None, None) => {}
+        }
+    };
     let is_any_new = std::mem::replace(&mut *count, tables.count()) != *count
         || tables.iter().any(|table| table.is_changed());
-    if *count == 0 && !is_any_new {
-        return;
-    }
-    for (tile, texture, tilemap, before, given) in &tiles {
-        let (before, given) = (before.copied(), given.map(|given| given.0));
-        // The game has taken away a terrain of its own, or the table's.
-        let is_bared = before.is_none() && given.is_some();
-        let may_differ = is_any_new || texture.is_changed() || tilemap.is_changed();
-        if !(is_bared || may_differ && before == given) {
-            continue;
-        }
-        let terrain = tables.get(tilemap.0).map_or(Terrain::OPEN, |table| table.get(*texture));
-        match Some(terrain).filter(|&terrain| terrain != Terrain::OPEN) {
-            wanted if wanted == before && !is_bared => {}
-            Some(terrain) => _ = commands.entity(tile).try_insert((terrain, FromTable(terrain))),
-            None => _ = commands.entity(tile).try_remove::<(Terrain, FromTable)>(),
-        }
+    if is_any_new {
+        tiles.iter().for_each(apply);
+    } else if *count > 0 {
+        let changed = merged(&[textures.list(), tilemaps.list(), bared.iter().collect()]);
+        tiles.iter_many(changed).for_each(apply);
     }
 }
