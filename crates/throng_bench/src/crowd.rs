@@ -87,9 +87,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
         if let Some(builder) = &mut builder {
             (0..options.edits).for_each(|_| builder.edit(app.world_mut()));
         }
-        let began = Instant::now();
-        app.update();
-        let update_time = began.elapsed();
+        let update_time = time_update(&mut app);
 
         let (world, tally) = (app.world(), app.world().resource::<Tally>());
         waiting.retain(|&agent| {
@@ -111,6 +109,13 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
         writeln!(out, "{line}")?;
     }
     Ok(())
+}
+
+/// Runs one frame, and returns how long it took.
+pub fn time_update(app: &mut App) -> Duration {
+    let began = Instant::now();
+    app.update();
+    began.elapsed()
 }
 
 pub fn new_app(threads: Option<usize>) -> App {

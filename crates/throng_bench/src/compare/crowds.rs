@@ -1,7 +1,5 @@
 //! Whole frames of the real plugin, for crowds of several sizes, with one thread and with two.
 
-use std::time::Instant;
-
 use anyhow::Result;
 use bevy::prelude::*;
 use bevy_throng::prelude::*;
@@ -10,7 +8,7 @@ use fastrand::Rng;
 
 use super::maps::{Canvas, generate, grid_of};
 use super::{Table, figure, median, millis};
-use crate::crowd::new_app;
+use crate::crowd::{new_app, time_update};
 use crate::scenario::Scenario;
 
 const FRAME_HEADS: &[&str] = &[
@@ -70,9 +68,7 @@ fn time_frames(app: &mut App) -> [f64; 2] {
     for frame in 0..TIMED_FRAMES {
         let turn = frame / 10 % 2;
         app.insert_resource(UseThreads(turn == 1));
-        let began = Instant::now();
-        app.update();
-        times[turn].push(began.elapsed());
+        times[turn].push(time_update(app));
     }
     times.map(|times| millis(median(times)))
 }
@@ -96,9 +92,7 @@ fn send_on_errands(world: &mut World, map: Entity, agents: Vec<Entity>) {
 fn storm_row(count: usize) -> Result<Vec<String>> {
     let (mut app, map, agents) = populate(&generate(side_for(count), Canvas::town, count)?)?;
     send_on_errands(app.world_mut(), map, agents);
-    let began = Instant::now();
-    app.update();
-    let frame = millis(began.elapsed());
+    let frame = millis(time_update(&mut app));
     let mut planning = Vec::new();
     while planning.len() < TIMED_FRAMES && app.world().resource::<PathRequestQueue>().depth() > 0 {
         app.update();

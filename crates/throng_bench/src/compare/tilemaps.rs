@@ -1,7 +1,5 @@
 //! What it costs on every frame to watch a tilemap for changes.
 
-use std::time::Instant;
-
 use anyhow::Result;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
@@ -9,7 +7,7 @@ use bevy_throng::{Budget, PathBudget, Terrain, TerrainTable};
 
 use super::maps::{Canvas, generate};
 use super::{Table, median, millis};
-use crate::crowd::{new_app, spawn_tilemap};
+use crate::crowd::{new_app, spawn_tilemap, time_update};
 
 const HEADS: &[&str] = &["Town", "Walls tagged, ms", "By a `TerrainTable`, ms"];
 
@@ -38,10 +36,6 @@ fn tag_by_table(world: &mut World, map: Entity) {
 }
 
 fn time_frames(app: &mut App) -> String {
-    let times = (0..TIMED_FRAMES).map(|_| {
-        let began = Instant::now();
-        app.update();
-        began.elapsed()
-    });
+    let times = (0..TIMED_FRAMES).map(|_| time_update(app));
     format!("{:.2}", millis(median(times.collect())))
 }
