@@ -33,6 +33,7 @@ mod agent;
 mod crowd;
 #[cfg(feature = "debug")]
 mod debug;
+mod disabled;
 mod map;
 mod order;
 mod planning;
