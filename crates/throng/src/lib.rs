@@ -23,10 +23,12 @@
 //!
 //! The `serde` feature saves grids and settings, and `reflect` adds bevy_reflect's `Reflect`.
 
+mod collections;
 mod crowd;
 mod error;
-mod grid;
-mod pages;
+mod geometry;
+mod map;
+mod nav;
 mod planner;
 mod route;
 #[cfg(feature = "serde")]
@@ -38,10 +40,9 @@ mod work;
 pub use glam;
 
 pub use error::{GridError, PathError};
-pub use grid::{
-    AgentView, Footprint, Grid, Link, Profile, Reachability, Terrain, TerrainKind, Topology, Wall,
-    Zone,
-};
+pub use geometry::Topology;
+pub use map::{Footprint, Link, Profile, Terrain, TerrainKind, Zone};
+pub use nav::{AgentView, Grid, Reachability, Wall};
 pub use planner::{Budget, RequestTotals};
 pub use route::{Crossing, MoveRange, Pathfinder, Route};
 pub use search::{Goal, Heuristic, Method, RouteRequest, Target, Visit};
@@ -54,7 +55,8 @@ pub mod internal {
     pub use crate::crowd::{
         Body, Course, Crowd, Follower, Member, Motion, Progress, Role, Stir, Touch,
     };
-    pub use crate::grid::{Layout, Revision};
+    pub use crate::geometry::Layout;
+    pub use crate::map::Revision;
     pub use crate::planner::{Answer, Host, Planner};
     pub use crate::route::{Alert, Concern, Place, Watch, Watched};
     pub use crate::threads::{OneThread, Threads};

@@ -3,7 +3,7 @@
 use std::task::Poll;
 
 /// Steps much shorter than an expansion, such as reading a tile, cost this fraction of a unit.
-const CRUMBS_PER_UNIT: u64 = 8;
+const EIGHTHS_PER_UNIT: u64 = 8;
 
 /// An allowance of work units. One unit takes about as long as one A* expansion.
 ///
@@ -18,7 +18,7 @@ pub struct Work {
 impl Work {
     /// An allowance of so many units.
     pub const fn units(units: u64) -> Self {
-        Self { limit: units.saturating_mul(CRUMBS_PER_UNIT), spent: 0 }
+        Self { limit: units.saturating_mul(EIGHTHS_PER_UNIT), spent: 0 }
     }
 
     /// An allowance that never runs out.
@@ -39,18 +39,18 @@ impl Work {
 
     /// The units used so far, rounded up.
     pub fn spent(&self) -> u64 {
-        self.spent.div_ceil(CRUMBS_PER_UNIT)
+        self.spent.div_ceil(EIGHTHS_PER_UNIT)
     }
 
     pub(crate) fn left(&self) -> u64 {
-        self.crumbs_left() / CRUMBS_PER_UNIT
+        self.eighths_left() / EIGHTHS_PER_UNIT
     }
 
     /// Pays for a step.
     #[doc(hidden)]
     #[inline]
     pub fn charge(&mut self, units: u32) {
-        self.spent += u64::from(units) * CRUMBS_PER_UNIT;
+        self.spent += u64::from(units) * EIGHTHS_PER_UNIT;
     }
 
     /// Does something that could pause in one step instead, and pays for it afterwards.
@@ -65,12 +65,12 @@ impl Work {
     }
 
     #[inline]
-    pub(crate) fn crumbs_left(&self) -> u64 {
+    pub(crate) fn eighths_left(&self) -> u64 {
         self.limit.saturating_sub(self.spent)
     }
 
     #[inline]
-    pub(crate) fn charge_crumbs(&mut self, crumbs: u32) {
-        self.spent += u64::from(crumbs);
+    pub(crate) fn charge_eighths(&mut self, eighths: u32) {
+        self.spent += u64::from(eighths);
     }
 }

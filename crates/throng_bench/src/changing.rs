@@ -10,9 +10,9 @@ use throng::glam::{IVec2, ivec2};
 use throng::{RouteRequest, Terrain, Work};
 
 use crate::files::{self, Command, MapFile};
-use crate::paths::micros;
 use crate::scenario::Legend;
 use crate::solver::{Choice, Solver};
+use crate::time::micros;
 
 /// The upkeep between a patch and a query: about the share that it has of a 1 ms frame.
 const UPKEEP: u64 = 2500;

@@ -14,8 +14,8 @@ use bevy_throng::{Budget, Grid, Journey, PathBudget, Topology, UseAvoidance};
 use serde_json::json;
 
 use crate::builder::Builder;
-use crate::paths::micros;
 use crate::scenario::{Scenario, Source};
+use crate::time::micros;
 
 const FRAMES_PER_SECOND: u32 = 60;
 

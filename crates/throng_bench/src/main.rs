@@ -9,6 +9,7 @@ mod files;
 mod paths;
 mod scenario;
 mod solver;
+mod time;
 
 use std::io::{BufWriter, Write};
 

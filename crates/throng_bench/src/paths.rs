@@ -1,7 +1,6 @@
 //! `throng-bench paths`: one line for each query.
 
 use std::io::Write;
-use std::time::Duration;
 
 use anyhow::Result;
 use throng::Work;
@@ -26,8 +25,4 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
         .queries
         .iter()
         .try_for_each(|&query| writeln!(out, "{}", solver.answer(query).to_json()))?)
-}
-
-pub fn micros(time: Duration) -> f64 {
-    time.as_nanos() as f64 / 1000.0
 }

@@ -11,8 +11,8 @@ use throng::{Grid, Method, PathError, Pathfinder, Route, RouteRequest, Terrain, 
 
 use crate::baseline::Baseline;
 use crate::files::Query;
-use crate::paths::micros;
 use crate::scenario::Scenario;
+use crate::time::micros;
 
 #[derive(clap::Args)]
 pub struct Choice {

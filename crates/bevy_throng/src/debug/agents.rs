@@ -3,8 +3,7 @@
 use bevy::color::palettes::tailwind::*;
 use bevy::prelude::*;
 
-use super::OverlayGizmos;
-use super::pen::Pen;
+use super::pen::{OverlayGizmos, Pen};
 use crate::agent::{Agent, AgentState, Journey};
 use crate::map::{Maps, OnMap};
 use crate::queue::PathRequestQueue;

@@ -3,8 +3,7 @@
 use bevy::color::palettes::tailwind::*;
 use bevy::prelude::*;
 
-use super::OverlayGizmos;
-use super::pen::Pen;
+use super::pen::{OverlayGizmos, Pen};
 use crate::agent::{Agent, AgentPaused, AgentVelocity, Journey};
 use crate::crowd::{Crowds, HoldGround, Presence, Seat};
 use crate::map::Maps;

@@ -8,7 +8,8 @@ use bevy::prelude::*;
 use throng::Topology;
 use throng::internal::{Layout, Revision};
 
-use super::{DEPTH_BIAS, LINE_WIDTH, Overlay, Overlays};
+use super::pen::{DEPTH_BIAS, LINE_WIDTH};
+use super::{Overlay, Overlays};
 use crate::map::{NavMap, Placed};
 use crate::space::Space;
 

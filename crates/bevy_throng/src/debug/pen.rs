@@ -61,3 +61,11 @@ impl<'a, Config: GizmoConfigGroup> Pen<'a, Config> {
         Isometry3d::new(self.lift(point), Quat::from_rotation_arc(Vec3::Z, up))
     }
 }
+
+#[derive(Default, Reflect, GizmoConfigGroup)]
+pub(super) struct OverlayGizmos;
+
+pub(super) const LINE_WIDTH: f32 = 1.5;
+
+/// Keeps lines in front of the floor that they lie on.
+pub(super) const DEPTH_BIAS: f32 = -0.02;

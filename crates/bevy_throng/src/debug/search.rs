@@ -3,8 +3,7 @@
 use bevy::color::palettes::tailwind::{LIME_300, PURPLE_400};
 use bevy::prelude::*;
 
-use super::OverlayGizmos;
-use super::pen::Pen;
+use super::pen::{OverlayGizmos, Pen};
 use crate::map::Maps;
 use crate::queue::PathRequestQueue;
 use crate::space::Space;

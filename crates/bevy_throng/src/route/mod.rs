@@ -1,67 +1,7 @@
 //! Routes in world space.
 
+mod path;
 mod range;
 
-use std::sync::Arc;
-
-use bevy::prelude::*;
-use throng::internal::Layout;
-
+pub use self::path::Route;
 pub use self::range::MoveRange;
-use crate::map::Placed;
-
-/// A way across a map, both as the tiles that the search chose and as smoothed waypoints.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Route {
-    pub(crate) in_tiles: Arc<throng::Route>,
-    pub(crate) layout: Layout,
-}
-
-impl Route {
-    pub(crate) fn new(in_tiles: throng::Route, map: Placed) -> Self {
-        Self { in_tiles: Arc::new(in_tiles), layout: *map.layout }
-    }
-
-    /// Every tile from the start to the end, each one step or one link from the last.
-    pub fn tiles(&self) -> impl Iterator<Item = IVec2> {
-        self.in_tiles.tiles()
-    }
-
-    /// The smoothed line in world space, both ends included.
-    pub fn waypoints(&self) -> impl ExactSizeIterator<Item = Vec2> + DoubleEndedIterator {
-        self.in_tiles.waypoints().iter().map(|&point| self.layout.to_world(point))
-    }
-
-    /// The tiles of the walls that must be broken and the doors that must be opened, in order.
-    pub fn walls(&self) -> impl ExactSizeIterator<Item = IVec2> {
-        self.in_tiles.walls().iter().map(|wall| wall.tile)
-    }
-
-    /// The entry and the exit of each link that it takes, in order. The waypoints jump there.
-    pub fn crossings(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        self.in_tiles
-            .crossings()
-            .map(|link| [link.from, link.to].map(|end| self.layout.to_world(end)))
-    }
-
-    /// Which of [several targets](crate::Destination::any_of) it leads to, counted from 0.
-    pub fn chosen(&self) -> usize {
-        self.in_tiles.chosen()
-    }
-
-    /// The cost of the [`tiles`](Self::tiles), tolls and links included, where a straight step on
-    /// ordinary ground is 1.
-    pub fn cost(&self) -> f64 {
-        self.in_tiles.cost()
-    }
-
-    /// Whether the route ends short of the goal, at the nearest tile that can be reached.
-    pub fn is_partial(&self) -> bool {
-        self.in_tiles.is_partial()
-    }
-
-    /// Whether a wall was built across the route while it was being found. It is good up to there.
-    pub fn is_blocked(&self) -> bool {
-        self.in_tiles.is_blocked()
-    }
-}

@@ -1,4 +1,4 @@
-//! Random play with every profile, size and kind of goal, judged by the plain atlas.
+//! Random play with every profile, size and kind of goal, judged by the plain oracle.
 
 use std::collections::HashMap;
 
@@ -6,12 +6,12 @@ use bevy::prelude::*;
 use bevy_throng::*;
 use rand::prelude::*;
 
-use crate::atlas::{self, Aim, Atlas, Folk, Mover, Stuff};
 use crate::game::*;
+use crate::oracle::{self, Aim, Material, Oracle, OracleAgent, Species};
 
 struct Soldier {
     entity: Entity,
-    folk: Folk,
+    species: Species,
     radius: f32,
     orders: Option<Orders>,
     endings_owed: usize,
@@ -31,7 +31,7 @@ struct Orders {
 struct Campaign {
     game: Game,
     rng: StdRng,
-    atlas: Atlas,
+    oracle: Oracle,
     zone: (Entity, HashMap<IVec2, f32>),
     soldiers: Vec<Soldier>,
     quarries: Vec<Entity>,
@@ -52,13 +52,13 @@ impl Campaign {
         game.set_budget(Budget::work([150, 1500, 100_000][seed as usize % 3]));
         game.set_frame_time(0.1);
         let zone = (game.spawn(Zone::default()), HashMap::new());
-        let (rng, atlas) =
-            (StdRng::seed_from_u64(seed), Atlas { size: ivec2(26, 22), ..default() });
+        let (rng, oracle) =
+            (StdRng::seed_from_u64(seed), Oracle { size: ivec2(26, 22), ..default() });
         let (soldiers, quarries) = default();
         let mut campaign = Self {
             game,
             rng,
-            atlas,
+            oracle,
             zone,
             soldiers,
             quarries,
@@ -72,51 +72,51 @@ impl Campaign {
         campaign
     }
 
-    fn set(&mut self, tile: IVec2, stuff: Stuff) {
-        self.atlas.tiles.insert(tile, stuff);
-        self.game.set(tile, stuff.terrain().into());
+    fn set(&mut self, tile: IVec2, material: Material) {
+        self.oracle.tiles.insert(tile, material);
+        self.game.set(tile, material.terrain().into());
         self.edited = self.frame;
     }
 
     fn despawn(&mut self, entity: Entity) {
-        self.atlas.buildings.remove(&entity.to_bits());
-        self.atlas.passages.remove(&entity.to_bits());
+        self.oracle.buildings.remove(&entity.to_bits());
+        self.oracle.passages.remove(&entity.to_bits());
         self.quarries.retain(|&quarry| quarry != entity);
         self.game.world_mut().try_despawn(entity).ok();
         self.edited = self.frame;
     }
 
     fn edit(&mut self) {
-        let Self { game, rng, atlas, zone, quarries, .. } = self;
+        let Self { game, rng, oracle, zone, quarries, .. } = self;
         self.edited = self.frame;
-        let tile = atlas.any_tile(rng);
+        let tile = oracle.any_tile(rng);
         match rng.random_range(0..24) {
             0..2 => {
-                let building = atlas.any_building(rng);
+                let building = oracle.any_building(rng);
                 let footprint = Footprint::new(building.size.x as u32, building.size.y as u32);
                 let footprint = if building.replaces { footprint.replacing() } else { footprint };
                 let place = at(building.min.as_vec2() + building.size.as_vec2() / 2.0);
                 let entity =
-                    game.spawn((footprint, place, Terrain::from(building.stuff.terrain())));
-                atlas.buildings.insert(entity.to_bits(), building);
+                    game.spawn((footprint, place, Terrain::from(building.material.terrain())));
+                oracle.buildings.insert(entity.to_bits(), building);
             }
             2 => {
-                let passage = atlas.any_passage(rng);
+                let passage = oracle.any_passage(rng);
                 let [from, to] = passage.ends.map(centre);
                 let link = if passage.is_two_way { Link::two_way } else { Link::one_way }(from, to)
                     .with_cost(passage.cost);
                 let link = if passage.is_ladder {
-                    link.with_kind(atlas::LADDER).played_by_game()
+                    link.with_kind(oracle::LADDER).played_by_game()
                 } else {
                     link
                 };
-                atlas.passages.insert(game.spawn(link).to_bits(), passage);
+                oracle.passages.insert(game.spawn(link).to_bits(), passage);
             }
             3..6 => {
-                let fixtures = atlas
+                let fixtures = oracle
                     .buildings
                     .keys()
-                    .chain(atlas.passages.keys())
+                    .chain(oracle.passages.keys())
                     .copied()
                     .map(Entity::from_bits);
                 if let Some(entity) = fixtures.chain(quarries.iter().copied()).choose(rng) {
@@ -125,7 +125,7 @@ impl Campaign {
             }
             6 => quarries.push(game.spawn(at(centre(tile) + 0.2))),
             7 => quarries.iter().for_each(|&quarry| {
-                _ = game.entity(quarry).insert(at(centre(atlas.any_tile(rng)) - 0.2))
+                _ = game.entity(quarry).insert(at(centre(oracle.any_tile(rng)) - 0.2))
             }),
             8..11 => {
                 let extra = *[f32::INFINITY, 3.0].choose(rng).unwrap();
@@ -134,24 +134,26 @@ impl Campaign {
                 marks.set_extra_cost(tile, extra).unwrap_or_else(|_| marks.forbid(tile));
                 zone.1.insert(tile, extra);
             }
-            11..15 => self.set(tile, Stuff::Grass),
+            11..15 => self.set(tile, Material::Grass),
             _ => {
-                let stuff = Stuff::any(rng);
-                self.set(tile, stuff);
+                let material = Material::any(rng);
+                self.set(tile, material);
             }
         }
     }
 
     fn recruit(&mut self) {
-        let Self { game, rng, atlas, .. } = self;
-        let (folk, radius) =
-            (*Folk::ALL.choose(rng).unwrap(), *[0.2, 0.3, 0.5, 0.9, 1.3].choose(rng).unwrap());
-        let agent = Agent::default().with_radius(radius).with_profile(folk.profile());
-        let entity = game
-            .spawn((agent.with_reach(rng.random_range(0.0..3.0)), at(centre(atlas.any_tile(rng)))));
+        let Self { game, rng, oracle, .. } = self;
+        let (species, radius) =
+            (*Species::ALL.choose(rng).unwrap(), *[0.2, 0.3, 0.5, 0.9, 1.3].choose(rng).unwrap());
+        let agent = Agent::default().with_radius(radius).with_profile(species.profile());
+        let entity = game.spawn((
+            agent.with_reach(rng.random_range(0.0..3.0)),
+            at(centre(oracle.any_tile(rng))),
+        ));
         self.soldiers.push(Soldier {
             entity,
-            folk,
+            species,
             radius,
             orders: None,
             endings_owed: 0,
@@ -160,7 +162,7 @@ impl Campaign {
     }
 
     fn command(&mut self) {
-        let Self { game, rng, atlas, soldiers, .. } = self;
+        let Self { game, rng, oracle, soldiers, .. } = self;
         let number = rng.random_range(0..soldiers.len());
         let (entity, soldier) = (soldiers[number].entity, &mut soldiers[number]);
         let had_order = game.entity(entity).contains::<Destination>();
@@ -174,7 +176,7 @@ impl Campaign {
                 self.recruit();
             }
             kind => {
-                let entities = atlas
+                let entities = oracle
                     .buildings
                     .keys()
                     .map(|&key| Entity::from_bits(key))
@@ -182,7 +184,7 @@ impl Campaign {
                 let mut any_target = || match entities.clone().choose(rng).filter(|_| rng.random())
                 {
                     Some(entity) => Target::Entity(entity),
-                    None => Target::Point(centre(atlas.any_tile(rng)) + vec2(0.3, -0.1)),
+                    None => Target::Point(centre(oracle.any_tile(rng)) + vec2(0.3, -0.1)),
                 };
                 let targets: Vec<_> =
                     (0..if kind < 5 { 3 } else { 1 }).map(|_| any_target()).collect();
@@ -221,7 +223,7 @@ impl Campaign {
             match self.game.get::<Journey>(entity).wall() {
                 _ if self.rng.random_bool(0.8) => {}
                 Some(Wall { entity: Some(building), .. }) => self.despawn(building),
-                Some(wall) => self.set(wall.tile, Stuff::Grass),
+                Some(wall) => self.set(wall.tile, Material::Grass),
                 None => _ = self.game.entity(entity).remove::<Crossing>(),
             }
         }
@@ -246,7 +248,7 @@ impl Campaign {
                 let tiles =
                     [-slack, slack].into_iter().flat_map(|x| [vec2(x, -slack), vec2(x, slack)]);
                 tiles.into_iter().any(|by| {
-                    self.atlas.seen(soldier.folk, (point + by).floor().as_ivec2()).is_open()
+                    self.oracle.seen(soldier.species, (point + by).floor().as_ivec2()).is_open()
                 })
             };
             // The far end of a link may be built on while the game plays the crossing.
@@ -277,7 +279,7 @@ impl Campaign {
         let Orders { range, needs_sight, has_zone, cuts_corners, .. } = *orders;
         let aim = |target: &Target| {
             let (min, max, range) = match *target {
-                Target::Entity(entity) => match self.atlas.buildings.get(&entity.to_bits()) {
+                Target::Entity(entity) => match self.oracle.buildings.get(&entity.to_bits()) {
                     Some(building) => {
                         (building.min.as_vec2(), (building.min + building.size).as_vec2(), range)
                     }
@@ -294,9 +296,9 @@ impl Campaign {
         };
         let aims: Vec<_> = orders.targets.as_ref()?.iter().filter_map(aim).collect();
         let zone = has_zone.then_some(&self.zone.1);
-        let mover = Mover {
-            atlas: &self.atlas,
-            folk: soldier.folk,
+        let mover = OracleAgent {
+            oracle: &self.oracle,
+            species: soldier.species,
             radius: soldier.radius,
             zone,
             cuts_corners,

@@ -1,7 +1,5 @@
 //! The plugin, in a headless `App`.
 
-#[path = "../../../throng/tests/core/atlas.rs"]
-mod atlas;
 mod budget;
 mod buildings;
 mod campaign;
@@ -21,6 +19,8 @@ mod layers;
 mod links;
 mod mistakes;
 mod model;
+#[path = "../../../throng/tests/core/oracle.rs"]
+mod oracle;
 mod orders;
 mod physics;
 mod repeatability;

@@ -2,7 +2,9 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::grid::{Area, Footing, Grid, Mover, PLAIN, PLAIN_STEP, Profile, Rings, Topology};
+use crate::geometry::{Area, PLAIN, PLAIN_STEP, Rings, Topology};
+use crate::map::{AgentClass, Profile};
+use crate::nav::{Grid, WallProbe};
 
 /// A member may be this many tiles from the middle of its group, and so many more of the mean radius
 /// times the root of their number. One that is further is a straggler, and is given any free place.
@@ -17,14 +19,14 @@ const NEARBY: i32 = 3;
 pub struct Member {
     position: Vec2,
     radius: f32,
-    mover: Option<Mover>,
+    class: Option<AgentClass>,
 }
 
 impl Member {
     /// A member that stands at a point of tile space.
     pub fn new(position: Vec2, radius: f32, profile: &Profile) -> Self {
-        let mover = Mover::new(profile, radius).ok().filter(|_| position.is_finite());
-        Self { position, radius, mover }
+        let class = AgentClass::new(profile, radius).ok().filter(|_| position.is_finite());
+        Self { position, radius, class }
     }
 }
 
@@ -36,7 +38,7 @@ impl Grid {
     #[doc(hidden)]
     pub fn formation(&self, members: &[Member], goal: Vec2) -> Vec<Vec2> {
         let mut places = vec![goal; members.len()];
-        let valid = || members.iter().filter(|member| member.mover.is_some());
+        let valid = || members.iter().filter(|member| member.class.is_some());
         let Some(middle) = middle(valid().map(|it| it.position)).filter(|_| goal.is_finite())
         else {
             return places;
@@ -53,18 +55,18 @@ impl Grid {
         let area = area.within(Area::of_size(size));
 
         let mut taken = Patch::new(area, false);
-        let mut movers = Vec::new();
-        for mover in valid().flat_map(|member| &member.mover) {
-            if !movers.contains(&mover) && movers.len() < Self::MAX_VIEWS {
-                movers.push(mover);
+        let mut classes = Vec::new();
+        for class in valid().flat_map(|member| &member.class) {
+            if !classes.contains(&class) && classes.len() < Self::MAX_VIEWS {
+                classes.push(class);
             }
         }
         // The widest choose first, since they have the fewest places.
-        movers.sort_by_key(|mover| -mover.width);
-        for mover in movers {
-            let Some(mut yard) = Yard::round(self, mover, goal, area) else { continue };
+        classes.sort_by_key(|class| -class.width);
+        for class in classes {
+            let Some(mut yard) = Yard::round(self, class, goal, area) else { continue };
             let own =
-                places.iter_mut().zip(members).filter(|(_, it)| it.mover.as_ref() == Some(mover));
+                places.iter_mut().zip(members).filter(|(_, it)| it.class.as_ref() == Some(class));
             let mut displaced = Vec::new();
             for (place, member) in own {
                 let offset = member.position - middle;
@@ -124,7 +126,7 @@ impl<T: Copy> Patch<T> {
 
 /// The cells that one kind of member can walk to from the goal, without leaving an area.
 struct Yard {
-    mover: Mover,
+    class: AgentClass,
     centre: Vec2,
     steps: Patch<Option<u32>>,
     /// The nearest first, and how many of them are known to be taken.
@@ -133,23 +135,23 @@ struct Yard {
 }
 
 impl Yard {
-    fn round(grid: &Grid, mover: &Mover, goal: Vec2, area: Area) -> Option<Self> {
-        let footing = Footing::new(grid, mover);
-        let mover = footing.mover.clone();
-        let own = grid.topology().tile_at(goal - mover.shift());
+    fn round(grid: &Grid, class: &AgentClass, goal: Vec2, area: Area) -> Option<Self> {
+        let probe = WallProbe::new(grid, class);
+        let class = probe.class.clone();
+        let own = grid.topology().tile_at(goal - class.shift());
         let rings = Rings::new(own, grid.size().as_ivec2());
         let first = rings
             .take_while(|cell| {
                 cell.chebyshev_distance(own) <= (area.max - area.min).max_element() as u32
             })
-            .find(|&cell| area.contains(cell) && footing.cell(cell).is_open())?;
+            .find(|&cell| area.contains(cell) && probe.cell(cell).is_open())?;
         let centre =
-            if first == own { goal } else { grid.topology().centre(first) + mover.shift() };
+            if first == own { goal } else { grid.topology().centre(first) + class.shift() };
         let (mut steps, mut cells, mut done) = (Patch::new(area, None), vec![first], 0);
         steps.set(first, Some(0));
         while let Some(&cell) = cells.get(done) {
             let onward = steps.get(cell).flatten().map(|steps| steps + 1);
-            for step in !footing.cell(cell).walls() & grid.topology().sides() {
+            for step in !probe.cell(cell).walls() & grid.topology().sides() {
                 if steps.get(cell + step.offset()) == Some(None) {
                     steps.set(cell + step.offset(), onward);
                     cells.push(cell + step.offset());
@@ -157,38 +159,38 @@ impl Yard {
             }
             done += 1;
         }
-        Some(Self { mover, centre, steps, cells, tried: 0 })
+        Some(Self { class, centre, steps, cells, tried: 0 })
     }
 
     fn cell_of(&self, point: Vec2) -> IVec2 {
-        self.mover.topology.tile_at(point - self.mover.shift())
+        self.class.topology.tile_at(point - self.class.shift())
     }
 
     /// Whether a cell is not much further on foot than it looks, as one behind a long wall is.
     fn holds(&self, cell: IVec2) -> bool {
         let by_sides =
-            if self.mover.topology.is_hex() { Topology::HEX } else { Topology::FOUR_WAY };
+            if self.class.topology.is_hex() { Topology::HEX } else { Topology::FOUR_WAY };
         let straight = (by_sides.distance(PLAIN).across(cell - self.cells[0]) / PLAIN_STEP) as u32;
         self.steps.get(cell).flatten().is_some_and(|steps| steps <= straight + straight / 2 + 4)
     }
 
     fn take(&self, cell: IVec2, taken: &mut Patch<bool>) {
-        self.mover.tiles_under(cell).for_each(|tile| taken.set(tile, true));
+        self.class.tiles_under(cell).for_each(|tile| taken.set(tile, true));
     }
 
     /// Takes a free cell near a wanted place, or else the one nearest the goal.
     fn take_free(&mut self, wanted: Option<Vec2>, taken: &mut Patch<bool>) -> Option<Vec2> {
-        let is_free = |cell| self.mover.tiles_under(cell).all(|it| taken.get(it) != Some(true));
+        let is_free = |cell| self.class.tiles_under(cell).all(|it| taken.get(it) != Some(true));
         let near = wanted.map(|place| self.cell_of(place)).and_then(|own| {
             let around = Area::of(own).grown(NEARBY, NEARBY).tiles();
             let free = around.filter(|&cell| self.holds(cell) && is_free(cell));
-            free.min_by_key(|cell| self.mover.topology.distance_squared(cell - own))
+            free.min_by_key(|cell| self.class.topology.distance_squared(cell - own))
         });
         let cell = near.or_else(|| {
             self.tried += self.cells[self.tried..].iter().take_while(|&&it| !is_free(it)).count();
             self.cells.get(self.tried).copied()
         })?;
         self.take(cell, taken);
-        Some(self.mover.topology.centre(cell) + self.mover.shift())
+        Some(self.class.topology.centre(cell) + self.class.shift())
     }
 }

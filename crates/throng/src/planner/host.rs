@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::Vec2;
 
 use crate::error::PathError;
-use crate::grid::Grid;
+use crate::nav::Grid;
 use crate::route::Route;
 use crate::search::RouteRequest;
 use crate::threads::{OneThread, Threads};

@@ -16,7 +16,7 @@ const SHORT_DISTANCE: f32 = 48.0;
 
 /// A place in the queue, which a newer request from the same asker inherits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct Seniority {
     pub sequence: u64,
     pub tick: u64,
     pub time: Duration,
@@ -29,24 +29,24 @@ pub(super) struct Ticket<K, M> {
     pub key: K,
     pub map: M,
     pub request: RouteRequest,
-    pub place: Place,
+    pub seniority: Seniority,
     /// The last tick before it was made. Unlike its place, this is never inherited.
     pub made_after: u64,
     /// The same for all that could share a search.
-    pub kin: Option<u64>,
+    pub share_key: Option<u64>,
     /// The shared search that it has had to wait for.
     pub parked_for: Option<u64>,
 }
 
-/// Tickets in one lane age alike, so only the first of each lane can be next.
+/// Tickets in one sub-queue age alike, so only the first of each sub-queue can be next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Lane {
-    class: Class,
+struct SubQueue {
+    kind: TicketKind,
     priority: i8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Class {
+pub(super) enum TicketKind {
     Short,
     Long,
     /// It waits for this shared search.
@@ -54,16 +54,16 @@ pub(super) enum Class {
     Spare,
 }
 
-impl Class {
+impl TicketKind {
     /// Whether someone is waiting for it.
     pub fn is_urgent(self) -> bool {
         self != Self::Spare
     }
 }
 
-/// A ticket's place in its lane.
+/// A ticket's place in its sub-queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Turn {
+struct SortKey {
     tick: u64,
     /// Requests that wait for a field go band by band across the map. Neighbours read nearly the
     /// same memory, which makes each route several times as quick.
@@ -74,13 +74,13 @@ struct Turn {
 /// B-trees throughout: unlike a hash map or a `Vec`, they never grow in one long step.
 #[derive(Debug)]
 pub(super) struct Queue<K, M> {
-    /// Tickets are boxed, so that one put into the middle of a lane moves little memory.
-    lanes: BTreeMap<Lane, BTreeMap<Turn, Box<Ticket<K, M>>>>,
-    index: BTreeMap<K, (Lane, Turn)>,
-    kin: BTreeMap<u64, Tally>,
+    /// Tickets are boxed, so that one put into the middle of a sub-queue moves little memory.
+    sub_queues: BTreeMap<SubQueue, BTreeMap<SortKey, Box<Ticket<K, M>>>>,
+    index: BTreeMap<K, (SubQueue, SortKey)>,
+    share_key: BTreeMap<u64, Tally>,
 }
 
-/// How many tickets of one kin there are: in all, and by the tick after which they were made.
+/// How many tickets of one share key there are: in all, and by the tick after which they were made.
 #[derive(Debug, Default)]
 struct Tally {
     total: usize,
@@ -104,7 +104,7 @@ impl Tally {
 
 impl<K: Copy + Ord, M: Copy> Queue<K, M> {
     pub fn new() -> Self {
-        Self { lanes: BTreeMap::new(), index: BTreeMap::new(), kin: BTreeMap::new() }
+        Self { sub_queues: BTreeMap::new(), index: BTreeMap::new(), share_key: BTreeMap::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -112,45 +112,51 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
     }
 
     pub fn get(&self, key: K) -> Option<&Ticket<K, M>> {
-        let (lane, turn) = self.index.get(&key)?;
-        self.lanes.get(lane)?.get(turn).map(Box::as_ref)
+        let (sub_queue, sort_key) = self.index.get(&key)?;
+        self.sub_queues.get(sub_queue)?.get(sort_key).map(Box::as_ref)
     }
 
-    pub fn count_kin(&self, kin: u64) -> usize {
-        self.kin.get(&kin).map_or(0, |tally| tally.total)
+    pub fn count_sharers(&self, share_key: u64) -> usize {
+        self.share_key.get(&share_key).map_or(0, |tally| tally.total)
     }
 
-    /// Whether any ticket of a kin was made before a tick.
-    pub fn has_kin_before(&self, kin: u64, tick: u64) -> bool {
-        self.kin.get(&kin).is_some_and(|tally| tally.by_tick.range(..tick).next().is_some())
+    /// Whether any ticket of a share key was made before a tick.
+    pub fn has_sharers_before(&self, share_key: u64, tick: u64) -> bool {
+        self.share_key
+            .get(&share_key)
+            .is_some_and(|tally| tally.by_tick.range(..tick).next().is_some())
     }
 
-    /// The longest-waiting ticket of each lane whose class is wanted.
-    pub fn heads(&self, is_wanted: impl Fn(Class) -> bool) -> impl Iterator<Item = &Ticket<K, M>> {
-        let lanes = self.lanes.iter().filter(move |(lane, _)| is_wanted(lane.class));
-        lanes.filter_map(|(_, tickets)| tickets.values().next().map(Box::as_ref))
+    /// The longest-waiting ticket of each sub-queue whose kind is wanted.
+    pub fn heads(
+        &self,
+        is_wanted: impl Fn(TicketKind) -> bool,
+    ) -> impl Iterator<Item = &Ticket<K, M>> {
+        let sub_queues =
+            self.sub_queues.iter().filter(move |(sub_queue, _)| is_wanted(sub_queue.kind));
+        sub_queues.filter_map(|(_, tickets)| tickets.values().next().map(Box::as_ref))
     }
 
     /// Adds the ticket of a key that has none here.
     pub fn insert(&mut self, ticket: Ticket<K, M>) {
-        let (key, turn) = (ticket.key, ticket.turn());
-        let lane = Lane { class: ticket.class(), priority: ticket.request.priority };
-        self.index.insert(key, (lane, turn));
-        if let Some(kin) = ticket.kin {
-            self.kin.entry(kin).or_default().add(ticket.made_after);
+        let (key, sort_key) = (ticket.key, ticket.sort_key());
+        let sub_queue = SubQueue { kind: ticket.kind(), priority: ticket.request.priority };
+        self.index.insert(key, (sub_queue, sort_key));
+        if let Some(share_key) = ticket.share_key {
+            self.share_key.entry(share_key).or_default().add(ticket.made_after);
         }
-        self.lanes.entry(lane).or_default().insert(turn, Box::new(ticket));
+        self.sub_queues.entry(sub_queue).or_default().insert(sort_key, Box::new(ticket));
     }
 
     pub fn remove(&mut self, key: K) -> Option<Ticket<K, M>> {
-        let (lane, turn) = self.index.remove(&key)?;
-        let tickets = self.lanes.get_mut(&lane)?;
-        let ticket = tickets.remove(&turn)?;
+        let (sub_queue, sort_key) = self.index.remove(&key)?;
+        let tickets = self.sub_queues.get_mut(&sub_queue)?;
+        let ticket = tickets.remove(&sort_key)?;
         if tickets.is_empty() {
-            self.lanes.remove(&lane);
+            self.sub_queues.remove(&sub_queue);
         }
-        if let Some(kin) = ticket.kin
-            && let Entry::Occupied(mut tally) = self.kin.entry(kin)
+        if let Some(share_key) = ticket.share_key
+            && let Entry::Occupied(mut tally) = self.share_key.entry(share_key)
         {
             tally.get_mut().remove(ticket.made_after);
             if tally.get().total == 0 {
@@ -161,19 +167,19 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
     }
 
     /// Takes the ticket with the highest priority, waiting included, and the earliest among equals.
-    pub fn pop(&mut self, is_wanted: impl Fn(Class) -> bool) -> Option<Ticket<K, M>> {
+    pub fn pop(&mut self, is_wanted: impl Fn(TicketKind) -> bool) -> Option<Ticket<K, M>> {
         self.pop_if(is_wanted, |_| true)
     }
 
     /// The same, if that ticket passes a test.
     pub fn pop_if(
         &mut self,
-        is_wanted: impl Fn(Class) -> bool,
+        is_wanted: impl Fn(TicketKind) -> bool,
         test: impl Fn(&Ticket<K, M>) -> bool,
     ) -> Option<Ticket<K, M>> {
         let next = self.heads(is_wanted).min_by_key(|ticket| {
             let head_start = i64::from(ticket.request.priority) * TICKS_PER_PRIORITY;
-            (ticket.place.tick as i64 - head_start, ticket.place.sequence)
+            (ticket.seniority.tick as i64 - head_start, ticket.seniority.sequence)
         })?;
         self.remove(test(next).then_some(next.key)?)
     }
@@ -182,23 +188,23 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
 impl<K, M> Ticket<K, M> {
     pub fn is_short(&self) -> bool {
         let RouteRequest { start, ref goal, .. } = self.request;
-        !self.place.is_long && start.distance(goal.nearest_to(start).1) <= SHORT_DISTANCE
+        !self.seniority.is_long && start.distance(goal.nearest_to(start).1) <= SHORT_DISTANCE
     }
 
-    fn turn(&self) -> Turn {
+    fn sort_key(&self) -> SortKey {
         const BAND: f32 = 32.0;
         let is_for_field = self.parked_for.is_some() && self.request.group.is_none();
         let start = if is_for_field { self.request.start } else { Vec2::ZERO };
-        let Place { tick, sequence, .. } = self.place;
-        Turn { tick, start: [(start.y / BAND) as u16, start.x as u16], sequence }
+        let Seniority { tick, sequence, .. } = self.seniority;
+        SortKey { tick, start: [(start.y / BAND) as u16, start.x as u16], sequence }
     }
 
-    fn class(&self) -> Class {
+    fn kind(&self) -> TicketKind {
         match self.parked_for {
-            _ if self.request.is_spare => Class::Spare,
-            Some(share) => Class::Parked(share),
-            None if self.is_short() => Class::Short,
-            None => Class::Long,
+            _ if self.request.is_spare => TicketKind::Spare,
+            Some(share) => TicketKind::Parked(share),
+            None if self.is_short() => TicketKind::Short,
+            None => TicketKind::Long,
         }
     }
 }

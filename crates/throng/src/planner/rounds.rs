@@ -3,12 +3,13 @@
 //! A round fills the free slots, gives each busy one an equal slice against read-only grids, on
 //! whatever threads the host has, and then delivers what has finished, in slot order.
 
-use super::budget::Meter;
-use super::dealing::BACKLOG;
+use super::budget::{Budget, Meter};
+use super::dispatch::BACKLOG;
+use super::host::{Answer, Host};
+use super::scheduler::{Planner, SLOTS};
 use super::sharing::Demand;
 use super::slot::{Finished, Slot};
-use super::{Answer, Budget, Host, Planner, SLOTS};
-use crate::grid::Grid;
+use crate::nav::Grid;
 use crate::threads::{OneThread, Threads};
 use crate::work::Work;
 
@@ -33,7 +34,7 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
         let (mut needs_upkeep, mut needs_spare_time) = (true, true);
         self.sharing.retire(
             self.tick,
-            |kin, tick| self.queue.has_kin_before(kin, tick),
+            |share_key, tick| self.queue.has_sharers_before(share_key, tick),
             |map| host.grid(map),
         );
         while let Some(units) = meter.next_round(self.longest_round(), || host.elapsed()) {
@@ -79,16 +80,16 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
     }
 
     fn round(&mut self, host: &mut impl Host<K, M>, units: u64, requests_left: &mut u32) -> u64 {
-        let mut dealing = Work::units(units.div_ceil(4));
-        self.fill_slots(host, &mut dealing);
+        let mut dispatch = Work::units(units.div_ceil(4));
+        self.fill_slots(host, &mut dispatch);
         let mut slices = self.share_out(units, *requests_left);
         // No more requests are started than may finish, so an outcome never waits for a later tick.
-        let may_deal = self.queue.len() > BACKLOG && *requests_left as usize >= self.depth();
+        let may_batch = self.queue.len() > BACKLOG && *requests_left as usize >= self.depth();
         let mut is_ready = [false; SLOTS];
         for (slot, slice) in slices.iter_mut().enumerate().filter(|(_, slice)| !slice.is_spent()) {
             is_ready[slot] = self.slots[slot].prepare(host, slice);
-            if may_deal && is_ready[slot] && !self.slots[slot].is_spare() {
-                self.deal_hand(slot, slice.left(), host, &mut dealing);
+            if may_batch && is_ready[slot] && !self.slots[slot].is_spare() {
+                self.fill_batch(slot, slice.left(), host, &mut dispatch);
             }
         }
         self.search(host, &mut slices, is_ready);
@@ -105,7 +106,7 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
             self.slots[slot].finished = finished;
         }
         self.evict_long_search();
-        [dealing, work].iter().chain(&slices).map(Work::spent).sum()
+        [dispatch, work].iter().chain(&slices).map(Work::spent).sum()
     }
 
     /// Each slot's slice. Searches for spare time get none while there are others.
@@ -144,7 +145,7 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
         });
         let long = jobs.iter().flatten().filter(|(slot, _, work)| {
             let spent = slot.running.as_ref().map_or(0, |running| running.spent);
-            work.left().min(spent + slot.hand.len() as u64 * slot.usual_units) >= WORTH_A_THREAD
+            work.left().min(spent + slot.batch.len() as u64 * slot.usual_units) >= WORTH_A_THREAD
         });
         // Slices that lay side by side would have their threads fight over one cache line.
         let run = |job: &mut Job<K, M>| {
@@ -168,11 +169,14 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
             Err(_) => self.totals.failed += 1,
         }
         self.totals.shared += u64::from(was_shared);
-        if let (Ok(route), Some(kin), false) = (&outcome, ticket.kin, was_shared)
+        if let (Ok(route), Some(share_key), false) = (&outcome, ticket.share_key, was_shared)
             && let Some(grid) = host.grid(ticket.map)
         {
-            let demand =
-                Demand { each: running.spent, waiting: self.queue.count_kin(kin), tick: self.tick };
+            let demand = Demand {
+                each: running.spent,
+                waiting: self.queue.count_sharers(share_key),
+                tick: self.tick,
+            };
             self.sharing.consider(&ticket, route, demand, grid);
         }
         if let Some(successor) = running.successor {

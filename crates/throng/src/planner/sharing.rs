@@ -3,8 +3,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::queue::Ticket;
-use crate::grid::{Grid, Revision};
-use crate::route::{Basin, Route, Shared};
+use crate::map::Revision;
+use crate::nav::Grid;
+use crate::route::{Route, Shared, SharedField};
 use crate::search::RouteRequest;
 use crate::work::Work;
 
@@ -27,13 +28,13 @@ const LEAST_BYTES: usize = 1 << 19;
 const BYTES_PER_TILE: usize = 16;
 
 /// A number that is the same for all requests that could share a search, and seldom for others.
-pub(super) fn kin_of(request: &RouteRequest) -> Option<u64> {
-    let mover = request.mover().ok().filter(|_| !request.is_spare)?;
+pub(super) fn share_key_of(request: &RouteRequest) -> Option<u64> {
+    let class = request.class().ok().filter(|_| !request.is_spare)?;
     let mut hasher = DefaultHasher::new();
     match request.group {
         Some(group) => (group, request.radius.to_bits()).hash(&mut hasher),
         None => {
-            (request.shared_goal()?.to_array().map(f32::to_bits), mover.width).hash(&mut hasher)
+            (request.shared_goal()?.to_array().map(f32::to_bits), class.width).hash(&mut hasher)
         }
     }
     Some(hasher.finish())
@@ -50,7 +51,7 @@ pub(super) struct Demand {
 
 /// A shared search that a slot has borrowed.
 #[derive(Debug)]
-pub(super) struct Loan {
+pub(super) struct Checkout {
     pub id: u64,
     pub shared: Shared,
 }
@@ -58,10 +59,10 @@ pub(super) struct Loan {
 #[derive(Debug)]
 struct Share<M> {
     id: u64,
-    kin: u64,
+    share_key: u64,
     map: M,
     sample: RouteRequest,
-    /// `None` while it is lent.
+    /// `None` while it is checked out.
     shared: Option<Shared>,
     /// The grid and the tick as it began.
     began: (Revision, u64),
@@ -74,13 +75,13 @@ struct Share<M> {
 pub(super) struct Sharing<M> {
     shares: Vec<Share<M>>,
     /// Fields whose memory is being given back.
-    retired: Vec<Basin>,
+    retired: Vec<SharedField>,
     begun: u64,
 }
 
 impl<M: Copy + Eq> Share<M> {
     fn is_for<K>(&self, ticket: &Ticket<K, M>) -> bool {
-        Some(self.kin) == ticket.kin
+        Some(self.share_key) == ticket.share_key
             && self.map == ticket.map
             && self.sample.can_share_with(&ticket.request)
     }
@@ -102,7 +103,7 @@ impl<M: Copy + Eq> Sharing<M> {
 
     /// The search that a request should use, if any. A group's is begun by its first member.
     pub fn find<K>(&mut self, ticket: &Ticket<K, M>, grid: &Grid) -> Option<u64> {
-        ticket.kin?;
+        ticket.share_key?;
         let found =
             self.shares.iter().find(|share| share.serves(ticket, grid)).map(|share| share.id);
         found.or_else(|| {
@@ -111,32 +112,33 @@ impl<M: Copy + Eq> Sharing<M> {
         })
     }
 
-    /// Whether a search cannot be lent just now.
+    /// Whether a search cannot be checked out just now.
     pub fn is_busy(&self, id: u64) -> bool {
         let is_field = |share: &&Share<M>| share.sample.group.is_none();
-        let lent = self.shares.iter().filter(is_field).filter(|share| share.shared.is_none());
+        let checked_out =
+            self.shares.iter().filter(is_field).filter(|share| share.shared.is_none());
         self.shares.iter().find(|share| share.id == id).is_some_and(|share| {
-            share.shared.is_none() || is_field(&share) && lent.count() >= FIELDS_AT_ONCE
+            share.shared.is_none() || is_field(&share) && checked_out.count() >= FIELDS_AT_ONCE
         })
     }
 
-    pub fn lend(&mut self, id: u64, grid: &Grid, tick: u64) -> Option<Loan> {
+    pub fn check_out(&mut self, id: u64, grid: &Grid, tick: u64) -> Option<Checkout> {
         let index = self.shares.iter().position(|share| share.id == id && !self.is_busy(id))?;
         let room = self.room_on(self.shares[index].map, grid);
         let share = &mut self.shares[index];
         let mut shared = share.shared.take()?;
-        if let Shared::Goal(basin) = &mut shared {
-            (basin.field.most_units, basin.field.most_bytes) =
+        if let Shared::Goal(shared_field) = &mut shared {
+            (shared_field.field.most_units, shared_field.field.most_bytes) =
                 (share.most_units, share.bytes + room);
         }
         share.last_used = tick;
-        Some(Loan { id, shared })
+        Some(Checkout { id, shared })
     }
 
-    pub fn take_back(&mut self, Loan { id, shared }: Loan) {
+    pub fn check_in(&mut self, Checkout { id, shared }: Checkout) {
         if let Some(share) = self.shares.iter_mut().find(|share| share.id == id) {
-            if let Shared::Goal(basin) = &shared {
-                share.bytes = share.bytes.max(basin.field.bytes());
+            if let Shared::Goal(shared_field) = &shared {
+                share.bytes = share.bytes.max(shared_field.field.bytes());
             }
             share.shared = Some(shared);
         }
@@ -188,18 +190,18 @@ impl<M: Copy + Eq> Sharing<M> {
             let is_kept =
                 share.sample.group.is_none() && is_current && tick - share.last_used < TICKS_KEPT;
             let before = if is_current { u64::MAX } else { share.began.1 };
-            share.shared.is_some() && !is_kept && !is_awaited(share.kin, before)
+            share.shared.is_some() && !is_kept && !is_awaited(share.share_key, before)
         };
         for share in self.shares.extract_if(.., is_over) {
-            if let Some(Shared::Goal(basin)) = share.shared {
-                self.retired.push(*basin);
+            if let Some(Shared::Goal(shared_field)) = share.shared {
+                self.retired.push(*shared_field);
             }
         }
     }
 
     /// Frees the memory of fields that have been dropped.
     pub fn upkeep(&mut self, work: &mut Work) {
-        while self.retired.pop_if(|basin| basin.field.shrink(work)).is_some() {}
+        while self.retired.pop_if(|shared_field| shared_field.field.shrink(work)).is_some() {}
     }
 
     fn begin<K>(
@@ -211,7 +213,7 @@ impl<M: Copy + Eq> Sharing<M> {
         self.begun += 1;
         self.shares.push(Share {
             id: self.begun,
-            kin: ticket.kin?,
+            share_key: ticket.share_key?,
             map: ticket.map,
             sample: ticket.request.clone(),
             began,

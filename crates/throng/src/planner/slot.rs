@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 use std::task::Poll;
 
-use super::Host;
+use super::host::Host;
 use super::queue::Ticket;
-use super::sharing::Loan;
+use super::sharing::Checkout;
 use crate::error::PathError;
-use crate::grid::Grid;
+use crate::nav::Grid;
 use crate::route::{Pathfinder, Route, Shared};
 use crate::work::Work;
 
@@ -34,9 +34,9 @@ pub(super) struct Finished<K, M> {
 pub(super) struct Slot<K, M> {
     pub finder: Pathfinder,
     pub running: Option<Running<K, M>>,
-    pub loan: Option<Loan>,
-    /// Requests to go on to, on the same map and with the same loan. It is empty between rounds.
-    pub hand: VecDeque<Ticket<K, M>>,
+    pub checkout: Option<Checkout>,
+    /// Requests to go on to, on the same map and with the same shared search. It is empty between rounds.
+    pub batch: VecDeque<Ticket<K, M>>,
     pub finished: Vec<Finished<K, M>>,
     /// About how many units its requests have been taking.
     pub usual_units: u64,
@@ -47,8 +47,8 @@ impl<K, M: Copy> Slot<K, M> {
         Self {
             finder: Pathfinder::default(),
             running: None,
-            loan: None,
-            hand: VecDeque::new(),
+            checkout: None,
+            batch: VecDeque::new(),
             finished: Vec::new(),
             usual_units: 1024,
         }
@@ -65,17 +65,18 @@ impl<K, M: Copy> Slot<K, M> {
 
     /// Whether it has a field that its search has no use for.
     pub fn has_idle_field(&self) -> bool {
-        matches!(self.loan, Some(Loan { shared: Shared::Goal(_), .. })) && self.finder.is_alone()
+        matches!(self.checkout, Some(Checkout { shared: Shared::Goal(_), .. }))
+            && self.finder.is_alone()
     }
 
     /// Makes the view that its request needs, if the grid has none, and returns whether the search
     /// can go on. Only this writes outside a slot.
     pub fn prepare(&mut self, host: &mut impl Host<K, M>, work: &mut Work) -> bool {
         let Some(Running { ticket, .. }) = &self.running else { return false };
-        let outcome = match (ticket.request.mover(), host.grid(ticket.map)) {
-            (Ok(mover), Some(grid)) if grid.ready_view(&mover).is_some() => return true,
-            (Ok(mover), _) => match host.grid_mut(ticket.map) {
-                Some(grid) => grid.prepare(&mover, work),
+        let outcome = match (ticket.request.class(), host.grid(ticket.map)) {
+            (Ok(class), Some(grid)) if grid.ready_view(&class).is_some() => return true,
+            (Ok(class), _) => match host.grid_mut(ticket.map) {
+                Some(grid) => grid.prepare(&class, work),
                 None => Poll::Ready(Err(PathError::NoMap)),
             },
             (Err(error), _) => Poll::Ready(Err(error)),
@@ -89,12 +90,13 @@ impl<K, M: Copy> Slot<K, M> {
     /// Does one slice.
     pub fn run(&mut self, grid: &Grid, work: &mut Work) {
         while let Some(running) = &mut self.running {
-            let (before, shared) = (work.spent(), self.loan.as_mut().map(|loan| &mut loan.shared));
+            let (before, shared) =
+                (work.spent(), self.checkout.as_mut().map(|checkout| &mut checkout.shared));
             let outcome = self.finder.resume_sharing(grid, shared, work);
             running.spent += work.spent() - before;
             let Poll::Ready(outcome) = outcome else { return };
             self.finish(outcome, work);
-            if let Some(next) = self.hand.pop_front_if(|_| !work.is_spent()) {
+            if let Some(next) = self.batch.pop_front_if(|_| !work.is_spent()) {
                 self.start(next);
             }
         }
@@ -105,7 +107,7 @@ impl<K, M: Copy> Slot<K, M> {
         if let Some(running) = self.running.take() {
             let units = running.spent + u64::from(REQUEST_UNITS);
             self.usual_units = (3 * self.usual_units + units.min(4 * self.usual_units)) / 4;
-            let was_shared = outcome.is_ok() && self.loan.is_some() && !self.finder.is_alone();
+            let was_shared = outcome.is_ok() && self.checkout.is_some() && !self.finder.is_alone();
             self.finished.push(Finished { running, outcome, was_shared });
         }
     }

@@ -4,14 +4,12 @@ use std::task::{Poll, ready};
 
 use glam::{IVec2, Vec2};
 
-use super::hexes;
-use super::hull::Knot;
-use super::point::{TILE, centre, to_fixed, to_tiles};
-use super::shared::{Splice, Tails};
-use super::smooth::Smoother;
-use super::{Gate, Route};
-use crate::grid::{Lens, Sight};
-use crate::pages::Pages;
+use super::path::{Gate, Route};
+use super::shared_field::{Splice, Tails};
+use super::smoothing::{Smoother, TILE, Vertex, centre, to_fixed, to_tiles};
+use crate::collections::Pages;
+use crate::nav::{Sight, ZonedView};
+use crate::route::smoothing::hexes;
 use crate::search::{Found, Turn, Way};
 use crate::work::Work;
 
@@ -38,7 +36,13 @@ pub(super) struct Assembly {
 }
 
 impl Assembly {
-    pub fn start(&mut self, lens: Lens, found: Found, turns: &Pages<Turn>, route: &mut Route) {
+    pub fn start(
+        &mut self,
+        zoned: ZonedView,
+        found: Found,
+        turns: &Pages<Turn>,
+        route: &mut Route,
+    ) {
         let (Found { cost, finish }, request) = (found, &route.request);
         route.cost = cost;
         route.is_partial = finish.is_partial;
@@ -47,32 +51,32 @@ impl Assembly {
         self.splice = Splice::Seeking;
         let (first, last) = (turns[self.left], finish.cell.tile());
         self.ends = [
-            request.fitted(lens, first.cell.tile(), request.start),
-            lens.view.topology.centre(last),
+            request.fitted(zoned, first.cell.tile(), request.start),
+            zoned.view.topology.centre(last),
         ];
         if request.is_smoothed() {
-            self.ends[1] = request.fitted(lens, last, finish.point);
+            self.ends[1] = request.fitted(zoned, last, finish.point);
         }
         route.turns.reserve_exact(turns.len());
         route.turns.push(first);
 
         self.smoother.start(route.clearance);
-        let start = self.clear_of_walls(lens, first.cell.tile(), self.ends[0]);
+        let start = self.clear_of_walls(zoned, first.cell.tile(), self.ends[0]);
         self.smoother.pin(start);
         let onward =
             self.left.checked_sub(1).map(|next| turns[next]).filter(|next| next.way != Way::Link);
         self.add(
             route,
-            abreast(lens, start, first.cell.tile(), onward.unwrap_or(first).cell.tile()),
+            abreast(zoned, start, first.cell.tile(), onward.unwrap_or(first).cell.tile()),
         );
         if self.left == 0 {
-            self.add(route, self.clear_of_walls(lens, last, self.ends[1]));
+            self.add(route, self.clear_of_walls(zoned, last, self.ends[1]));
         }
     }
 
     pub fn resume(
         &mut self,
-        lens: Lens,
+        zoned: ZonedView,
         turns: &Pages<Turn>,
         route: &mut Route,
         mut tails: Option<&mut Tails>,
@@ -82,13 +86,13 @@ impl Assembly {
             let is_seeking = matches!(self.splice, Splice::Seeking);
             let must_settle =
                 !is_seeking || self.left == 0 || turns[self.left - 1].way != Way::Step;
-            ready!(self.smoother.resume(lens, must_settle, work));
+            ready!(self.smoother.resume(zoned, must_settle, work));
             if work.is_spent() {
                 return Poll::Pending;
             }
-            work.charge_crumbs(2);
+            work.charge_eighths(2);
             if self.left > 0 && is_seeking {
-                self.take_turn(lens, turns, route, tails.as_deref(), work);
+                self.take_turn(zoned, turns, route, tails.as_deref(), work);
             } else if self.left > 0 {
                 self.left -= 1;
                 route.turns.push(turns[self.left]);
@@ -97,7 +101,7 @@ impl Assembly {
             {
                 self.splice = self.splice.next(&mut self.smoother, tails, route.clearance, work);
             } else if self.copied < self.smoother.len() {
-                self.copy_waypoint(lens, route, work);
+                self.copy_waypoint(zoned, route, work);
             } else {
                 return Poll::Ready(());
             }
@@ -106,7 +110,7 @@ impl Assembly {
 
     fn add(&mut self, route: &Route, point: IVec2) {
         match route.request.is_smoothed() {
-            true => self.smoother.feed(Knot::at(point)),
+            true => self.smoother.feed(Vertex::at(point)),
             false if self.smoother.point(self.smoother.len() - 1) == point => {}
             false => self.smoother.pin(point),
         }
@@ -114,7 +118,7 @@ impl Assembly {
 
     fn take_turn(
         &mut self,
-        lens: Lens,
+        zoned: ZonedView,
         turns: &Pages<Turn>,
         route: &mut Route,
         tails: Option<&Tails>,
@@ -137,17 +141,17 @@ impl Assembly {
         let waypoint = self.smoother.len();
         match next.way {
             Way::Step if self.left == 0 => {
-                let end = self.clear_of_walls(lens, to, self.ends[1]);
+                let end = self.clear_of_walls(zoned, to, self.ends[1]);
                 if last.way != Way::Wall || from + step != to {
-                    self.add(route, abreast(lens, end, to, from));
+                    self.add(route, abreast(zoned, end, to, from));
                 }
                 self.add(route, end);
             }
             Way::Step if route.request.is_smoothed() => {
-                let corner = self.corner_at(lens, [last, next, turns[self.left - 1]]);
-                let knot = corner.unwrap_or(Knot::at(centre(to)));
-                let known = tails.and_then(|tails| tails.at_turn(knot, route.clearance, work));
-                self.smoother.feed(Knot { is_turn: known.is_none(), ..knot });
+                let corner = self.corner_at(zoned, [last, next, turns[self.left - 1]]);
+                let vertex = corner.unwrap_or(Vertex::at(centre(to)));
+                let known = tails.and_then(|tails| tails.at_turn(vertex, route.clearance, work));
+                self.smoother.feed(Vertex { is_turn: known.is_none(), ..vertex });
                 self.splice =
                     known.map_or(Splice::Seeking, |last| Splice::Feeding { last, before: None });
             }
@@ -156,8 +160,8 @@ impl Assembly {
                 self.smoother.pin(centre(to));
                 route.gates.push(Gate { waypoint, cell: next.cell, link: None });
                 route.breaches.insert(next.cell);
-                work.charge(2 * lens.view.mover.width.pow(2) as u32);
-                for wall in lens.walls_under(to) {
+                work.charge(2 * zoned.view.class.width.pow(2) as u32);
+                for wall in zoned.walls_under(to) {
                     if !route.walls.iter().rev().take(WALLS_RECALLED).any(|listed| *listed == wall)
                     {
                         route.walls.push(wall);
@@ -167,14 +171,14 @@ impl Assembly {
             Way::Link => {
                 self.smoother.pin(centre(to));
                 // A link that has gone since the search fails the check that follows.
-                let key = lens.view.hops.between(last.cell, next.cell).map_or(0, |hop| hop.key);
+                let key = zoned.view.hops.between(last.cell, next.cell).map_or(0, |hop| hop.key);
                 route.gates.push(Gate {
                     waypoint: waypoint - 1,
                     cell: last.cell,
                     link: Some((next.cell, key)),
                 });
                 if self.left == 0 {
-                    self.add(route, self.clear_of_walls(lens, to, self.ends[1]));
+                    self.add(route, self.clear_of_walls(zoned, to, self.ends[1]));
                 }
             }
         }
@@ -182,29 +186,29 @@ impl Assembly {
 
     /// The wall's corner that a route turns round in a cell. Starting there saves the smoother
     /// from finding it, and is as clear as the centre, since the route has room for a whole tile.
-    fn corner_at(&self, lens: Lens, turns: [Turn; 3]) -> Option<Knot> {
+    fn corner_at(&self, zoned: ZonedView, turns: [Turn; 3]) -> Option<Vertex> {
         let [before, cell, after] = turns.map(|turn| turn.cell.tile());
         let inward = (after - cell).signum() + (before - cell).signum();
-        let is_free = lens.uniform_cost().is_some()
-            && !lens.view.topology.is_hex()
+        let is_free = zoned.uniform_cost().is_some()
+            && !zoned.view.topology.is_hex()
             && turns.iter().all(|turn| turn.way == Way::Step);
-        let wall = lens
+        let wall = zoned
             .view
             .cells
             .get(cell)
             .outer_corners()
             .find(|wall| is_free && wall.offset().dot(inward) > 0)?;
-        Some(Knot::round(cell, wall, self.smoother.half_width()))
+        Some(Vertex::round(cell, wall, self.smoother.half_width()))
     }
 
-    /// Copies the next knot. The exact ends stand in for the first and the last if they can.
-    fn copy_waypoint(&mut self, lens: Lens, route: &mut Route, work: &mut Work) {
-        let (string, index, shift) = (&self.smoother, self.copied, lens.view.mover.shift());
-        let (point, last) = (to_tiles(lens.view.topology, string.point(index)), string.len() - 1);
+    /// Copies the next vertex. The exact ends stand in for the first and the last if they can.
+    fn copy_waypoint(&mut self, zoned: ZonedView, route: &mut Route, work: &mut Work) {
+        let (string, index, shift) = (&self.smoother, self.copied, zoned.view.class.shift());
+        let (point, last) = (to_tiles(zoned.view.topology, string.point(index)), string.len() - 1);
         let is_start_replaced =
-            index == 0 && self.can_replace(self.ends[0], [0, last.min(1)], lens, route, work);
+            index == 0 && self.can_replace(self.ends[0], [0, last.min(1)], zoned, route, work);
         let is_end_replaced = index == last
-            && self.can_replace(self.ends[1], [last, last.saturating_sub(1)], lens, route, work);
+            && self.can_replace(self.ends[1], [last, last.saturating_sub(1)], zoned, route, work);
         if index == 0 {
             route.waypoints.reserve_exact(string.len() + 2);
             route.waypoints.push(self.ends[0] + shift);
@@ -222,39 +226,40 @@ impl Assembly {
         self.copied += 1;
     }
 
-    /// Whether an exact end can take the place of a knot, given the knot next to that one.
+    /// Whether an exact end can take the place of a vertex, given the vertex next to that one.
     fn can_replace(
         &self,
         end: Vec2,
-        knots @ [knot, neighbour]: [usize; 2],
-        lens: Lens,
+        vertices @ [vertex, neighbour]: [usize; 2],
+        zoned: ZonedView,
         route: &Route,
         work: &mut Work,
     ) -> bool {
-        let [point, other] = knots.map(|it| to_tiles(lens.view.topology, self.smoother.point(it)));
+        let [point, other] =
+            vertices.map(|it| to_tiles(zoned.view.topology, self.smoother.point(it)));
         if end.distance(point) < ROUNDING {
             return true;
         }
-        let gate = route.gates_from(knot.min(neighbour)).first();
-        let has_gate = gate.is_some_and(|gate| gate.waypoint <= knot.max(neighbour));
-        if has_gate || neighbour == knot || end.distance(other) >= LONGEST_END_LEG {
+        let gate = route.gates_from(vertex.min(neighbour)).first();
+        let has_gate = gate.is_some_and(|gate| gate.waypoint <= vertex.max(neighbour));
+        if has_gate || neighbour == vertex || end.distance(other) >= LONGEST_END_LEG {
             return false;
         }
         let radius = route.clearance.planned() - 1e-4;
         let costs = [end, point].map(|from| {
-            Sight::new(lens.view, from.into(), other.into(), radius).finish(lens, work)
+            Sight::new(zoned.view, from.into(), other.into(), radius).finish(zoned, work)
         });
         matches!(costs, [Some(own), Some(by)] if own <= by + f64::from(end.distance(point)))
     }
 
     /// The nearest point of a cell where the agent's square, and not only its disc, is clear.
-    fn clear_of_walls(&self, lens: Lens, cell: IVec2, point: Vec2) -> IVec2 {
-        let point = to_fixed(lens.view.topology, point);
-        if lens.view.topology.is_hex() {
-            return hexes::clear_of_walls(lens.view, cell, point, self.smoother.half_width());
+    fn clear_of_walls(&self, zoned: ZonedView, cell: IVec2, point: Vec2) -> IVec2 {
+        let point = to_fixed(zoned.view.topology, point);
+        if zoned.view.topology.is_hex() {
+            return hexes::clear_of_walls(zoned.view, cell, point, self.smoother.half_width());
         }
         let (walls, room) =
-            (lens.view.cells.get(cell).walls(), TILE / 2 - self.smoother.half_width());
+            (zoned.view.cells.get(cell).walls(), TILE / 2 - self.smoother.half_width());
         let mut offset = (point - centre(cell)).min(IVec2::splat(TILE / 2 - 1));
         for wall in walls {
             let depth = offset * wall.offset() - room;
@@ -271,9 +276,9 @@ impl Assembly {
 
 /// The point level with an end, on the step from its cell towards `other`. The cell's centre could
 /// lie behind the end, and send an agent a step backwards.
-fn abreast(lens: Lens, end: IVec2, cell: IVec2, other: IVec2) -> IVec2 {
+fn abreast(zoned: ZonedView, end: IVec2, cell: IVec2, other: IVec2) -> IVec2 {
     // The way to any other point of a hex could clip a wall.
-    if lens.view.topology.is_hex() {
+    if zoned.view.topology.is_hex() {
         return centre(cell);
     }
     let step = (other - cell).signum();

@@ -2,8 +2,9 @@
 
 use glam::DVec2;
 
-use super::{Gate, Route, join};
-use crate::grid::{Lens, Sight};
+use super::join;
+use super::path::{Gate, Route};
+use crate::nav::{Sight, ZonedView};
 use crate::search::RouteRequest;
 use crate::work::Work;
 
@@ -19,14 +20,14 @@ impl Route {
     /// The route for a request that can walk straight onto this one, and straight off it.
     pub(super) fn branch(
         &self,
-        lens: Lens,
+        zoned: ZonedView,
         request: &RouteRequest,
         work: &mut Work,
     ) -> Option<Self> {
         let goal = request.goal.as_point().filter(|_| request.is_smoothed())?;
         let [start, end] = [request.start, goal].map(|point| {
-            let cell = Some(lens.cell_for(point)).filter(|&cell| lens.is_open(cell))?;
-            Some(DVec2::from(request.fitted(lens, cell, point)))
+            let cell = Some(zoned.cell_for(point)).filter(|&cell| zoned.is_open(cell))?;
+            Some(DVec2::from(request.fitted(zoned, cell, point)))
         });
         let (start, end, last) = (start?, end?, self.waypoints.len() - 1);
         work.charge(8 + self.turns.len() as u32 / 16);
@@ -34,11 +35,11 @@ impl Route {
         let radius = self.clearance.planned() - 1e-4;
         let price = |from: DVec2, to: DVec2, work: &mut Work| {
             (from.distance(to) <= LONGEST_LEG)
-                .then(|| Sight::new(lens.view, from, to, radius).finish(lens, work))?
+                .then(|| Sight::new(zoned.view, from, to, radius).finish(zoned, work))?
         };
         let can_skip = |[from, by, to]: [DVec2; 3], work: &mut Work| {
             price(from, to, work).is_some_and(|direct| {
-                lens.uniform_cost().is_some()
+                zoned.uniform_cost().is_some()
                     || price(from, by, work)
                         .zip(price(by, to, work))
                         .is_none_or(|(a, b)| direct <= 1.05 * (a + b))
@@ -51,7 +52,7 @@ impl Route {
             return Some(self.with_line(request, vec![start, end], Vec::new()));
         }
 
-        let (met, meeting) = join::find(lens, self, 0..join::LEGS_CONSIDERED, start, work)?;
+        let (met, meeting) = join::find(zoned, self, 0..join::LEGS_CONSIDERED, start, work)?;
         if self
             .gates
             .first()
@@ -82,7 +83,7 @@ impl Route {
 
     fn with_line(&self, request: &RouteRequest, line: Vec<DVec2>, gates: Vec<Gate>) -> Self {
         let waypoints =
-            line.into_iter().map(|point| point.as_vec2() + self.mover.shift()).collect();
+            line.into_iter().map(|point| point.as_vec2() + self.class.shift()).collect();
         Self {
             request: request.clone(),
             target: (0, request.goal.target(0)),

@@ -4,9 +4,11 @@ use std::task::{Poll, ready};
 
 use glam::DVec2;
 
-use super::Route;
-use crate::grid::{Cell, Ground, Line, Sight, Span, Steps, TileId, View};
-use crate::search::{Gait, Way};
+use super::path::Route;
+use crate::geometry::{Line, Span, Steps, TileId};
+use crate::map::Ground;
+use crate::nav::{Cell, Sight, View};
+use crate::search::{Way, WaypointMode};
 use crate::work::Work;
 
 /// A diagonal step is in a side tile for no further than this, and only through rounding.
@@ -40,9 +42,9 @@ impl Route {
 
     /// The cell that an agent on this route meets along a span of a line.
     #[inline]
-    pub(crate) fn footing(&self, view: &View, line: &Line, span: Span) -> Cell {
+    pub(crate) fn cell_along(&self, view: &View, line: &Line, span: Span) -> Cell {
         let cell = view.cells.get(span.tile);
-        if self.request.gait != Gait::CuttingCorners {
+        if self.request.waypoint_mode != WaypointMode::CuttingCorners {
             return cell;
         }
         let corner = line.point(span.enter).round();
@@ -56,17 +58,17 @@ impl Route {
 
     /// The same, once the walls that the route means to break have fallen.
     #[inline]
-    fn footing_when_breached(&self, view: &View, line: &Line, span: Span) -> Cell {
+    fn cell_when_breached(&self, view: &View, line: &Line, span: Span) -> Cell {
         if self.breaches.is_empty() {
-            return self.footing(view, line, span);
+            return self.cell_along(view, line, span);
         }
         let is_breach = |tile, ground: Ground| {
             ground.is_passable() && self.breaches.contains(&TileId::new(tile))
         };
         match view.cells.without_walls(span.tile, is_breach) {
-            cell if self.request.gait != Gait::CuttingCorners => cell,
+            cell if self.request.waypoint_mode != WaypointMode::CuttingCorners => cell,
             cell if cell.is_open() => Cell::new(cell.ground(), Steps::NONE),
-            _ => self.footing(view, line, span),
+            _ => self.cell_along(view, line, span),
         }
     }
 
@@ -83,12 +85,12 @@ impl Route {
             Leg::Walk([from, to]) => {
                 let radius = self.clearance.walked();
                 let sight = sight.get_or_insert_with(|| Sight::new(view, from, to, radius));
-                let footing = |line: &Line, span| self.footing_when_breached(view, line, span);
-                ready!(sight.resume_over(footing, work)).is_some()
+                let cell_of = |line: &Line, span| self.cell_when_breached(view, line, span);
+                ready!(sight.resume_over(cell_of, work)).is_some()
             }
         };
         *sight = None;
-        work.charge_crumbs(4);
+        work.charge_eighths(4);
         Poll::Ready(holds)
     }
 }

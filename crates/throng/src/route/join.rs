@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use glam::{DVec2, Vec2};
 
-use super::Route;
-use crate::grid::{Lens, Sight, nearest_on_segment};
+use super::path::Route;
+use crate::geometry::nearest_on_segment;
+use crate::nav::{Sight, ZonedView};
 use crate::work::Work;
 
 /// These keep a join to one short step of work. An agent beyond them asks again, standing still.
@@ -19,7 +20,7 @@ const LEADS: [f64; 3] = [16.0, 4.0, 1.0];
 /// A point in sight of `position` on one of these legs, and the waypoint that it stands in for.
 /// Both are in view space.
 pub(crate) fn find(
-    lens: Lens,
+    zoned: ZonedView,
     route: &Route,
     among: Range<usize>,
     position: DVec2,
@@ -42,7 +43,7 @@ pub(crate) fn find(
 
     let radius = route.clearance.walked();
     let mut cost = |from, to, limit| {
-        Sight::new(lens.view, from, to, radius).no_dearer_than(limit).finish(lens, work)
+        Sight::new(zoned.view, from, to, radius).no_dearer_than(limit).finish(zoned, work)
     };
     let near = legs.into_iter().take(LEGS_TRIED).take_while(|&(distance, ..)| distance <= FURTHEST);
     near.into_iter().find_map(|(_, leg, foot)| {

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use glam::IVec2;
 
 use super::assemble::Assembly;
-use super::{Origin, Pathfinder, Route};
+use super::path::{Origin, Route};
+use super::pathfinder::Pathfinder;
+use crate::collections::Pages;
 use crate::error::PathError;
-use crate::grid::{Cost, Grid, Lens, PLAIN_STEP, TileId, in_tiles};
-use crate::pages::Pages;
-use crate::search::{Aim, Finish, Found, Goal, Node, RouteRequest, Trace};
+use crate::geometry::{Cost, PLAIN_STEP, TileId, in_tiles};
+use crate::nav::{Grid, ZonedView};
+use crate::search::{Finish, Found, Goal, GoalKind, Method, Node, RouteRequest, Trace};
 use crate::work::Work;
 
 /// Every tile that can be reached within some cost, and the best route to each.
@@ -47,20 +49,21 @@ impl Pathfinder {
         }
         // A hair more, since a game's limit is often a sum of the same costs in `f32`.
         let limit = ((f64::from(limit) * (1.0 + 1e-6) * PLAIN_STEP as f64) as Cost).min(1 << 62);
-        let method = crate::Method::A_STAR;
-        let flood = request.clone().with_goal(Goal(Aim::Flood(limit))).with_method(method);
+        let method = Method::A_STAR;
+        let flood = request.clone().with_goal(Goal(GoalKind::Flood(limit))).with_method(method);
         match self.find(grid, flood) {
             Ok(_) | Err(PathError::Unreachable) => {}
             Err(error) => return Err(error),
         }
-        let lens = Lens { grid, view: grid.view_now(&request.mover()?)?, zones: &request.zones };
+        let zoned =
+            ZonedView { grid, view: grid.view_now(&request.class()?)?, zones: &request.zones };
         let nodes = self
             .search
             .nodes()
-            .map(|(id, node)| (id, (node, node.parent() == id || lens.is_open(id.tile()))));
+            .map(|(id, node)| (id, (node, node.parent() == id || zoned.is_open(id.tile()))));
         Ok(MoveRange {
             nodes: nodes.collect(),
-            blank: Route::empty(request.clone(), Origin::now(lens.view)),
+            blank: Route::empty(request.clone(), Origin::now(zoned.view)),
         })
     }
 }
@@ -80,10 +83,10 @@ impl MoveRange {
     /// The best route to a tile, if it is in range. Pass the grid that the range was found on.
     pub fn route_to(&self, grid: &Grid, tile: IVec2) -> Option<Route> {
         let (cost, cell) = (self.end_at(tile)?.g, TileId::new(tile));
-        let view = grid.ready_view(&self.blank.mover)?;
+        let view = grid.ready_view(&self.blank.class)?;
         let view =
-            Some(view).filter(|view| view.journal.edits().is_of_same_grid(self.blank.searched))?;
-        let lens = Lens { grid, view, zones: &self.blank.request.zones };
+            Some(view).filter(|view| view.edit_log.edits().is_of_same_grid(self.blank.searched))?;
+        let zoned = ZonedView { grid, view, zones: &self.blank.request.zones };
 
         let (mut turns, work) = (Pages::default(), &mut Work::unlimited());
         let node_at = |id| self.nodes.get(&id).map(|&(node, _)| node);
@@ -92,14 +95,14 @@ impl MoveRange {
         route.request.goal = point.into();
         let finish = Finish { cell, point, target: 0, is_partial: false };
         let mut assembly = Assembly::default();
-        assembly.start(lens, Found { cost, finish }, &turns, &mut route);
-        work.overdraw(|work| assembly.resume(lens, &turns, &mut route, None, work))?;
+        assembly.start(zoned, Found { cost, finish }, &turns, &mut route);
+        work.overdraw(|work| assembly.resume(zoned, &turns, &mut route, None, work))?;
         Some(route)
     }
 
     /// The point of tile space where an agent stands on a tile of the range.
     pub fn centre(&self, tile: IVec2) -> glam::Vec2 {
-        self.blank.mover.topology.centre(tile) + self.blank.mover.shift()
+        self.blank.class.topology.centre(tile) + self.blank.class.shift()
     }
 
     fn end_at(&self, tile: IVec2) -> Option<Node> {

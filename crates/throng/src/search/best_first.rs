@@ -5,13 +5,17 @@ use std::task::Poll;
 use glam::{IVec2, Vec2};
 
 use super::estimate::Estimate;
-use super::expand::{Closed, Expander, Frontier};
+use super::frontier::{Closed, Expander, Frontier};
+use super::goal::GoalKind;
+use super::goal_reach_scan::GoalReachScan;
 use super::nearest::Nearest;
-use super::prospects::Prospects;
+use super::request::RouteRequest;
 use super::rules::Rules;
-use super::{Aim, RouteRequest, Starts};
+use super::starts::Starts;
 use crate::error::PathError;
-use crate::grid::{Cost, Lens, Revision, Steps, TileId, View};
+use crate::geometry::{Cost, Steps, TileId};
+use crate::map::Revision;
+use crate::nav::{View, ZonedView};
 use crate::work::Work;
 
 /// How the loop ends.
@@ -21,7 +25,7 @@ pub(super) enum End {
     /// The grid was replaced, or has changed in a way that the search cannot absorb.
     OutOfDate,
     /// The landmarks that it was using are being replaced.
-    Unguided,
+    LandmarksReplaced,
 }
 
 /// Where a route ends.
@@ -35,22 +39,29 @@ pub(crate) struct Finish {
     pub is_partial: bool,
 }
 
+/// A finished search. Its turning points are in `TileSearch::turns`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Found {
+    pub cost: Cost,
+    pub finish: Finish,
+}
+
 /// What has happened to a request so far.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Attempt {
     pub is_restart: bool,
-    pub is_unguided: bool,
+    pub skips_landmarks: bool,
     /// The goal is out of reach, so the search is for the tile nearest to it.
-    pub is_settling: bool,
+    pub wants_nearest: bool,
 }
 
 /// What decides that the search is over.
 #[derive(Clone, Debug)]
-pub(super) enum Judge {
+pub(super) enum StopRule {
     Tile,
     Nearest(Nearest),
-    Targets(Prospects),
-    Nobody,
+    Targets(GoalReachScan),
+    Never,
 }
 
 #[derive(Clone, Debug)]
@@ -61,7 +72,7 @@ pub(super) struct BestFirst {
     pub goal: IVec2,
     point: Vec2,
     target: usize,
-    pub judge: Judge,
+    pub stop_rule: StopRule,
     /// Whether it skips tiles, so that it cannot take up an opening behind it.
     pub is_pruned: bool,
     attempt: Attempt,
@@ -75,54 +86,54 @@ pub(super) struct BestFirst {
 /// What one slice of a search reads.
 #[derive(Clone, Copy)]
 pub(super) struct Task<'a> {
-    pub lens: Lens<'a>,
+    pub zoned: ZonedView<'a>,
     pub request: &'a RouteRequest,
 }
 
 impl BestFirst {
     pub fn new(
-        Task { lens, request }: Task,
+        Task { zoned, request }: Task,
         attempt: Attempt,
         work: &mut Work,
     ) -> Result<Self, PathError> {
-        let view = lens.view;
-        let starts = Starts::of(lens, request, work)?;
+        let view = zoned.view;
+        let starts = Starts::of(zoned, request, work)?;
         let (target, point) = request.goal.nearest_to(request.start);
-        let goal = lens.cell_for(point);
-        let judge = match &request.goal.0 {
-            Aim::Flood(_) => Judge::Nobody,
-            _ if attempt.is_settling => Judge::Nearest(Nearest::new(view, goal, starts)),
-            Aim::Targets(_) => Judge::Targets(Prospects::new(lens)),
+        let goal = zoned.cell_for(point);
+        let stop_rule = match &request.goal.0 {
+            GoalKind::Flood(_) => StopRule::Never,
+            _ if attempt.wants_nearest => StopRule::Nearest(Nearest::new(view, goal, starts)),
+            GoalKind::Targets(_) => StopRule::Targets(GoalReachScan::new(zoned)),
             _ if view.cells.index(view.topology.tile_at(point)).is_none() => {
                 return Err(PathError::GoalOutside);
             }
-            _ => Judge::Tile,
+            _ => StopRule::Tile,
         };
-        let edits_seen = view.journal.edits();
+        let edits_seen = view.edit_log.edits();
         Ok(Self {
             expanded: 0,
             starts,
             goal,
             point,
             target,
-            judge,
+            stop_rule,
             attempt,
             edits_seen,
             is_pruned: false,
             is_reopening: false,
-            is_for_targets: matches!(request.goal.0, Aim::Targets(_)),
+            is_for_targets: matches!(request.goal.0, GoalKind::Targets(_)),
             last_resort: None,
         })
     }
 
     /// Whether it is over before a slice begins. The regions may have caught up since the last.
     #[inline]
-    pub fn is_over(&self, lens: Lens) -> Option<End> {
-        if !self.edits_seen.is_of_same_grid(lens.view.journal.edits()) {
+    pub fn is_over(&self, zoned: ZonedView) -> Option<End> {
+        if !self.edits_seen.is_of_same_grid(zoned.view.edit_log.edits()) {
             return Some(End::OutOfDate);
         }
-        (matches!(self.judge, Judge::Tile) && !self.may_reach_goal(lens))
-            .then(|| self.give_up(lens))
+        (matches!(self.stop_rule, StopRule::Tile) && !self.may_reach_goal(zoned))
+            .then(|| self.give_up(zoned))
     }
 
     #[inline(never)]
@@ -134,7 +145,7 @@ impl BestFirst {
         frontier: &mut Frontier,
         work: &mut Work,
     ) -> Poll<End> {
-        let view = task.lens.view;
+        let view = task.zoned.view;
         while !work.is_spent() {
             let next = if self.is_reopening { None } else { frontier.open.pop() };
             let Some((f, tile)) = next else {
@@ -148,7 +159,7 @@ impl BestFirst {
             // A tile is pushed again when its G falls, and its older entries are dropped here.
             let address = frontier.nodes.address(tile);
             let Some(node) = frontier.nodes.close(address) else {
-                work.charge_crumbs(2);
+                work.charge_eighths(2);
                 continue;
             };
             work.charge(1);
@@ -158,8 +169,8 @@ impl BestFirst {
                 continue;
             }
             self.expanded += 1;
-            if (tile.tile() == self.goal || !matches!(self.judge, Judge::Tile))
-                && let Some(end) = self.judge(task, tile, [node.g, f], estimate, work)
+            if (tile.tile() == self.goal || !matches!(self.stop_rule, StopRule::Tile))
+                && let Some(end) = self.check_stop(task, tile, [node.g, f], estimate, work)
             {
                 return Poll::Ready(end);
             }
@@ -171,23 +182,23 @@ impl BestFirst {
 
     /// Whether closing this tile ends the search.
     #[inline(never)]
-    fn judge(
+    fn check_stop(
         &mut self,
-        Task { lens, request }: Task,
+        Task { zoned, request }: Task,
         tile: TileId,
         [g, f]: [Cost; 2],
         estimate: &impl Estimate,
         work: &mut Work,
     ) -> Option<End> {
-        let is_over = match (&mut self.judge, &request.goal.0) {
-            (Judge::Tile, _) => return Some(End::At(self.finish_at(lens.view, tile))),
-            (Judge::Nearest(nearest), _) => {
-                nearest.is_settled_by(lens, tile, [g, f], estimate, work)
+        let is_over = match (&mut self.stop_rule, &request.goal.0) {
+            (StopRule::Tile, _) => return Some(End::At(self.finish_at(zoned.view, tile))),
+            (StopRule::Nearest(nearest), _) => {
+                nearest.is_settled_by(zoned, tile, [g, f], estimate, work)
             }
-            (Judge::Targets(prospects), Aim::Targets(targets)) => {
+            (StopRule::Targets(scan), GoalKind::Targets(targets)) => {
                 let reached = match self.expanded {
-                    1 => targets.reached_at_start(lens, tile.tile(), request, work),
-                    _ => targets.reached_in(lens, tile.tile(), work),
+                    1 => targets.reached_at_start(zoned, tile.tile(), request, work),
+                    _ => targets.reached_in(zoned, tile.tile(), work),
                 };
                 if let Some((target, point)) = reached {
                     let finish = Finish { cell: tile, point, target, is_partial: false };
@@ -198,11 +209,11 @@ impl BestFirst {
                     self.last_resort = Some((finish, worth));
                 }
                 self.last_resort.is_some_and(|(_, worth)| f > worth)
-                    || prospects.are_none(lens, targets, self.starts, work)
+                    || scan.rules_out_all(zoned, targets, self.starts, work)
             }
             _ => false,
         };
-        is_over.then(|| self.give_up(lens))
+        is_over.then(|| self.give_up(zoned))
     }
 
     /// One step of looking for more to open once the open list has run dry: first the neighbours
@@ -211,12 +222,12 @@ impl BestFirst {
     #[cold]
     fn reopen(
         &mut self,
-        Task { lens, request }: Task,
+        Task { zoned, request }: Task,
         steps: Steps,
         estimate: &impl Estimate,
         frontier: &mut Frontier,
     ) -> Option<End> {
-        let view = lens.view;
+        let view = zoned.view;
         if let Some(tile) = frontier.unfinished.pop() {
             self.is_reopening = !frontier.unfinished.is_empty();
             let from = Closed {
@@ -225,27 +236,27 @@ impl BestFirst {
                 cell: view.cells.at(tile),
                 node: frontier.nodes.get(tile)?,
             };
-            Rules::new(lens, request).open(from, steps, estimate, frontier);
+            Rules::new(zoned, request).open(from, steps, estimate, frontier);
             return None;
         }
-        if matches!(self.judge, Judge::Tile | Judge::Nearest(_)) && !self.may_reach_goal(lens) {
-            return Some(self.give_up(lens));
+        if matches!(self.stop_rule, StopRule::Tile | StopRule::Nearest(_))
+            && !self.may_reach_goal(zoned)
+        {
+            return Some(self.give_up(zoned));
         }
-        if self.is_pruned && self.edits_seen != view.journal.edits() {
+        if self.is_pruned && self.edits_seen != view.edit_log.edits() {
             return Some(End::OutOfDate);
         }
-        let Some(mut edits) = view.journal.since(self.edits_seen) else {
+        let Some(mut edits) = view.edit_log.since(self.edits_seen) else {
             return Some(End::OutOfDate);
         };
         let Some(edit) = edits.next() else {
-            return Some(match &self.judge {
+            return Some(match &self.stop_rule {
                 // A wall that has fallen may have put a closed tile in sight of a target.
-                Judge::Targets(prospects)
-                    if prospects.is_outdated(lens) && !self.attempt.is_restart =>
-                {
+                StopRule::Targets(scan) if scan.is_outdated(zoned) && !self.attempt.is_restart => {
                     End::OutOfDate
                 }
-                _ => self.give_up(lens),
+                _ => self.give_up(zoned),
             });
         };
         self.edits_seen = self.edits_seen.next();
@@ -259,8 +270,8 @@ impl BestFirst {
         None
     }
 
-    fn may_reach_goal(&self, lens: Lens) -> bool {
-        lens.is_open(self.goal) && self.starts.may_reach(lens.view, self.goal)
+    fn may_reach_goal(&self, zoned: ZonedView) -> bool {
+        zoned.is_open(self.goal) && self.starts.may_reach(zoned.view, self.goal)
     }
 
     fn finish_at(&self, view: &View, cell: TileId) -> Finish {
@@ -269,13 +280,13 @@ impl BestFirst {
         Finish { cell, point, target: self.target, is_partial }
     }
 
-    fn give_up(&self, lens: Lens) -> End {
-        match &self.judge {
+    fn give_up(&self, zoned: ZonedView) -> End {
+        match &self.stop_rule {
             _ if let Some((finish, _)) = self.last_resort => End::At(finish),
-            Judge::Nearest(nearest) if let Some(cell) = nearest.best() => {
-                End::At(self.finish_at(lens.view, cell))
+            StopRule::Nearest(nearest) if let Some(cell) = nearest.best() => {
+                End::At(self.finish_at(zoned.view, cell))
             }
-            Judge::Tile if !lens.is_open(self.goal) => End::Failed(PathError::GoalBlocked),
+            StopRule::Tile if !zoned.is_open(self.goal) => End::Failed(PathError::GoalBlocked),
             _ => End::Failed(PathError::Unreachable),
         }
     }

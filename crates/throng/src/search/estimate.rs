@@ -3,8 +3,9 @@
 use glam::IVec2;
 
 use super::goal::MOST_BOXES;
-use super::{Heuristic, Method};
-use crate::grid::{Area, Bearing, Cost, Distance, Hop, Landmarks, TileId, View};
+use super::method::{Heuristic, Method};
+use crate::geometry::{Area, Cost, Distance, TileId};
+use crate::nav::{GoalBounds, Hop, Landmarks, View};
 use crate::work::Work;
 
 /// With more shortcuts than this, one box stands in for all their entries.
@@ -15,12 +16,12 @@ pub(super) trait Estimate {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct ByAxes {
+pub(super) struct AxisDistance {
     goal: IVec2,
     distance: Distance,
 }
 
-impl Estimate for ByAxes {
+impl Estimate for AxisDistance {
     #[inline]
     fn at(&self, tile: TileId) -> Cost {
         self.distance.across(tile.tile() - self.goal)
@@ -28,12 +29,12 @@ impl Estimate for ByAxes {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct AsTheCrowFlies {
+pub(super) struct EuclideanDistance {
     goal: IVec2,
     per_tile: f64,
 }
 
-impl Estimate for AsTheCrowFlies {
+impl Estimate for EuclideanDistance {
     #[inline]
     fn at(&self, tile: TileId) -> Cost {
         (f64::from(tile.tile().distance_squared(self.goal)).sqrt() * self.per_tile) as Cost
@@ -43,13 +44,13 @@ impl Estimate for AsTheCrowFlies {
 /// The least over some boxes of the distance to one, and the least cost onward from there. The
 /// boxes hold the goal's targets, and the entries of links that beat walking.
 #[derive(Clone, Debug)]
-pub(super) struct Beacons {
+pub(super) struct BoxDistance {
     distance: Distance,
     boxes: [(Area, Cost); MOST_BOXES + SHORTCUTS_LISTED],
     count: usize,
 }
 
-impl Beacons {
+impl BoxDistance {
     fn add(&mut self, area: Area, onward: Cost) {
         self.boxes[self.count] = (area, onward);
         self.count += 1;
@@ -57,7 +58,7 @@ impl Beacons {
 
     /// Returns whether there were any.
     fn add_shortcuts(&mut self, view: &View, work: &mut Work) -> bool {
-        work.charge_crumbs(3 * view.hops.all().len() as u32);
+        work.charge_eighths(3 * view.hops.all().len() as u32);
         let walking = view.topology.distance(view.cheapest());
         let mut listed = [Hop::default(); SHORTCUTS_LISTED];
         let (mut count, mut entries, mut least) = (0, Area::EMPTY, Cost::MAX);
@@ -90,7 +91,7 @@ impl Beacons {
     }
 }
 
-impl Estimate for Beacons {
+impl Estimate for BoxDistance {
     #[inline]
     fn at(&self, tile: TileId) -> Cost {
         let via =
@@ -103,32 +104,32 @@ impl Estimate for Beacons {
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "a search keeps one, and must not allocate")]
 pub(super) enum AnyEstimate {
-    ByAxes(ByAxes),
-    AsTheCrowFlies(AsTheCrowFlies),
-    Beacons(Beacons),
+    Axis(AxisDistance),
+    Euclidean(EuclideanDistance),
+    Boxes(BoxDistance),
 }
 
 impl AnyEstimate {
-    pub const NONE: Self = Self::ByAxes(ByAxes {
+    pub const NONE: Self = Self::Axis(AxisDistance {
         goal: IVec2::ZERO,
         distance: Distance { longer: 0, shorter: [0; 2] },
     });
 
     pub fn to_tile(view: &View, method: Method, goal: IVec2, work: &mut Work) -> Self {
         if !view.hops.is_empty() {
-            let mut beacons = beacons(view, method, [Area::of(goal)]);
-            if beacons.add_shortcuts(view, work) {
-                return Self::Beacons(beacons);
+            let mut box_distance = box_distance(view, method, [Area::of(goal)]);
+            if box_distance.add_shortcuts(view, work) {
+                return Self::Boxes(box_distance);
             }
         }
         if method.heuristic != Heuristic::Euclidean {
-            return Self::ByAxes(ByAxes { goal, distance: distance(view, method) });
+            return Self::Axis(AxisDistance { goal, distance: distance(view, method) });
         }
         // Our diagonal is a little under √2. Measuring by it, less a hair for rounding, keeps this
         // from ever overestimating.
         let [_, diagonal] = view.topology.step_costs(view.cheapest());
         let per_tile = diagonal as f64 / std::f64::consts::SQRT_2 * (1.0 - 1e-10);
-        Self::AsTheCrowFlies(AsTheCrowFlies { goal, per_tile: per_tile * f64::from(method.weight) })
+        Self::Euclidean(EuclideanDistance { goal, per_tile: per_tile * f64::from(method.weight) })
     }
 
     pub fn to_boxes(
@@ -137,17 +138,17 @@ impl AnyEstimate {
         boxes: impl IntoIterator<Item = Area>,
         work: &mut Work,
     ) -> Self {
-        let mut beacons = beacons(view, method, boxes);
-        beacons.add_shortcuts(view, work);
-        Self::Beacons(beacons)
+        let mut box_distance = box_distance(view, method, boxes);
+        box_distance.add_shortcuts(view, work);
+        Self::Boxes(box_distance)
     }
 }
 
-fn beacons(view: &View, method: Method, boxes: impl IntoIterator<Item = Area>) -> Beacons {
-    let mut beacons =
-        Beacons { distance: distance(view, method), boxes: Default::default(), count: 0 };
-    boxes.into_iter().for_each(|area| beacons.add(area, 0));
-    beacons
+fn box_distance(view: &View, method: Method, boxes: impl IntoIterator<Item = Area>) -> BoxDistance {
+    let mut box_distance =
+        BoxDistance { distance: distance(view, method), boxes: Default::default(), count: 0 };
+    boxes.into_iter().for_each(|area| box_distance.add(area, 0));
+    box_distance
 }
 
 fn distance(view: &View, method: Method) -> Distance {
@@ -168,25 +169,25 @@ impl Estimate for AnyEstimate {
     #[inline]
     fn at(&self, tile: TileId) -> Cost {
         match self {
-            Self::ByAxes(estimate) => estimate.at(tile),
-            Self::AsTheCrowFlies(estimate) => estimate.at(tile),
-            Self::Beacons(estimate) => estimate.at(tile),
+            Self::Axis(estimate) => estimate.at(tile),
+            Self::Euclidean(estimate) => estimate.at(tile),
+            Self::Boxes(estimate) => estimate.at(tile),
         }
     }
 }
 
 /// An estimate, raised to the landmarks' bound wherever that is higher.
-pub(super) struct Guided<'a, E> {
+pub(super) struct WithLandmarks<'a, E> {
     pub base: &'a E,
     pub view: &'a View,
     pub landmarks: &'a Landmarks,
-    pub bearing: &'a Bearing,
+    pub goal_bounds: &'a GoalBounds,
 }
 
-impl<E: Estimate> Estimate for Guided<'_, E> {
+impl<E: Estimate> Estimate for WithLandmarks<'_, E> {
     #[inline(always)]
     fn at(&self, tile: TileId) -> Cost {
-        let mut bound = self.landmarks.bound(tile, self.bearing);
+        let mut bound = self.landmarks.bound(tile, self.goal_bounds);
         if self.view.has_breakables() {
             // The bound has half of this cell's toll, which a route that is in it has paid.
             bound = bound.saturating_sub(self.view.cells.at(tile).ground().toll() / 2);

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 
-use super::RouteRequest;
 use super::target::{SLACK, Target, cells_near};
 use crate::error::PathError;
-use crate::grid::{Area, Cost, Lens, View};
+use crate::geometry::{Area, Cost};
+use crate::nav::{View, ZonedView};
 use crate::work::Work;
 
 /// The most boxes that stand in for a goal's targets in the heuristic.
@@ -15,10 +15,10 @@ pub(super) const MOST_BOXES: usize = 8;
 
 /// Where a route should end: at a point, near a [`Target`], or at the nearest of several by route.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Goal(pub(crate) Aim);
+pub struct Goal(pub(crate) GoalKind);
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Aim {
+pub(crate) enum GoalKind {
     Point(Vec2),
     Targets(Arc<Targets>),
     /// No end: every tile within this cost is wanted.
@@ -47,19 +47,19 @@ impl Goal {
         if let Some(target) = first.filter(|target| *target == Target::point(target.min))
             && targets.peek().is_none()
         {
-            return Self(Aim::Point(target.min));
+            return Self(GoalKind::Point(target.min));
         }
         let mut list = Vec::new();
         for (number, target) in [first].into_iter().chain(targets).enumerate() {
             if number == Self::MAX_TARGETS {
-                return Self(Aim::Invalid(PathError::TooManyTargets));
+                return Self(GoalKind::Invalid(PathError::TooManyTargets));
             }
             list.extend(target.map(|target| (number, target)));
         }
         Self(match list.iter().try_for_each(|(_, target)| target.validate()) {
-            Err(error) => Aim::Invalid(error),
-            Ok(()) if list.is_empty() => Aim::Invalid(PathError::NoTarget),
-            Ok(()) => Aim::Targets(Arc::new(Targets::new(list))),
+            Err(error) => GoalKind::Invalid(error),
+            Ok(()) if list.is_empty() => GoalKind::Invalid(PathError::NoTarget),
+            Ok(()) => GoalKind::Targets(Arc::new(Targets::new(list))),
         })
     }
 
@@ -67,22 +67,22 @@ impl Goal {
     #[doc(hidden)]
     pub fn as_point(&self) -> Option<Vec2> {
         match self.0 {
-            Aim::Point(point) => Some(point),
+            GoalKind::Point(point) => Some(point),
             _ => None,
         }
     }
 
     pub(crate) fn target(&self, number: usize) -> Option<Target> {
         match &self.0 {
-            Aim::Point(point) => Some(Target::point(*point)),
-            Aim::Targets(targets) => targets.list.iter().find(|t| t.0 == number).map(|t| t.1),
-            Aim::Flood(_) | Aim::Invalid(_) => None,
+            GoalKind::Point(point) => Some(Target::point(*point)),
+            GoalKind::Targets(targets) => targets.list.iter().find(|t| t.0 == number).map(|t| t.1),
+            GoalKind::Flood(_) | GoalKind::Invalid(_) => None,
         }
     }
 
     pub(super) fn first_centre(&self) -> Option<Vec2> {
         match &self.0 {
-            Aim::Targets(targets) => targets.list.first().map(|(_, target)| target.centre()),
+            GoalKind::Targets(targets) => targets.list.first().map(|(_, target)| target.centre()),
             _ => self.as_point(),
         }
     }
@@ -91,20 +91,20 @@ impl Goal {
     #[inline]
     pub(crate) fn nearest_to(&self, from: Vec2) -> (usize, Vec2) {
         match &self.0 {
-            Aim::Point(point) => (0, *point),
-            Aim::Targets(targets) => {
+            GoalKind::Point(point) => (0, *point),
+            GoalKind::Targets(targets) => {
                 let centres =
                     targets.list.iter().map(|(number, target)| (*number, target.centre()));
                 let nearest = centres.min_by_key(|(_, at)| at.distance_squared(from).to_bits());
                 nearest.unwrap_or((0, from))
             }
-            Aim::Flood(_) | Aim::Invalid(_) => (0, from),
+            GoalKind::Flood(_) | GoalKind::Invalid(_) => (0, from),
         }
     }
 
     /// The furthest apart that two routes to it could end, on each axis.
     pub(crate) fn extent(&self, view: &View) -> IVec2 {
-        let Aim::Targets(targets) = &self.0 else { return IVec2::ZERO };
+        let GoalKind::Targets(targets) = &self.0 else { return IVec2::ZERO };
         targets
             .boxes(view)
             .reduce(Area::joined)
@@ -114,8 +114,8 @@ impl Goal {
 
     pub(super) fn validate(&self) -> Result<(), PathError> {
         match self.0 {
-            Aim::Point(point) if !point.is_finite() => Err(PathError::InvalidPoint),
-            Aim::Invalid(error) => Err(error),
+            GoalKind::Point(point) if !point.is_finite() => Err(PathError::InvalidPoint),
+            GoalKind::Invalid(error) => Err(error),
             _ => Ok(()),
         }
     }
@@ -123,7 +123,7 @@ impl Goal {
 
 impl From<Vec2> for Goal {
     fn from(point: Vec2) -> Self {
-        Self(Aim::Point(point))
+        Self(GoalKind::Point(point))
     }
 }
 
@@ -148,47 +148,29 @@ impl Targets {
 
     /// At most [`MOST_BOXES`] areas, which between them hold every cell where a route can end.
     pub(super) fn boxes(&self, view: &View) -> impl Iterator<Item = Area> {
-        let margin = view.mover.width as f32 / 2.0 + 2.0 * SLACK;
+        let margin = view.class.width as f32 / 2.0 + 2.0 * SLACK;
         let groups =
             self.groups.iter().map(move |[min, max]| cells_near(view, min - margin, max + margin));
         let each = self.list.iter().filter(|_| self.groups.is_empty()).map(|(_, t)| t.cells(view));
         groups.chain(each).filter(|area| !area.is_empty())
     }
 
-    /// Like [`reached_in`](Self::reached_in), for the first cell of a search. An
-    /// agent that is in range already need not move.
-    pub(super) fn reached_at_start(
-        &self,
-        lens: Lens,
-        cell: IVec2,
-        request: &RouteRequest,
-        work: &mut Work,
-    ) -> Option<(usize, Vec2)> {
-        let (start, mover) = (request.start, &lens.view.mover);
-        // Where the route will start, once it is clear of walls.
-        let fitted = request.fitted(lens, cell, start) + mover.shift();
-        let can_stay = request.is_smoothed() && lens.is_open(cell);
-        let met =
-            self.list.iter().find(|(_, t)| can_stay && t.is_met(lens.grid, mover, fitted, work));
-        met.map(|&(number, _)| (number, start)).or_else(|| self.reached_in(lens, cell, work))
-    }
-
     /// The target that a route to this cell would reach, and the point where it would end.
     pub(super) fn reached_in(
         &self,
-        lens: Lens,
+        zoned: ZonedView,
         cell: IVec2,
         work: &mut Work,
     ) -> Option<(usize, Vec2)> {
-        let (centre, margin) = (lens.view.centre(cell), lens.view.mover.width as f32);
+        let (centre, margin) = (zoned.view.centre(cell), zoned.view.class.width as f32);
         let west = |target: &Target| target.min.x - target.range;
         let first = self.list.partition_point(|(_, t)| west(t) < centre.x - self.widest - margin);
         let across = self.list[first..].iter().take_while(|(_, t)| west(t) <= centre.x + margin);
         across.into_iter().find_map(|(number, target)| {
-            work.charge_crumbs(1);
+            work.charge_eighths(1);
             let gap = (centre.y.clamp(target.min.y, target.max.y) - centre.y).abs();
             (gap <= target.range + margin)
-                .then(|| Some((*number, target.end_in(lens, cell, work)?)))?
+                .then(|| Some((*number, target.end_in(zoned, cell, work)?)))?
         })
     }
 }

@@ -2,169 +2,32 @@
 
 mod best_first;
 mod estimate;
-mod expand;
-mod field;
+mod flow_field;
+mod frontier;
 mod goal;
-mod jump;
+mod goal_reach_scan;
+mod jump_points;
 mod method;
 mod nearest;
+mod neighbours;
 mod nodes;
-mod prospects;
 mod request;
 mod rules;
 mod starts;
-mod tactic;
+mod strategy;
 mod target;
+mod tile_search;
 mod trace;
 
-use std::task::{Poll, ready};
-
-use glam::IVec2;
-
-pub(crate) use self::best_first::Finish;
-use self::best_first::{Attempt, End, Task};
-use self::estimate::Estimate;
-use self::expand::Frontier;
-pub(crate) use self::field::{Field, Reading};
-pub(crate) use self::goal::Aim;
+pub(crate) use self::best_first::{Finish, Found};
+pub(crate) use self::flow_field::{FieldCursor, FlowField};
 pub use self::goal::Goal;
+pub(crate) use self::goal::GoalKind;
 pub use self::method::{Heuristic, Method};
 pub(crate) use self::nodes::{Node, Way};
-pub(crate) use self::request::Gait;
 pub use self::request::RouteRequest;
-use self::starts::Starts;
-use self::tactic::Tactic;
+pub(crate) use self::request::WaypointMode;
 pub use self::target::Target;
+pub(crate) use self::tile_search::TileSearch;
+pub use self::tile_search::Visit;
 pub(crate) use self::trace::{Trace, Turn};
-use crate::error::PathError;
-use crate::grid::{Cost, Lens, TileId, in_tiles};
-use crate::pages::Pages;
-use crate::work::Work;
-
-const START_UNITS: u32 = 1;
-
-/// A tile that a search has reached. Costs are in tiles of ordinary ground.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Visit {
-    /// The tile.
-    pub tile: IVec2,
-    /// The tile before it on the best way found so far. The start has none.
-    pub parent: Option<IVec2>,
-    /// The cost of that way.
-    pub g: f64,
-    /// The estimate of the cost still to go, weight included. Landmarks may have raised it further.
-    pub h: f64,
-    /// Whether the tile has been expanded. Otherwise it is on the open list.
-    pub is_closed: bool,
-}
-
-impl Visit {
-    /// G plus H. The open tile with the lowest is expanded next.
-    pub fn f(&self) -> f64 {
-        self.g + self.h
-    }
-}
-
-/// A finished search. Its turning points are in [`TileSearch::turns`].
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Found {
-    pub cost: Cost,
-    pub finish: Finish,
-}
-
-/// One search at a time, in memory that is kept for the next.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct TileSearch {
-    frontier: Frontier,
-    search: Option<Tactic>,
-    trace: Option<(Trace, Found)>,
-    attempt: Attempt,
-    /// From the goal back to the start.
-    pub turns: Pages<Turn>,
-}
-
-impl TileSearch {
-    /// The next [`resume`](Self::resume) starts afresh.
-    pub fn reset(&mut self) {
-        self.search = None;
-        self.trace = None;
-        self.attempt = Attempt::default();
-        self.turns.clear();
-    }
-
-    pub fn resume(
-        &mut self,
-        lens: Lens,
-        request: &RouteRequest,
-        work: &mut Work,
-    ) -> Poll<Result<Found, PathError>> {
-        let task = Task { lens, request };
-        loop {
-            if let Some((trace, found)) = &mut self.trace {
-                let node_at = |tile| self.frontier.nodes.get(tile);
-                return trace.resume(node_at, &mut self.turns, work).map(|()| Ok(*found));
-            }
-            if work.is_spent() {
-                return Poll::Pending;
-            }
-            let Some(search) = &mut self.search else {
-                work.charge(START_UNITS);
-                match Tactic::start(task, self.attempt, &mut self.frontier, work) {
-                    Err(PathError::GoalOutside) if request.or_nearest => {
-                        self.attempt.is_settling = true
-                    }
-                    started => self.search = Some(started?),
-                }
-                self.frontier.pay(work);
-                continue;
-            };
-
-            match ready!(search.resume(task, &mut self.frontier, work)) {
-                End::Failed(_) if request.or_nearest && !self.attempt.is_settling => {
-                    (self.search, self.attempt.is_settling) = (None, true);
-                }
-                End::Failed(error) => return Poll::Ready(Err(error)),
-                End::OutOfDate => (self.search, self.attempt.is_restart) = (None, true),
-                End::Unguided => (self.search, self.attempt.is_unguided) = (None, true),
-                End::At(finish) => {
-                    let cost = self.frontier.nodes.get(finish.cell).map_or(0, |node| node.g);
-                    self.trace = Some((Trace::from_end(finish.cell), Found { cost, finish }));
-                }
-            }
-        }
-    }
-
-    pub fn has_started(&self) -> bool {
-        self.search.is_some()
-    }
-
-    pub fn has_found_end(&self) -> bool {
-        self.trace.is_some()
-    }
-
-    pub fn expanded(&self) -> u32 {
-        self.search.as_ref().map_or(0, |tactic| tactic.search.expanded)
-    }
-
-    /// The bytes that this search has taken, and that all so far have left allocated.
-    pub fn memory(&self) -> [usize; 2] {
-        self.frontier.nodes.memory()
-    }
-
-    pub fn nodes(&self) -> impl Iterator<Item = (TileId, Node)> {
-        self.frontier.nodes.iter()
-    }
-
-    pub fn visits(&self) -> impl Iterator<Item = Visit> {
-        self.search.iter().flat_map(|search| {
-            self.nodes().map(|(tile, node)| Visit {
-                tile: tile.tile(),
-                parent: (node.parent() != tile).then(|| node.parent().tile()),
-                g: in_tiles(node.g),
-                h: in_tiles(search.estimate.at(tile)),
-                is_closed: node.is_closed(),
-            })
-        })
-    }
-}

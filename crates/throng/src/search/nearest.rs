@@ -6,9 +6,10 @@
 
 use glam::IVec2;
 
-use super::Starts;
 use super::estimate::Estimate;
-use crate::grid::{Cost, Lens, Rings, TileId, View};
+use super::starts::Starts;
+use crate::geometry::{Cost, Rings, TileId};
+use crate::nav::{View, ZonedView};
 use crate::work::Work;
 
 const SCANNED_PER_EXPANSION: u32 = 8;
@@ -37,40 +38,40 @@ impl Nearest {
     /// Takes in a closed tile, and says whether any tile still to come could be better.
     pub fn is_settled_by(
         &mut self,
-        lens: Lens,
+        zoned: ZonedView,
         tile: TileId,
         [g, f]: [Cost; 2],
         estimate: &impl Estimate,
         work: &mut Work,
     ) -> bool {
-        if !lens.is_open(tile.tile()) {
+        if !zoned.is_open(tile.tile()) {
             return false;
         }
-        let distance = lens.view.topology.distance_squared(tile.tile() - self.goal);
+        let distance = zoned.view.topology.distance_squared(tile.tile() - self.goal);
         let (best_distance, best_g, _) = *match &mut self.best {
             Some(best) if (best.0, best.1) <= (distance, g) => best,
             best => best.insert((distance, g, tile)),
         };
-        self.scan_on(lens, estimate, work);
+        self.scan_on(zoned, estimate, work);
         let (bound, highest_h) = self.bound;
         distance == 0 || (self.scan.is_none() && best_distance <= bound && f >= best_g + highest_h)
     }
 
-    fn scan_on(&mut self, lens: Lens, estimate: &impl Estimate, work: &mut Work) {
+    fn scan_on(&mut self, zoned: ZonedView, estimate: &impl Estimate, work: &mut Work) {
         for _ in 0..SCANNED_PER_EXPANSION {
             let Some(rings) = &mut self.scan else { return };
-            work.charge_crumbs(2);
+            work.charge_eighths(2);
             let Some(tile) = rings
                 .next()
-                .filter(|_| lens.view.topology.least_squared(rings.ring()) <= self.bound.0)
+                .filter(|_| zoned.view.topology.least_squared(rings.ring()) <= self.bound.0)
             else {
                 self.scan = None;
                 return;
             };
-            let distance = lens.view.topology.distance_squared(tile - self.goal);
+            let distance = zoned.view.topology.distance_squared(tile - self.goal);
             if distance <= self.bound.0
-                && lens.is_open(tile)
-                && self.starts.may_reach(lens.view, tile)
+                && zoned.is_open(tile)
+                && self.starts.may_reach(zoned.view, tile)
             {
                 let h = estimate.at(TileId::new(tile));
                 self.bound =

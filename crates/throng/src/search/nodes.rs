@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use crate::grid::{Area, Cost, Step, TileId};
+use crate::geometry::{Area, Cost, Step, TileId};
 use crate::work::Work;
 
 /// The side of a big page. Memory comes in slabs that hold one of those, or many small ones.
@@ -114,12 +114,12 @@ pub(super) struct Address {
 pub(super) struct Nodes {
     /// For each square of the map, the stamp of the search that has a page for it, and above that
     /// the page's first node. Plain words can start as zeroes without being touched.
-    leases: Vec<u64>,
-    leases_across: usize,
-    lease_count: usize,
+    page_table: Vec<u64>,
+    page_table_across: usize,
+    page_count: usize,
     page_size: PageSize,
     slabs: Vec<Box<[Node; AREA]>>,
-    nodes_leased: usize,
+    nodes_in_use: usize,
     stamp: Stamp,
     slabs_to_pay_for: u32,
 }
@@ -127,12 +127,12 @@ pub(super) struct Nodes {
 impl Default for Nodes {
     fn default() -> Self {
         Self {
-            leases: Vec::new(),
-            leases_across: 0,
-            lease_count: 0,
+            page_table: Vec::new(),
+            page_table_across: 0,
+            page_count: 0,
             page_size: PageSize::Big,
             slabs: vec![Box::new([Node::UNSEEN; AREA]); FIRST_SLABS],
-            nodes_leased: 0,
+            nodes_in_use: 0,
             stamp: Stamp::MAX,
             slabs_to_pay_for: 0,
         }
@@ -145,22 +145,22 @@ impl Nodes {
             *self = Self::default();
         }
         self.stamp -= 2;
-        self.nodes_leased = 0;
+        self.nodes_in_use = 0;
         self.page_size = page_size;
         let pages = |side: i32, size: PageSize| (side as usize).div_ceil(1 << size as u32);
-        self.leases_across = pages(size.x, page_size);
-        self.lease_count = self.leases_across * pages(size.y, page_size);
+        self.page_table_across = pages(size.x, page_size);
+        self.page_count = self.page_table_across * pages(size.y, page_size);
         let most = pages(size.x, PageSize::Small) * pages(size.y, PageSize::Small);
-        if self.leases.len() < most {
-            self.leases = vec![0; most];
+        if self.page_table.len() < most {
+            self.page_table = vec![0; most];
         }
     }
 
     #[inline]
     pub fn get(&self, tile: TileId) -> Option<Node> {
-        let lease = self.leases[self.lease_index(tile)];
-        let Address { slab, slot } = self.address_in(tile, (lease >> 32) as usize);
-        (lease as Stamp == self.stamp)
+        let entry = self.page_table[self.page_index(tile)];
+        let Address { slab, slot } = self.address_in(tile, (entry >> 32) as usize);
+        (entry as Stamp == self.stamp)
             .then(|| self.slabs[slab][slot])
             .filter(|node| node.stamp <= self.stamp)
     }
@@ -171,9 +171,9 @@ impl Nodes {
 
     #[inline(always)]
     pub fn address(&mut self, tile: TileId) -> Address {
-        let lease = self.leases[self.lease_index(tile)];
-        let page = if lease as Stamp == self.stamp {
-            (lease >> 32) as usize
+        let entry = self.page_table[self.page_index(tile)];
+        let page = if entry as Stamp == self.stamp {
+            (entry >> 32) as usize
         } else {
             self.take_page(tile)
         };
@@ -190,7 +190,7 @@ impl Nodes {
 
     /// The bytes in use, and allocated.
     pub fn memory(&self) -> [usize; 2] {
-        [self.nodes_leased, self.slabs.len() * AREA].map(|nodes| nodes * size_of::<Node>())
+        [self.nodes_in_use, self.slabs.len() * AREA].map(|nodes| nodes * size_of::<Node>())
     }
 
     /// Records a way to `tile`, unless it is closed or has one as cheap.
@@ -266,33 +266,33 @@ impl Nodes {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (TileId, Node)> {
-        let (bits, across) = (self.page_size as u32, self.leases_across as i32);
-        let leased = (0..)
-            .zip(&self.leases[..self.lease_count])
-            .filter(|&(_, &lease)| lease as Stamp == self.stamp);
+        let (bits, across) = (self.page_size as u32, self.page_table_across as i32);
+        let in_use = (0..)
+            .zip(&self.page_table[..self.page_count])
+            .filter(|&(_, &entry)| entry as Stamp == self.stamp);
         let origins =
-            leased.map(move |(index, _)| IVec2::new(index % across, index / across) << bits);
+            in_use.map(move |(index, _)| IVec2::new(index % across, index / across) << bits);
         let tiles =
             origins.flat_map(move |origin| Area::of(origin).grown(0, (1 << bits) - 1).tiles());
         tiles.map(TileId::new).filter_map(|tile| Some((tile, self.get(tile)?)))
     }
 
     #[inline(always)]
-    fn lease_index(&self, tile: TileId) -> usize {
+    fn page_index(&self, tile: TileId) -> usize {
         let bits = self.page_size as u32;
-        (tile.y() >> bits) * self.leases_across + (tile.x() >> bits)
+        (tile.y() >> bits) * self.page_table_across + (tile.x() >> bits)
     }
 
     /// Returns the index of the page's first node.
     #[inline]
     fn take_page(&mut self, tile: TileId) -> usize {
-        let first = self.nodes_leased;
+        let first = self.nodes_in_use;
         if first == self.slabs.len() * AREA {
             self.add_slab();
         }
-        self.nodes_leased += 1 << (2 * self.page_size as u32);
-        let index = self.lease_index(tile);
-        self.leases[index] = (first as u64) << 32 | u64::from(self.stamp);
+        self.nodes_in_use += 1 << (2 * self.page_size as u32);
+        let index = self.page_index(tile);
+        self.page_table[index] = (first as u64) << 32 | u64::from(self.stamp);
         first
     }
 

@@ -2,9 +2,13 @@
 
 use glam::{IVec2, Vec2};
 
-use super::{Goal, Method};
+use super::goal::{Goal, Targets};
+use super::method::Method;
 use crate::error::PathError;
-use crate::grid::{Clearance, Cost, Lens, MAX_RADIUS, Mover, PLAIN_STEP, Profile, Topology, Zone};
+use crate::geometry::{Clearance, Cost, PLAIN_STEP, Topology};
+use crate::map::{AgentClass, MAX_RADIUS, Profile, Zone};
+use crate::nav::ZonedView;
+use crate::work::Work;
 
 /// A request for a route from a point of tile space to a [`Goal`].
 ///
@@ -27,7 +31,7 @@ pub struct RouteRequest {
     has_detour: bool,
     pub(crate) group: Option<u64>,
     pub(crate) method: Method,
-    pub(crate) gait: Gait,
+    pub(crate) waypoint_mode: WaypointMode,
     pub(crate) priority: i8,
     pub(crate) or_nearest: bool,
     pub(crate) for_agent: bool,
@@ -36,7 +40,7 @@ pub struct RouteRequest {
 
 /// How the tiles of a route become waypoints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Gait {
+pub(crate) enum WaypointMode {
     Smooth,
     TileByTile,
     CuttingCorners,
@@ -64,7 +68,7 @@ impl RouteRequest {
             has_detour: false,
             group: None,
             method: Method::default(),
-            gait: Gait::Smooth,
+            waypoint_mode: WaypointMode::Smooth,
             priority: 0,
             or_nearest: false,
             for_agent: false,
@@ -151,13 +155,13 @@ impl RouteRequest {
 
     /// Puts the waypoints on the centres of the route's tiles, with no smoothing.
     pub fn tile_by_tile(self) -> Self {
-        Self { gait: self.gait.max(Gait::TileByTile), ..self }
+        Self { waypoint_mode: self.waypoint_mode.max(WaypointMode::TileByTile), ..self }
     }
 
     /// Goes [`tile_by_tile`](Self::tile_by_tile), and may step diagonally past one wall's corner.
     /// It never squeezes between two.
     pub fn cutting_corners(self) -> Self {
-        Self { gait: Gait::CuttingCorners, ..self }
+        Self { waypoint_mode: WaypointMode::CuttingCorners, ..self }
     }
 
     /// Accepts a partial route if the goal cannot be reached, is in a wall or is off the map.
@@ -207,7 +211,7 @@ impl RouteRequest {
     /// Whether its waypoints are smoothed, rather than [`tile_by_tile`](Self::tile_by_tile).
     #[doc(hidden)]
     pub fn is_smoothed(&self) -> bool {
-        self.gait == Gait::Smooth
+        self.waypoint_mode == WaypointMode::Smooth
     }
 
     /// Whether it was made [`in_spare_time`](Self::in_spare_time).
@@ -219,7 +223,8 @@ impl RouteRequest {
     /// Whether two requests ask for the same routes, wherever they start and however urgently.
     #[doc(hidden)]
     pub fn asks_the_same_as(&self, other: &Self) -> bool {
-        let settings = |of: &Self| (of.radius, of.method, of.gait, of.or_nearest, of.for_agent);
+        let settings =
+            |of: &Self| (of.radius, of.method, of.waypoint_mode, of.or_nearest, of.for_agent);
         settings(self) == settings(other)
             && (&self.goal, &self.profile, self.zones())
                 == (&other.goal, &other.profile, other.zones())
@@ -234,7 +239,7 @@ impl RouteRequest {
             return Err(PathError::TooManyZones);
         }
         self.goal.validate()?;
-        self.mover()?;
+        self.class()?;
         self.method.validate()
     }
 
@@ -250,8 +255,9 @@ impl RouteRequest {
             None => self.goal == other.goal,
         };
         is_alike
-            && (self.group, self.gait, &self.zones) == (other.group, other.gait, &other.zones)
-            && self.mover() == other.mover()
+            && (self.group, self.waypoint_mode, &self.zones)
+                == (other.group, other.waypoint_mode, &other.zones)
+            && self.class() == other.class()
     }
 
     /// The search that it asks for.
@@ -275,7 +281,7 @@ impl RouteRequest {
     /// Whether it was made with [`cutting_corners`](Self::cutting_corners).
     #[doc(hidden)]
     pub fn cuts_corners(&self) -> bool {
-        self.gait == Gait::CuttingCorners
+        self.waypoint_mode == WaypointMode::CuttingCorners
     }
 
     /// What its detour adds to the cost of a tile.
@@ -285,30 +291,54 @@ impl RouteRequest {
     }
 
     /// How far from the walls of its view the route keeps.
-    pub(crate) fn clearance(&self, mover: &Mover) -> Clearance {
-        mover.clearance(if self.gait == Gait::CuttingCorners { 0.0 } else { self.radius })
+    pub(crate) fn clearance(&self, class: &AgentClass) -> Clearance {
+        class.clearance(if self.waypoint_mode == WaypointMode::CuttingCorners {
+            0.0
+        } else {
+            self.radius
+        })
     }
 
     /// A point of tile space, moved into a cell and clear of its walls, in view space.
-    pub(crate) fn fitted(&self, lens: Lens, cell: IVec2, point: Vec2) -> Vec2 {
-        let mover = &lens.view.mover;
-        let lens = if lens.forbids(cell) { lens.without_zones() } else { lens };
-        lens.cell(cell).fit(
-            lens.view.topology,
+    pub(crate) fn fitted(&self, zoned: ZonedView, cell: IVec2, point: Vec2) -> Vec2 {
+        let class = &zoned.view.class;
+        let zoned = if zoned.forbids(cell) { zoned.without_zones() } else { zoned };
+        zoned.cell(cell).fit(
+            zoned.view.topology,
             cell,
-            point - mover.shift(),
-            self.clearance(mover).fitted(),
+            point - class.shift(),
+            self.clearance(class).fitted(),
         )
     }
 
     #[inline]
-    pub(crate) fn mover(&self) -> Result<Mover, PathError> {
-        Mover::new(&self.profile, self.radius)
+    pub(crate) fn class(&self) -> Result<AgentClass, PathError> {
+        AgentClass::new(&self.profile, self.radius)
     }
 }
 
 impl Default for RouteRequest {
     fn default() -> Self {
         Self::new(Vec2::ZERO, Vec2::ZERO)
+    }
+}
+
+impl Targets {
+    /// Like [`reached_in`](Self::reached_in), for the first cell of a search. An
+    /// agent that is in range already need not move.
+    pub(super) fn reached_at_start(
+        &self,
+        zoned: ZonedView,
+        cell: IVec2,
+        request: &RouteRequest,
+        work: &mut Work,
+    ) -> Option<(usize, Vec2)> {
+        let (start, class) = (request.start, &zoned.view.class);
+        // Where the route will start, once it is clear of walls.
+        let fitted = request.fitted(zoned, cell, start) + class.shift();
+        let can_stay = request.is_smoothed() && zoned.is_open(cell);
+        let met =
+            self.list.iter().find(|(_, t)| can_stay && t.is_met(zoned.grid, class, fitted, work));
+        met.map(|&(number, _)| (number, start)).or_else(|| self.reached_in(zoned, cell, work))
     }
 }

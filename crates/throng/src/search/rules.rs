@@ -3,29 +3,30 @@
 //! This is the slow and general way to expand a tile. Searches use it only where they must.
 
 use super::estimate::Estimate;
-use super::expand::{Closed, Expander, Frontier};
+use super::frontier::{Closed, Expander, Frontier};
+use super::goal::GoalKind;
 use super::nodes::{Arrival, Way};
-use super::request::Gait;
-use super::{Aim, RouteRequest};
-use crate::grid::{Cost, Lens, Steps, TileId, View};
+use super::request::{RouteRequest, WaypointMode};
+use crate::geometry::{Cost, Steps, TileId};
+use crate::nav::{View, ZonedView};
 
 /// No best route costs this much, and adding an estimate to it cannot overflow.
 const CEILING: Cost = Cost::MAX - (1 << 58);
 
 #[derive(Clone, Copy)]
 pub(super) struct Rules<'a> {
-    lens: Lens<'a>,
+    zoned: ZonedView<'a>,
     cuts_corners: bool,
     limit: Cost,
     is_backwards: bool,
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(lens: Lens<'a>, request: &RouteRequest) -> Self {
-        let limit = if let Aim::Flood(limit) = request.goal.0 { limit } else { CEILING };
+    pub fn new(zoned: ZonedView<'a>, request: &RouteRequest) -> Self {
+        let limit = if let GoalKind::Flood(limit) = request.goal.0 { limit } else { CEILING };
         Self {
-            lens,
-            cuts_corners: request.gait == Gait::CuttingCorners,
+            zoned,
+            cuts_corners: request.waypoint_mode == WaypointMode::CuttingCorners,
             limit,
             is_backwards: false,
         }
@@ -39,11 +40,11 @@ impl<'a> Rules<'a> {
 
     /// Whether plain steps between open cells are all that there is.
     pub fn are_plain(&self) -> bool {
-        self.lens.view.has_only_steps() && self.has_plain_steps()
+        self.zoned.view.has_only_steps() && self.has_plain_steps()
     }
 
     pub fn has_plain_steps(&self) -> bool {
-        self.lens.zones.is_empty() && !self.cuts_corners && self.limit == CEILING
+        self.zoned.zones.is_empty() && !self.cuts_corners && self.limit == CEILING
     }
 
     /// Opens whichever of `steps` are allowed, and the far end of any link.
@@ -55,7 +56,7 @@ impl<'a> Rules<'a> {
         estimate: &impl Estimate,
         frontier: &mut Frontier,
     ) {
-        let (view, tile) = (self.lens.view, from.tile.tile());
+        let (view, tile) = (self.zoned.view, from.tile.tile());
         if self.has_plain_steps() && from.cell.is_open() && from.node.g < CEILING / 2 {
             let rate_of = |to| view.cells.rate(to);
             match steps {
@@ -78,23 +79,24 @@ impl<'a> Rules<'a> {
         estimate: &impl Estimate,
         frontier: &mut Frontier,
     ) {
-        let (view, tile) = (self.lens.view, from.tile.tile());
+        let (view, tile) = (self.zoned.view, from.tile.tile());
         // Whoever starts on forbidden ground may cross it, but only until there is a way off.
-        let unbound = if self.lens.forbids(tile) { self.lens.without_zones() } else { self.lens };
-        let has_way_off = || view.topology.exits(self.lens.cell(tile)) != Steps::NONE;
-        let lens = if unbound.zones.len() < self.lens.zones.len() && !has_way_off() {
+        let unbound =
+            if self.zoned.forbids(tile) { self.zoned.without_zones() } else { self.zoned };
+        let has_way_off = || view.topology.exits(self.zoned.cell(tile).walls()) != Steps::NONE;
+        let zoned = if unbound.zones.len() < self.zoned.zones.len() && !has_way_off() {
             unbound
         } else {
-            self.lens
+            self.zoned
         };
-        let (cell, here) = (lens.cell(tile), unbound.ground(tile));
+        let (cell, here) = (zoned.cell(tile), unbound.ground(tile));
         let diagonals = match here.is_open() {
             true if self.cuts_corners => !cell.walls() & (!cell.walls()).with_flanks(),
             true => cell.exits(),
             false => Steps::NONE,
         };
-        frontier.crumbs_owed +=
-            8 + 8 * (lens.zones.len() * view.mover.width.pow(2) as usize) as u32;
+        frontier.eighths_owed +=
+            8 + 8 * (zoned.zones.len() * view.class.width.pow(2) as usize) as u32;
         let mut open = |to: TileId, cost: Cost, arrival| {
             let g = from.node.g.saturating_add(cost);
             if g <= self.limit && frontier.nodes.improve(to, g, from.tile, arrival) {
@@ -102,7 +104,7 @@ impl<'a> Rules<'a> {
             }
         };
         for step in steps & (view.topology.sides() | diagonals) {
-            let there = lens.ground(tile + step.offset());
+            let there = zoned.ground(tile + step.offset());
             if there.is_passable() {
                 let cost = view.topology.step_cost(step, here.rate(), there.rate()) + there.toll();
                 let way = if there.is_open() { Way::Step } else { Way::Wall };
@@ -112,7 +114,7 @@ impl<'a> Rules<'a> {
         if here.is_open() && view.hops.is_end(tile) {
             let mut count = 0;
             let mut cross = |to: TileId, cost| {
-                if lens.is_open(to.tile()) {
+                if zoned.is_open(to.tile()) {
                     open(to, cost, Arrival::BY_LINK);
                     count += 1;
                 }
@@ -121,7 +123,7 @@ impl<'a> Rules<'a> {
                 true => view.hops.arriving(from.tile).for_each(|hop| cross(hop.from, hop.cost)),
                 false => view.hops.leaving(from.tile).for_each(|hop| cross(hop.to, hop.cost)),
             }
-            frontier.crumbs_owed += 8 * count;
+            frontier.eighths_owed += 8 * count;
         }
     }
 }

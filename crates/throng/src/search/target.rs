@@ -3,7 +3,9 @@
 use glam::{DVec2, IVec2, Vec2};
 
 use crate::error::PathError;
-use crate::grid::{Area, Footprint, Grid, Lens, Mover, Topology, View, hex, nearest_on_segment};
+use crate::geometry::{Area, Topology, hex, nearest_on_segment};
+use crate::map::{AgentClass, Footprint};
+use crate::nav::{Grid, View, ZonedView};
 use crate::work::Work;
 
 /// So that a tile exactly at the limit of a range is not lost to rounding.
@@ -73,8 +75,8 @@ impl Target {
 
     /// Whether an agent of this radius has reached it, standing at `position`.
     pub fn is_reached_from(&self, grid: &Grid, position: Vec2, radius: f32) -> bool {
-        Mover::new(&Default::default(), radius).is_ok_and(|mover| {
-            self.validate().is_ok() && self.is_met(grid, &mover, position, &mut Work::unlimited())
+        AgentClass::new(&Default::default(), radius).is_ok_and(|class| {
+            self.validate().is_ok() && self.is_met(grid, &class, position, &mut Work::unlimited())
         })
     }
 
@@ -87,8 +89,8 @@ impl Target {
     /// Its nearest point to an agent of this radius, and how far from there it is reached.
     #[doc(hidden)]
     pub fn tether(&self, position: Vec2, radius: f32) -> (Vec2, f32) {
-        let mover = Mover::new(&Default::default(), radius).unwrap_or_default();
-        (self.nearest(position), self.reach(&mover))
+        let class = AgentClass::new(&Default::default(), radius).unwrap_or_default();
+        (self.nearest(position), self.reach(&class))
     }
 
     /// Among hexes, a building is taken to reach half a tile from the centres of its tiles.
@@ -112,9 +114,15 @@ impl Target {
         self.hexes.unwrap_or(Area { min, max })
     }
 
-    pub(super) fn is_met(&self, grid: &Grid, mover: &Mover, from: Vec2, work: &mut Work) -> bool {
+    pub(super) fn is_met(
+        &self,
+        grid: &Grid,
+        class: &AgentClass,
+        from: Vec2,
+        work: &mut Work,
+    ) -> bool {
         let nearest = self.nearest(from);
-        nearest.distance_squared(from) <= self.reach(mover).powi(2)
+        nearest.distance_squared(from) <= self.reach(class).powi(2)
             && (!self.needs_sight || {
                 // Aim a little inside, so that the line does not end on a neighbour's border.
                 let aim = nearest.move_towards(self.centre(), 0.25);
@@ -124,33 +132,33 @@ impl Target {
     }
 
     /// The point of tile space where a route to this cell would end, if that reaches the target.
-    pub(super) fn end_in(&self, lens: Lens, cell: IVec2, work: &mut Work) -> Option<Vec2> {
-        let (view, centre) = (lens.view, lens.view.centre(cell));
-        let is_over = || view.mover.stands_on(cell, self.tiles(view.topology));
-        let ground = lens.ground(cell);
+    pub(super) fn end_in(&self, zoned: ZonedView, cell: IVec2, work: &mut Work) -> Option<Vec2> {
+        let (view, centre) = (zoned.view, zoned.view.centre(cell));
+        let is_over = || view.class.stands_on(cell, self.tiles(view.topology));
+        let ground = zoned.ground(cell);
         // A route may end in a wall that it breaks, but not in the target itself.
         let can_stand = ground.is_open() || ground.is_passable() && !is_over();
-        if can_stand && self.is_met(lens.grid, &view.mover, centre, work) {
+        if can_stand && self.is_met(zoned.grid, &view.class, centre, work) {
             return Some(centre);
         }
         let is_on_point = self.is_point()
-            && self.min.distance(centre) <= view.mover.width as f32
-            && lens.cell_for(self.min) == cell;
+            && self.min.distance(centre) <= view.class.width as f32
+            && zoned.cell_for(self.min) == cell;
         (ground.is_open() && is_on_point).then_some(self.min)
     }
 
     /// The cells of a view from which it might be reached.
     pub(super) fn cells(&self, view: &View) -> Area {
-        let reach = self.reach(&view.mover);
+        let reach = self.reach(&view.class);
         let mut cells = cells_near(view, self.min - reach, self.max + reach);
         if self.is_point() {
-            cells = cells.joined(view.mover.cells_over(self.tiles(view.topology)));
+            cells = cells.joined(view.class.cells_over(self.tiles(view.topology)));
         }
         cells.within(Area::of_size(view.cells.size()))
     }
 
-    fn reach(&self, mover: &Mover) -> f32 {
-        let beside = if self.is_point() { 0.0 } else { mover.width as f32 / 2.0 };
+    fn reach(&self, class: &AgentClass) -> f32 {
+        let beside = if self.is_point() { 0.0 } else { class.width as f32 / 2.0 };
         self.range.max(beside) + SLACK
     }
 
@@ -170,5 +178,5 @@ impl Target {
 
 /// The box of the cells whose centres lie in a box of tile space.
 pub(super) fn cells_near(view: &View, min: Vec2, max: Vec2) -> Area {
-    view.topology.centred_in(min - view.mover.shift(), max - view.mover.shift())
+    view.topology.centred_in(min - view.class.shift(), max - view.class.shift())
 }

@@ -3,8 +3,8 @@
 use std::task::Poll;
 
 use super::nodes::{Node, Way};
-use crate::grid::{Step, Steps, TileId};
-use crate::pages::Pages;
+use crate::collections::Pages;
+use crate::geometry::{Step, Steps, TileId};
 use crate::work::Work;
 
 /// An end of a route, a wall on it, an end of a link, or a tile where it turns.
@@ -35,7 +35,7 @@ impl Trace {
         work: &mut Work,
     ) -> Poll<()> {
         while !work.is_spent() {
-            work.charge_crumbs(2);
+            work.charge_eighths(2);
             let Some(node) = node_at(self.at).filter(|node| node.parent() != self.at) else {
                 turns.push(Turn { cell: self.at, way: Way::Step });
                 return Poll::Ready(());

@@ -5,8 +5,8 @@ use throng::glam::{Vec2, ivec2, vec2};
 use throng::internal::*;
 use throng::*;
 
-use crate::desk::Spawning;
-use crate::scene::*;
+use crate::maps::*;
+use crate::planner_host::Spawning;
 
 fn step(grid: &Grid, bodies: &mut [Body], seconds: f32) {
     Crowd::default().step(grid, &mut Vec::from_iter(bodies), seconds, &OneThread);

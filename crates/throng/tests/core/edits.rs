@@ -7,15 +7,15 @@ use rand::prelude::*;
 use throng::glam::ivec2;
 use throng::*;
 
+use crate::maps::*;
 use crate::reference::*;
-use crate::scene::*;
 
 const TWO_WAYS: &str = "S......G/.######./........";
 
 #[test]
 fn a_wall_built_at_any_moment_of_a_search_is_gone_round() {
     for slices in 1.. {
-        let mut scene = Scene::new(TWO_WAYS);
+        let mut scene = TestMap::new(TWO_WAYS);
         let mut finder = Pathfinder::default();
         finder.start(scene.request());
         if (0..slices).any(|_| finder.resume(&scene.grid, &mut Work::units(1)).is_ready()) {
@@ -30,7 +30,7 @@ fn a_wall_built_at_any_moment_of_a_search_is_gone_round() {
 
 #[test]
 fn an_agent_gets_its_blocked_route_at_once() {
-    let mut scene = Scene::new(TWO_WAYS);
+    let mut scene = TestMap::new(TWO_WAYS);
     let mut finder = Pathfinder::default();
     finder.start(scene.request().for_agent());
     finder.resume_search(&scene.grid, &mut Work::unlimited());
@@ -44,7 +44,7 @@ fn a_gate_that_opens_behind_a_search_is_found() {
     // The second count is more than the grid remembers.
     for toggles in [0, 5000] {
         for method in [Method::AUTO, Method::A_STAR, Method::WALL_HUG] {
-            let mut scene = Scene::new("....#.../...S#G../....#.../....#...");
+            let mut scene = TestMap::new("....#.../...S#G../....#.../....#...");
             let mut finder = Pathfinder::default();
             finder.start(scene.request().with_method(method));
             // Far enough to have passed the gate, and not so far as to have given up.
@@ -85,7 +85,7 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn searches_end_under_constant_edits_and_fail_only_in_truth(mut scene in any_scene(), seed: u64, method in 0..3usize) {
+    fn searches_end_under_constant_edits_and_fail_only_in_truth(mut scene in any_map(), seed: u64, method in 0..3usize) {
         let mut rng = StdRng::seed_from_u64(seed);
         let size = scene.grid.size().as_ivec2();
         let mut finder = Pathfinder::default();

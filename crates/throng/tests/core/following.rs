@@ -5,8 +5,8 @@ use throng::glam::{Vec2, ivec2, vec2};
 use throng::internal::*;
 use throng::*;
 
+use crate::maps::*;
 use crate::reference::*;
-use crate::scene::*;
 
 /// Walks in equal strides until it finishes or stops, and returns every position.
 fn walk(grid: &Grid, route: &Route, from: Vec2, stride: f32) -> (Vec<Vec2>, Progress) {
@@ -23,7 +23,7 @@ fn walk(grid: &Grid, route: &Route, from: Vec2, stride: f32) -> (Vec<Vec2>, Prog
 
 #[test]
 fn a_route_taken_up_late_is_joined_ahead() {
-    let scene = Scene::new("S......./######../G.......");
+    let scene = TestMap::new("S......./######../G.......");
     let route = scene.find(scene.request()).unwrap();
     let (trail, _) = walk(&scene.grid, &route, vec2(3.2, 0.6), 0.1);
     assert!(trail[1].x > 3.2);
@@ -33,14 +33,14 @@ fn a_route_taken_up_late_is_joined_ahead() {
 
 #[test]
 fn a_route_out_of_sight_cannot_be_joined() {
-    let scene = Scene::new("S.G/###/...");
+    let scene = TestMap::new("S.G/###/...");
     let route = scene.find(scene.request()).unwrap();
     assert!(Follower::join(&scene.grid, &route, vec2(1.5, 2.5), &mut Work::unlimited()).is_none());
 }
 
 #[test]
 fn a_start_beside_a_corner_does_not_step_back_to_its_centre() {
-    let scene = Scene::new("..../.###");
+    let scene = TestMap::new("..../.###");
     let route = scene.find(RouteRequest::new(vec2(0.69, 0.99), vec2(3.5, 0.5))).unwrap();
     assert!(route.waypoints().is_sorted_by(|a, b| a.x <= b.x), "{:?}", route.waypoints());
 }
@@ -49,14 +49,15 @@ fn a_start_beside_a_corner_does_not_step_back_to_its_centre() {
 fn a_start_that_is_clear_of_a_corner_stays_where_it_is() {
     let start = vec2(0.76, 0.8);
     assert_eq!(
-        Scene::new("../.#").find(RouteRequest::new(start, vec2(1.5, 0.5))).unwrap().waypoints()[0],
+        TestMap::new("../.#").find(RouteRequest::new(start, vec2(1.5, 0.5))).unwrap().waypoints()
+            [0],
         start
     );
 }
 
 #[test]
 fn an_agent_pushed_past_a_corner_does_not_go_back_for_it() {
-    let scene = Scene::new("S...../####../####../####G.");
+    let scene = TestMap::new("S...../####../####../####G.");
     let route = scene.find(scene.request()).unwrap();
     let mut follower =
         Follower::join(&scene.grid, &route, vec2(0.5, 0.5), &mut Work::unlimited()).unwrap();
@@ -68,7 +69,7 @@ fn an_agent_pushed_past_a_corner_does_not_go_back_for_it() {
 
 #[test]
 fn a_new_wall_stops_even_the_longest_stride() {
-    let mut scene = Scene::new("S......G");
+    let mut scene = TestMap::new("S......G");
     let route = scene.find(scene.request()).unwrap();
     scene.set(ivec2(5, 0), Terrain::WALL);
     let (trail, progress) = walk(&scene.grid, &route, vec2(0.5, 0.5), f32::INFINITY);
@@ -79,7 +80,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn a_walk_takes_as_long_as_its_line_costs(scene in any_scene(), stride in 0.05..3.0f32, radius in 0.0..=0.5f32) {
+    fn a_walk_takes_as_long_as_its_line_costs(scene in any_map(), stride in 0.05..3.0f32, radius in 0.0..=0.5f32) {
         if let Ok(route) = scene.find(scene.request().with_radius(radius)) {
             let (trail, progress) = walk(&scene.grid, &route, scene.request().start(), stride);
             prop_assert_eq!((progress, trail.last().copied()), (Progress::Finished, scene.request().goal().as_point()));

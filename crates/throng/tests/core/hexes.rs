@@ -5,8 +5,8 @@ use throng::glam::{IVec2, Vec2, ivec2, uvec2, vec2};
 use throng::internal::*;
 use throng::*;
 
-use crate::honeycomb::*;
-use crate::scene::{EXACT, assert_near, finish};
+use crate::hex_reference::*;
+use crate::maps::{EXACT, assert_near, finish};
 
 const MIXED: [Terrain; 3] = [Terrain::cost(3.0), Terrain::cost(0.5), Terrain::breakable(4.0)];
 
@@ -34,19 +34,19 @@ fn a_point_is_in_the_hex_with_the_nearest_centre() {
 fn every_search_agrees_with_dijkstra_for_each_width_with_and_without_tables() {
     let mut finder = Pathfinder::default();
     for seed in 0..240 {
-        let mut comb = Comb::new(seed, &MIXED[..seed as usize / 4 % 4]);
+        let mut hex_map = HexMap::new(seed, &MIXED[..seed as usize / 4 % 4]);
         let (width, radius) = [(1, 0.3), (1, 0.5), (2, 0.9), (1, 0.0), (3, 1.2)][seed as usize % 5];
-        let view = comb.grid.view_for(&Profile::default(), radius).unwrap();
+        let view = hex_map.grid.view_for(&Profile::default(), radius).unwrap();
         let shift = view.centre(IVec2::ZERO) - centre(IVec2::ZERO);
         if seed % 3 > 0 {
-            comb.grid.upkeep(&mut Work::unlimited());
-            (0..20).for_each(|_| comb.edit());
+            hex_map.grid.upkeep(&mut Work::unlimited());
+            (0..20).for_each(|_| hex_map.edit());
         }
-        let [start, goal] = [(); 2].map(|()| comb.clearing(width));
+        let [start, goal] = [(); 2].map(|()| hex_map.clearing(width));
         if seed % 3 > 1 {
-            comb.grid.upkeep(&mut Work::unlimited());
+            hex_map.grid.upkeep(&mut Work::unlimited());
         }
-        let grid = &comb.grid;
+        let grid = &hex_map.grid;
         if [start, goal].iter().any(|&end| price(grid, end, width).is_none()) {
             continue;
         }
@@ -87,10 +87,10 @@ fn landmarks_spare_most_of_a_search_round_a_long_wall() {
 fn smoothed_routes_keep_clear_cost_no_more_and_can_be_walked() {
     let mut found = 0;
     for seed in 0..600 {
-        let mut comb = Comb::new(seed, &MIXED[..seed as usize / 4 % 3]);
-        let tiles = [(); 2].map(|()| comb.clearing(1));
-        let [start, goal] = tiles.map(|tile| comb.point_in(tile));
-        let (grid, radius) = (&comb.grid, [0.0, 0.1, 0.3, 0.5, 0.24][seed as usize % 5]);
+        let mut hex_map = HexMap::new(seed, &MIXED[..seed as usize / 4 % 3]);
+        let tiles = [(); 2].map(|()| hex_map.clearing(1));
+        let [start, goal] = tiles.map(|tile| hex_map.point_in(tile));
+        let (grid, radius) = (&hex_map.grid, [0.0, 0.1, 0.3, 0.5, 0.24][seed as usize % 5]);
         let method = if seed % 7 == 0 { Method::WALL_HUG } else { Method::AUTO };
         let request = RouteRequest::new(start, goal).with_radius(radius).with_method(method);
         let Ok(route) = Pathfinder::default().find(grid, request) else { continue };
@@ -134,26 +134,26 @@ fn a_route_is_straight_in_the_open_and_taut_round_a_wall() {
 #[test]
 fn regions_cuts_and_partial_routes_are_exact_under_edits() {
     for seed in (0..240).filter(|seed| seed % 4 < 2) {
-        let mut comb = Comb::new(seed, &[]);
+        let mut hex_map = HexMap::new(seed, &[]);
         for round in 0..3 {
-            (0..15).for_each(|_| comb.edit());
-            let start = comb.clearing(1);
-            comb.grid.upkeep(&mut Work::units(if round == 1 { 60 } else { u64::MAX }));
-            let reached = dijkstra(&comb.grid, start, 1);
+            (0..15).for_each(|_| hex_map.edit());
+            let start = hex_map.clearing(1);
+            hex_map.grid.upkeep(&mut Work::units(if round == 1 { 60 } else { u64::MAX }));
+            let reached = dijkstra(&hex_map.grid, start, 1);
             for _ in 0..40 {
-                let tile = comb.any_tile();
+                let tile = hex_map.any_tile();
                 let truth =
                     if reached.contains_key(&tile) { Reachability::Yes } else { Reachability::No };
-                let answer = comb.grid.can_reach(start, tile);
+                let answer = hex_map.grid.can_reach(start, tile);
                 assert!(
                     answer == truth || round == 1 && answer == Reachability::Unknown,
                     "seed {seed}"
                 );
             }
 
-            let goal = comb.any_tile() + ivec2(-3, 2);
+            let goal = hex_map.any_tile() + ivec2(-3, 2);
             let request = between(start, goal).or_nearest();
-            let end = Pathfinder::default().find(&comb.grid, request).unwrap().tiles().last();
+            let end = Pathfinder::default().find(&hex_map.grid, request).unwrap().tiles().last();
             let gap = |tile: IVec2| centre(tile).distance(centre(goal));
             assert!(
                 reached.keys().all(|&tile| gap(end.unwrap()) < gap(tile) + 1e-3),
@@ -162,15 +162,16 @@ fn regions_cuts_and_partial_routes_are_exact_under_edits() {
 
             let tiles = Vec::from_iter(
                 Pathfinder::default()
-                    .move_range(&comb.grid, between(start, start), 90.0)
+                    .move_range(&hex_map.grid, between(start, start), 90.0)
                     .unwrap()
                     .tiles(),
             );
-            let [(far, cost), (site, _)] = [(); 2].map(|()| *tiles.choose(&mut comb.rng).unwrap());
+            let [(far, cost), (site, _)] =
+                [(); 2].map(|()| *tiles.choose(&mut hex_map.rng).unwrap());
             assert_near(cost, reached[&far]);
             let hut = Footprint::new(site, uvec2(1, 1), Terrain::WALL);
-            let view = comb.grid.view_for(&Profile::default(), 0.3).unwrap();
-            let mut built = comb.grid.clone();
+            let view = hex_map.grid.view_for(&Profile::default(), 0.3).unwrap();
+            let mut built = hex_map.grid.clone();
             built.set(site, Terrain::WALL).unwrap();
             let is_cut = site == start || !dijkstra(&built, start, 1).contains_key(&far);
             assert_eq!(view.would_cut(hut, [centre(far)], centre(start)), is_cut, "seed {seed}");
@@ -201,17 +202,17 @@ fn a_building_is_reached_from_just_the_hexes_beside_it() {
 #[test]
 fn a_crush_is_never_pushed_into_a_wall() {
     for seed in [2, 5, 6, 9] {
-        let mut comb = Comb::new(seed, &[]);
-        let places = Vec::from_iter((0..150).map(|_| centre(comb.clearing(1))));
+        let mut hex_map = HexMap::new(seed, &[]);
+        let places = Vec::from_iter((0..150).map(|_| centre(hex_map.clearing(1))));
         let mut bodies = Vec::from_iter((0..).zip(&places).map(|(rank, &at)| Body::new(rank, at)));
         let (mut crowd, mut deflections) = (Crowd::default(), 0);
         for _ in 0..200 {
             let before = Vec::from_iter(bodies.iter().map(|body| body.position));
             bodies.iter_mut().for_each(|body| body.role = Role::Walking(Course::to(places[0])));
-            crowd.step(&comb.grid, &mut Vec::from_iter(&mut bodies), 1.0 / 60.0, &OneThread);
+            crowd.step(&hex_map.grid, &mut Vec::from_iter(&mut bodies), 1.0 / 60.0, &OneThread);
             for (body, before) in bodies.iter_mut().zip(before) {
                 // A body that is not deflected leaves walls to its follower.
-                let is_clear = clearance(&comb.grid, body.position) > 0.243;
+                let is_clear = clearance(&hex_map.grid, body.position) > 0.243;
                 assert!(is_clear || !body.motion.is_deflected(), "seed {seed}");
                 deflections += usize::from(body.motion.is_deflected());
                 body.position = if is_clear { body.position } else { before };

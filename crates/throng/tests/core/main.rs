@@ -1,23 +1,23 @@
 //! The core, through its public API.
 
-mod atlas;
 mod avoidance;
-mod desk;
-mod edges;
+mod edge_cases;
 mod edits;
 mod following;
+mod hex_reference;
 mod hexes;
-mod honeycomb;
+mod maps;
+mod mixed_maps;
+mod oracle;
+mod planner_host;
 mod planning;
 mod properties;
-mod questions;
+mod queries;
 mod reference;
 mod regions;
-mod scene;
-mod scenes;
+mod rules;
 mod sharing;
+mod smoothing;
 mod stepping;
-mod strategy;
 mod tables;
-mod tautness;
-mod worlds;
+mod tricky_maps;

@@ -7,8 +7,8 @@ use throng::glam::{IVec2, ivec2};
 use throng::internal::*;
 use throng::*;
 
-use crate::desk::*;
-use crate::scene::*;
+use crate::maps::*;
+use crate::planner_host::*;
 
 const LONG: [IVec2; 2] = [ivec2(0, 0), ivec2(0, 100)];
 const SHORT: [IVec2; 2] = [ivec2(0, 0), ivec2(5, 0)];

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use throng::glam::{IVec2, Vec2, vec2};
 use throng::*;
 
+use crate::maps::*;
 use crate::reference::*;
-use crate::scene::*;
 
 fn any_method() -> impl Strategy<Value = Method> {
     let manhattan = Method::a_star(Heuristic::Manhattan);
@@ -26,7 +26,7 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn exact_searches_agree_with_dijkstra(mut scene in any_scene(), has_regions: bool) {
+    fn exact_searches_agree_with_dijkstra(mut scene in any_map(), has_regions: bool) {
         if has_regions {
             scene.grid.upkeep(&mut Work::unlimited());
         }
@@ -46,7 +46,7 @@ proptest! {
     }
 
     #[test]
-    fn every_search_finds_a_route_if_there_is_one(scene in any_scene(), method in any_method()) {
+    fn every_search_finds_a_route_if_there_is_one(scene in any_map(), method in any_method()) {
         let is_reachable = dijkstra(&scene.grid, scene.start).contains_key(&scene.goal);
         let outcome = scene.find(scene.request().with_method(method));
         prop_assert_eq!(outcome.is_ok(), is_reachable);
@@ -56,7 +56,7 @@ proptest! {
     }
 
     #[test]
-    fn a_weight_bounds_the_cost(scene in any_scene(), weight in 1.0..3.0f32) {
+    fn a_weight_bounds_the_cost(scene in any_map(), weight in 1.0..3.0f32) {
         if let Some(best) = dijkstra(&scene.grid, scene.start).get(&scene.goal) {
             let route = scene.find(scene.request().with_method(Method::A_STAR.with_heuristic_weight(weight))).unwrap();
             prop_assert!(route.cost() <= best * f64::from(weight) + 1e-3);
@@ -65,7 +65,7 @@ proptest! {
 
     #[test]
     fn smoothing_keeps_clear_and_never_raises_the_cost(
-        scene in any_scene(),
+        scene in any_map(),
         method in any_method(),
         radius in prop_oneof![Just(0.5), 0.0..0.5f32],
         offsets in prop_oneof![Just([Vec2::splat(0.5); 2]), [any_offset(), any_offset()]],
@@ -83,7 +83,7 @@ proptest! {
     }
 
     #[test]
-    fn slicing_never_changes_a_route(scene in any_scene(), method in any_method(), slice in 1..40u64) {
+    fn slicing_never_changes_a_route(scene in any_map(), method in any_method(), slice in 1..40u64) {
         let request = scene.request().with_method(method).or_nearest();
         let mut finder = Pathfinder::default();
         let whole = finder.find(&scene.grid, request.clone());
@@ -93,7 +93,7 @@ proptest! {
 
     #[test]
     fn a_partial_route_ends_nearest_and_then_cheapest(
-        mut scene in any_scene(),
+        mut scene in any_map(),
         goal in (-5..50, -5..50).prop_map(IVec2::from),
         has_regions: bool,
     ) {

@@ -4,13 +4,13 @@ use rand::prelude::*;
 use throng::glam::ivec2;
 use throng::*;
 
+use crate::maps::*;
 use crate::reference::*;
-use crate::scene::*;
 
 #[test]
 fn a_new_wall_is_unknown_until_upkeep_and_a_new_gate_is_known_at_once() {
-    let mut scene = Scene::new("S.#.G/.....");
-    let reach = |scene: &Scene| scene.grid.can_reach(scene.start, scene.goal);
+    let mut scene = TestMap::new("S.#.G/.....");
+    let reach = |scene: &TestMap| scene.grid.can_reach(scene.start, scene.goal);
     assert_eq!(reach(&scene), Reachability::Unknown);
     scene.grid.upkeep(&mut Work::unlimited());
     assert_eq!(reach(&scene), Reachability::Yes);
@@ -51,7 +51,7 @@ fn a_split_is_found_even_if_the_map_changes_after_every_step_of_upkeep() {
 
 #[test]
 fn a_lone_tile_can_be_toggled_for_ever() {
-    let mut scene = Scene::new("S####/.#.##/G####");
+    let mut scene = TestMap::new("S####/.#.##/G####");
     scene.grid.upkeep(&mut Work::unlimited());
     for terrain in [Terrain::WALL, Terrain::OPEN].repeat(70_000) {
         scene.set(ivec2(2, 1), terrain);

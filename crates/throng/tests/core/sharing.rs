@@ -4,9 +4,9 @@ use rand::prelude::*;
 use throng::glam::{IVec2, Vec2, ivec2};
 use throng::*;
 
-use crate::desk::*;
+use crate::maps::*;
+use crate::planner_host::*;
 use crate::reference::{dijkstra, tile_cost};
-use crate::scene::*;
 
 const SIDE: i32 = 160;
 const GOAL: IVec2 = ivec2(80, 80);

@@ -3,11 +3,12 @@
 use throng::glam::ivec2;
 use throng::*;
 
-use crate::scene::*;
+use crate::maps::*;
 
 #[test]
 fn the_first_step_shows_the_textbooks_numbers() {
-    let scene = Scene::with_topology("......./...#.../.S.#.G./...#.../.......", Topology::TEXTBOOK);
+    let scene =
+        TestMap::with_topology("......./...#.../.S.#.G./...#.../.......", Topology::TEXTBOOK);
     let mut finder = Pathfinder::default();
     finder.start(scene.request().with_method(Method::a_star(Heuristic::Manhattan)));
     assert!(!finder.step(&scene.grid));
@@ -24,7 +25,7 @@ fn the_first_step_shows_the_textbooks_numbers() {
 
 #[test]
 fn each_step_closes_the_open_tile_with_the_lowest_f() {
-    let scene = Scene::new("S..3...r./.##3.#.r./..93.#.../.r...#.#G");
+    let scene = TestMap::new("S..3...r./.##3.#.r./..93.#.../.r...#.#G");
     for method in [
         Method::A_STAR,
         Method::A_STAR.with_heuristic_weight(9.0),
@@ -51,7 +52,7 @@ fn each_step_closes_the_open_tile_with_the_lowest_f() {
 
 #[test]
 fn wall_hugging_opens_one_tile_in_the_open_and_all_four_by_a_wall() {
-    let scene = Scene::new("........./........./.S...#.G./........./.........");
+    let scene = TestMap::new("........./........./.S...#.G./........./.........");
     let mut finder = Pathfinder::default();
     finder.start(scene.request().with_method(Method::WALL_HUG));
     let counts = [(); 3].map(|()| {

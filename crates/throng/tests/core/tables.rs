@@ -4,8 +4,8 @@ use rand::prelude::*;
 use throng::glam::{IVec2, ivec2, uvec2};
 use throng::*;
 
+use crate::maps::*;
 use crate::reference::*;
-use crate::scene::*;
 
 fn any_tile(grid: &Grid, rng: &mut StdRng) -> IVec2 {
     ivec2(rng.random_range(0..grid.size().x as i32), rng.random_range(0..grid.size().y as i32))

@@ -10,7 +10,8 @@ use throng::glam::{Vec2, vec2};
 use throng::internal::{Body, Course, Crowd, OneThread, Role};
 use throng::{Grid, Topology};
 
-use super::{Table, figure, median, millis};
+use super::table::{Table, figure};
+use crate::time::{median, millis};
 
 const HEADS: &[&str] =
     &["Crowd of 10,000", "Neighbours each", "Throng, ms", "dodgy_2d, ms", "Times as fast"];

@@ -7,9 +7,10 @@ use bevy_throng::{Budget, PathBudget, PathRequestQueue, UseThreads};
 use fastrand::Rng;
 
 use super::maps::{Canvas, generate, grid_of};
-use super::{Table, figure, median, millis};
+use super::table::{Table, figure};
 use crate::crowd::{new_app, time_update};
 use crate::scenario::Scenario;
+use crate::time::{median, millis};
 
 const FRAME_HEADS: &[&str] = &[
     "Agents",

@@ -8,8 +8,8 @@ use throng::glam::UVec2;
 use throng::{Footprint, Grid, Profile, RouteRequest, Terrain, Work};
 
 use super::maps::{Map, grid_of};
-use super::{Table, figure};
-use crate::paths::micros;
+use super::table::{Table, figure};
+use crate::time::micros;
 
 const HEADS: &[&str] =
     &["Map", "Edit, µs", "Mending after it, µs", "`would_cut`, µs", "Worst `would_cut`, µs"];

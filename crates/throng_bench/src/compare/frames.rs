@@ -8,7 +8,8 @@ use throng::internal::{Answer, Host, Planner};
 use throng::{Budget, Grid, RouteRequest, Work};
 
 use super::maps::{Canvas, generate, grid_of};
-use super::{Table, millis};
+use super::table::Table;
+use crate::time::millis;
 
 const HEADS: &[&str] = &[
     "Table limit",
@@ -24,15 +25,15 @@ const MOST_WAITS: usize = 20_000;
 /// One map, and the planner that serves it.
 pub struct Game {
     pub planner: Planner<u32, ()>,
-    pub desk: Desk,
+    pub host: PlannerHost,
 }
 
-pub struct Desk {
+pub struct PlannerHost {
     pub grid: Grid,
     began: Instant,
 }
 
-impl Host<u32, ()> for Desk {
+impl Host<u32, ()> for PlannerHost {
     fn grid(&self, (): ()) -> Option<&Grid> {
         Some(&self.grid)
     }
@@ -54,14 +55,14 @@ impl Host<u32, ()> for Desk {
 
 impl Game {
     pub fn on(grid: Grid) -> Self {
-        Self { planner: Planner::default(), desk: Desk { grid, began: Instant::now() } }
+        Self { planner: Planner::default(), host: PlannerHost { grid, began: Instant::now() } }
     }
 
     /// Plans for one frame under the default budget, and returns how long that took.
     pub fn run_frame(&mut self) -> Duration {
-        self.desk.began = Instant::now();
-        self.planner.run(&mut self.desk, Budget::default());
-        self.desk.began.elapsed()
+        self.host.began = Instant::now();
+        self.planner.run(&mut self.host, Budget::default());
+        self.host.began.elapsed()
     }
 }
 
@@ -83,7 +84,7 @@ pub fn measure() -> Result<Table> {
             RouteRequest::new(vec2(2000.0, 2000.0), vec2(2300.0, 2200.0)).for_agent().or_nearest();
         game.planner.submit(0, (), request)?;
         let (mut times, mut first_route) = (Vec::new(), None);
-        while game.desk.grid.needs_upkeep() {
+        while game.host.grid.needs_upkeep() {
             times.push(game.run_frame());
             first_route = first_route.or((game.planner.totals().routed > 0).then_some(times.len()));
         }

@@ -6,7 +6,7 @@ use throng::{Grid, Heuristic, Method, RouteRequest};
 
 use super::frames::Game;
 use super::maps::{Canvas, generate, grid_of};
-use super::{Table, figure};
+use super::table::{Table, figure};
 
 const SIDE: u32 = 1024;
 
@@ -20,7 +20,7 @@ pub fn measure() -> Result<Table> {
     let (before, mut rows) = (resident()?, Vec::new());
     let mut game = Game::on(grid_of(&scenario, 0)?);
     let mut record = |game: &mut Game, stage: &str| -> Result<()> {
-        while game.desk.grid.needs_upkeep() || game.planner.depth() > 0 {
+        while game.host.grid.needs_upkeep() || game.planner.depth() > 0 {
             game.run_frame();
         }
         rows.push(vec![stage.to_owned(), figure((resident()? - before) / f64::from(SIDE * SIDE))]);
@@ -36,7 +36,7 @@ pub fn measure() -> Result<Table> {
         game.planner.submit(key, (), flood.for_agent().or_nearest())?;
     }
     record(&mut game, "With searches in flight that flood the whole map")?;
-    game.desk.grid.set_table_limit(Grid::DEFAULT_TABLE_LIMIT);
+    game.host.grid.set_table_limit(Grid::DEFAULT_TABLE_LIMIT);
     record(&mut game, "With tables as well")?;
     Ok(Table {
         title: "Memory for one view of a 1024 × 1024 town",

@@ -8,9 +8,9 @@ use throng::Terrain;
 use throng::glam::IVec2;
 
 use super::maps::Map;
-use super::{Table, figure, geometric_mean, millis};
-use crate::paths::micros;
+use super::table::{Table, figure, geometric_mean};
 use crate::solver::Answer;
+use crate::time::{micros, millis};
 
 const HEADS: &[&str] = &[
     "Map",

@@ -7,9 +7,9 @@ use indicatif::ProgressBar;
 use throng::{RouteRequest, Work};
 
 use super::maps::Map;
-use super::{Table, figure, geometric_mean, millis};
-use crate::paths::micros;
+use super::table::{Table, figure, geometric_mean};
 use crate::solver::{Answer, Choice, Search, Solver};
+use crate::time::{micros, millis};
 
 const HEADS: &[&str] = &[
     "Map",

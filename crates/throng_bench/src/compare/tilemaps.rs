@@ -6,8 +6,9 @@ use bevy_ecs_tilemap::prelude::*;
 use bevy_throng::{Budget, PathBudget, Terrain, TerrainTable};
 
 use super::maps::{Canvas, generate};
-use super::{Table, median, millis};
+use super::table::Table;
 use crate::crowd::{new_app, spawn_tilemap, time_update};
+use crate::time::{median, millis};
 
 const HEADS: &[&str] = &["Town", "Walls tagged, ms", "By a `TerrainTable`, ms"];
 

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec4, vec4};
 
 use super::claim::Claim;
 use crate::crowd::Course;
-use crate::grid::Profile;
+use crate::map::Profile;
 use crate::search::RouteRequest;
 
 /// One agent of a [`Crowd`](super::Crowd). Everything is in tiles and seconds.

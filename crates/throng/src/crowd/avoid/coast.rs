@@ -2,7 +2,7 @@
 
 use super::peer::Stance;
 use super::{Body, LONGEST_STEP, Role};
-use crate::grid::Footing;
+use crate::nav::WallProbe;
 
 /// One that would go more than this many of its radii between two turns chooses on every step.
 const LONGEST_COAST: f32 = 0.75;
@@ -49,7 +49,7 @@ impl Rota {
 
     /// Moves a body as it last chose to, unless it must choose again. Returns whether it did.
     #[inline(always)]
-    pub fn coast(&self, body: &mut Body, stance: Stance, footing: &Footing) -> bool {
+    pub fn coast(&self, body: &mut Body, stance: Stance, probe: &WallProbe) -> bool {
         let motion = &mut body.motion;
         if self.count.wrapping_add(body.rank) & self.mask == 0
             || !motion.can_coast
@@ -60,16 +60,16 @@ impl Rota {
             return false;
         }
         motion.is_deflected |= motion.is_off_line;
-        self.advance(body, footing);
+        self.advance(body, probe);
         true
     }
 
     /// Moves a body at its velocity. Walls are the follower's business if it keeps to its route.
     #[inline(always)]
-    pub fn advance(&self, body: &mut Body, footing: &Footing) {
+    pub fn advance(&self, body: &mut Body, probe: &WallProbe) {
         let (from, by) = (body.position, body.motion.velocity * self.step.seconds);
-        let is_free = footing.is_in_the_open(from, body.speed * self.step.seconds)
+        let is_free = probe.is_in_the_open(from, body.speed * self.step.seconds)
             | !(body.motion.is_deflected | self.is_part);
-        body.position = if is_free { from + by } else { footing.slide(from, by, body.radius) };
+        body.position = if is_free { from + by } else { probe.slide(from, by, body.radius) };
     }
 }

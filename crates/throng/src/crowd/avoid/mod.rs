@@ -22,7 +22,9 @@ use self::peer::{Peer, Stance};
 use self::snapshot::Snapshot;
 use self::steer::Helm;
 pub use self::stir::Stir;
-use crate::grid::{Area, Footing, Grid, Mover, Topology, Zone};
+use crate::geometry::{Area, Topology};
+use crate::map::{AgentClass, Zone};
+use crate::nav::{Grid, WallProbe};
 use crate::threads::Threads;
 
 /// A longer step is made in parts, up to so many.
@@ -53,7 +55,7 @@ const SURVEY: f32 = 10.0;
 pub struct Crowd {
     snapshot: Snapshot,
     /// Every way of seeing walls that is in use, the default first.
-    movers: Vec<Mover>,
+    classes: Vec<AgentClass>,
     topology: Topology,
     steps: u32,
 }
@@ -77,7 +79,7 @@ impl Crowd {
             self.observe(grid, bodies, part == 0);
             self.steps = self.steps.wrapping_add(1);
             let rota = Rota::new(self.steps, seconds / parts as f32, parts > 1);
-            let footings: Vec<_> = self.movers.iter().map(|it| Footing::new(grid, it)).collect();
+            let footings: Vec<_> = self.classes.iter().map(|it| WallProbe::new(grid, it)).collect();
             let mut jobs: Vec<_> = bodies.chunks_mut(BODIES_PER_JOB).enumerate().collect();
             threads.for_each(&mut jobs, |(job, bodies)| {
                 self.steer(*job * BODIES_PER_JOB, bodies, &footings, rota)
@@ -142,31 +144,31 @@ impl Crowd {
     fn observe(&mut self, grid: &Grid, bodies: &mut [&mut Body], is_first_part: bool) {
         let size = grid.extent();
         self.topology = grid.topology();
-        self.movers.clear();
-        self.movers.push(Mover::default());
+        self.classes.clear();
+        self.classes.push(AgentClass::default());
         self.snapshot.clear();
         for body in bodies {
             body.motion.is_deflected &= !is_first_part;
-            let mover = match body.profile.is_default() && body.radius <= 0.5 {
+            let class = match body.profile.is_default() && body.radius <= 0.5 {
                 true => Some(0),
-                false => number_of(body, &mut self.movers),
+                false => number_of(body, &mut self.classes),
             };
-            self.snapshot.add(Peer::of(body, mover.filter(|_| body.is_valid(size))));
+            self.snapshot.add(Peer::of(body, class.filter(|_| body.is_valid(size))));
         }
         self.snapshot.sort();
     }
 
     /// Not generic, so that it is compiled with this crate, and as well optimised in a debug build.
     #[inline(never)]
-    fn steer(&self, first: usize, bodies: &mut [&mut Body], footings: &[Footing], rota: Rota) {
+    fn steer(&self, first: usize, bodies: &mut [&mut Body], footings: &[WallProbe], rota: Rota) {
         Helm::new(&self.snapshot, rota).steer(first, bodies, footings);
     }
 }
 
-fn number_of(body: &Body, movers: &mut Vec<Mover>) -> Option<u8> {
-    let mover = Mover::new(&body.profile, body.radius).ok()?;
-    let known = movers.iter().position(|known| *known == mover);
-    let number = u8::try_from(known.unwrap_or(movers.len())).ok()?;
-    movers.extend(known.is_none().then_some(mover));
+fn number_of(body: &Body, classes: &mut Vec<AgentClass>) -> Option<u8> {
+    let class = AgentClass::new(&body.profile, body.radius).ok()?;
+    let known = classes.iter().position(|known| *known == class);
+    let number = u8::try_from(known.unwrap_or(classes.len())).ok()?;
+    classes.extend(known.is_none().then_some(class));
     Some(number)
 }

@@ -65,7 +65,7 @@ pub(super) struct Peer {
     pub weight: f32,
     pub layers: u32,
     pub party: u32,
-    pub mover: u8,
+    pub class: u8,
     pub stance: Stance,
     /// Whether it waits its turn behind those who go its way.
     pub is_patient: bool,
@@ -79,10 +79,10 @@ impl Peer {
     }
 
     #[inline]
-    pub fn of(body: &Body, mover: Option<u8>) -> Self {
+    pub fn of(body: &Body, class: Option<u8>) -> Self {
         let motion = &body.motion;
         let (stance, way) = match body.role {
-            _ if mover.is_none() => (Stance::Absent, Vec2::ZERO),
+            _ if class.is_none() => (Stance::Absent, Vec2::ZERO),
             Role::Walking(course) => (
                 if course.is_exact { Stance::OnRails } else { Stance::Walking },
                 (course.aim - body.position).normalize_or_zero(),
@@ -98,7 +98,7 @@ impl Peer {
         Self {
             rank: body.rank,
             position: body.position,
-            mover: mover.unwrap_or(0),
+            class: class.unwrap_or(0),
             velocity: motion.velocity,
             intent: motion.intent,
             way,

@@ -11,7 +11,7 @@ use super::peer::{Peer, Stance, own_claim};
 use super::quick::Quick;
 use super::snapshot::{Neighbours, Snapshot};
 use super::{Body, Role, limits};
-use crate::grid::Footing;
+use crate::nav::WallProbe;
 
 /// The most tiles that a deflected body moves in one part of a step.
 const LONGEST_MOVE: f32 = 2.0;
@@ -75,26 +75,26 @@ impl<'a> Helm<'a> {
     /// Neighbours lie anywhere in memory. A whole batch finds its own before any is read, so that
     /// the processor can wait for them together.
     #[inline(always)]
-    pub fn steer(&mut self, first: usize, bodies: &mut [&mut Body], footings: &[Footing]) {
+    pub fn steer(&mut self, first: usize, bodies: &mut [&mut Body], footings: &[WallProbe]) {
         let mut choosers = Vec::with_capacity(BATCH);
         for (first, bodies) in (first..).step_by(BATCH).zip(bodies.chunks_mut(BATCH)) {
             let peers = &self.crowd.peers[first..];
             self.neighbours.clear();
             for (index, (body, peer)) in bodies.iter_mut().zip(peers).enumerate() {
-                let footing = &footings[usize::from(peer.mover)];
+                let probe = &footings[usize::from(peer.class)];
                 if matches!(peer.stance, Stance::Holding | Stance::Absent) {
                     body.motion.fall_asleep();
-                } else if !self.rota.coast(body, peer.stance, footing) {
+                } else if !self.rota.coast(body, peer.stance, probe) {
                     let span = self.rota.begin_choice(body, peer.stance);
-                    let own = own(peer, body, footing.speed_at(body.position, body.speed), span);
+                    let own = own(peer, body, probe.speed_at(body.position, body.speed), span);
                     let (neighbours, is_looking) = self.look(first + index, &own, body);
                     choosers.push(Chooser { index, own, neighbours, is_looking });
                 }
             }
             self.crowd.fetch(&mut self.neighbours);
             for chooser in &choosers {
-                let footing = &footings[usize::from(chooser.own.peer.mover)];
-                self.choose(chooser, bodies[chooser.index], footing);
+                let probe = &footings[usize::from(chooser.own.peer.class)];
+                self.choose(chooser, bodies[chooser.index], probe);
             }
             choosers.clear();
         }
@@ -120,7 +120,7 @@ impl<'a> Helm<'a> {
     }
 
     #[inline(always)]
-    fn choose(&mut self, chooser: &Chooser, body: &mut Body, footing: &Footing) {
+    fn choose(&mut self, chooser: &Chooser, body: &mut Body, probe: &WallProbe) {
         let (own, from) = (&chooser.own, body.position);
         let (peer, span) = (own.peer, own.span);
         self.pressure.reset(own_claim(body));
@@ -134,11 +134,11 @@ impl<'a> Helm<'a> {
         let before = body.motion.velocity;
         body.motion.is_deflected |= is_deflected;
         body.motion.is_off_line = is_deflected;
-        if is_pressed || is_deflected && is_fenced_in(own, body, footing) {
-            self.give_way(own, body, drive, footing);
+        if is_pressed || is_deflected && is_fenced_in(own, body, probe) {
+            self.give_way(own, body, drive, probe);
         } else {
             (body.motion.intent, body.motion.velocity) = (drive, drive);
-            self.rota.advance(body, footing);
+            self.rota.advance(body, probe);
         }
         if peer.stance.is_walking() {
             body.note_progress(own, &self.pressure, span.seconds);
@@ -183,11 +183,11 @@ impl<'a> Helm<'a> {
 
     /// Makes the move nearest to `drive` that neighbours and walls allow.
     #[inline(always)]
-    fn give_way(&mut self, own: &Own, body: &mut Body, drive: Vec2, footing: &Footing) {
-        let is_fenced_in = is_fenced_in(own, body, footing);
+    fn give_way(&mut self, own: &Own, body: &mut Body, drive: Vec2, probe: &WallProbe) {
+        let is_fenced_in = is_fenced_in(own, body, probe);
         self.walls.clear();
         if is_fenced_in {
-            self.fence_in(own, body, footing);
+            self.fence_in(own, body, probe);
         }
         let (Self { pressure, walls, .. }, motion) = (&*self, &mut body.motion);
         let step = self.rota.step;
@@ -210,7 +210,7 @@ impl<'a> Helm<'a> {
         motion.velocity = pressure.hard.brake(velocity, SLIP * own.speed);
         let from = body.position;
         if is_fenced_in {
-            body.position = footing.slide(from, motion.velocity * step.seconds, body.radius);
+            body.position = probe.slide(from, motion.velocity * step.seconds, body.radius);
             motion.velocity = (body.position - from) * step.per_second;
         } else {
             body.position += motion.velocity * step.seconds;
@@ -219,14 +219,14 @@ impl<'a> Helm<'a> {
 
     /// Finds the walls that a body could reach in this step, and the end of its tether.
     #[inline(never)]
-    fn fence_in(&mut self, own: &Own, body: &Body, footing: &Footing) {
+    fn fence_in(&mut self, own: &Own, body: &Body, probe: &WallProbe) {
         const SLACK: f32 = 0.03;
         let Span { seconds, per_second } = own.span;
         if let Role::Posted { anchor, range } = body.role {
             let (away, distance) = (body.position - anchor).normalize_and_length();
             self.walls.add(away, (range - SLACK - distance).at_least(0.0) * per_second);
         }
-        footing.each_wall(body.position, body.radius, own.speed * seconds, |towards, gap| {
+        probe.each_wall(body.position, body.radius, own.speed * seconds, |towards, gap| {
             self.walls.add(towards, gap.at_least(0.0) * per_second)
         });
     }
@@ -284,7 +284,7 @@ fn close(own: &Own) -> f32 {
 }
 
 #[inline(always)]
-fn is_fenced_in(own: &Own, body: &Body, footing: &Footing) -> bool {
+fn is_fenced_in(own: &Own, body: &Body, probe: &WallProbe) -> bool {
     matches!(body.role, Role::Posted { .. })
-        || !footing.is_in_the_open(body.position, own.speed * own.span.seconds)
+        || !probe.is_in_the_open(body.position, own.speed * own.span.seconds)
 }

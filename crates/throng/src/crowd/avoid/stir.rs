@@ -4,7 +4,9 @@ use glam::{Vec2, Vec4, ivec2, vec4};
 
 use super::quick::{Quick, rounded};
 use super::{Body, SURVEY, Touch, steer};
-use crate::grid::{Area, Bits, Grid};
+use crate::collections::Bits;
+use crate::geometry::Area;
+use crate::nav::Grid;
 
 /// The map is marked in squares of this many tiles a side.
 const SIDE: f32 = 4.0;

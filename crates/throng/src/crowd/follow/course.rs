@@ -6,7 +6,8 @@
 use glam::{DVec2, Vec2};
 
 use super::Follower;
-use crate::grid::{Grid, Revision};
+use crate::map::Revision;
+use crate::nav::Grid;
 use crate::route::Route;
 
 /// Where a walker is heading, for a [`Crowd`](crate::internal::Crowd).
@@ -58,7 +59,7 @@ impl Follower {
     #[inline]
     pub fn course(&self) -> Option<Course> {
         Some(Course {
-            aim: self.aim?.as_vec2() + self.mover.shift(),
+            aim: self.aim?.as_vec2() + self.class.shift(),
             behind: self.behind,
             onward: self.onward,
             is_last: self.is_last,
@@ -82,7 +83,7 @@ impl Follower {
     }
 
     fn try_next_stretch(&mut self, grid: &Grid, distance: f32) -> bool {
-        let Some((aim, view)) = self.aim.zip(grid.ready_view(&self.mover)) else { return false };
+        let Some((aim, view)) = self.aim.zip(grid.ready_view(&self.class)) else { return false };
         let mut line = view.topology.line(self.position, aim);
         let (length, mut allowance) = (line.length(), f64::from(distance));
         while let Some(span) = line.next() {

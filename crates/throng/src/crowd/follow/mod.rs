@@ -9,7 +9,9 @@ use glam::{DVec2, Vec2};
 pub use self::course::Course;
 use self::course::Stretch;
 use self::obstacle::Obstacle;
-use crate::grid::{Clearance, Grid, Lens, Mover, Sight, Span, Wall, Zone};
+use crate::geometry::{Clearance, Span};
+use crate::map::{AgentClass, Zone};
+use crate::nav::{Grid, Sight, Wall, ZonedView};
 use crate::route::{Crossing, Gate, Place, Route, join};
 use crate::work::Work;
 
@@ -42,7 +44,7 @@ pub enum Progress {
 pub struct Follower {
     /// In view space, and finer than the caller's copy, so that rounding does not add up.
     position: DVec2,
-    mover: Mover,
+    class: AgentClass,
     clearance: Clearance,
     next: usize,
     /// Where it will meet a route that it took up late. This stands in for the next waypoint.
@@ -72,14 +74,15 @@ impl Follower {
     /// An agent that has walked on since it asked heads for the route ahead of it, never back to
     /// its start.
     pub fn join(grid: &Grid, route: &Route, position: Vec2, work: &mut Work) -> Option<Self> {
-        let lens = Lens { grid, view: grid.ready_view(&route.mover)?, zones: &route.request.zones };
+        let zoned =
+            ZonedView { grid, view: grid.ready_view(&route.class)?, zones: &route.request.zones };
         let has_moved = position.distance(route.request.start) > ROUNDING as f32;
-        let shift = route.mover.shift();
+        let shift = route.class.shift();
         let position = position.is_finite().then_some(DVec2::from(position - shift))?;
         let first = route.point(0)?;
         let mut follower = Self {
             position,
-            mover: Mover::clone(&route.mover),
+            class: AgentClass::clone(&route.class),
             clearance: route.clearance,
             next: 0,
             meeting: None,
@@ -100,7 +103,7 @@ impl Follower {
             follower = Self { position: first, next: 1, is_escaping: false, ..follower };
         } else if has_moved {
             let (next, meeting) =
-                join::find(lens, route, 0..join::LEGS_CONSIDERED, position, work)?;
+                join::find(zoned, route, 0..join::LEGS_CONSIDERED, position, work)?;
             follower = Self { next, meeting: Some(meeting), is_escaping: false, ..follower };
         }
         follower.refresh(route);
@@ -116,7 +119,7 @@ impl Follower {
     /// Where the last move ended.
     #[inline]
     pub fn position(&self) -> Vec2 {
-        self.position.as_vec2() + self.mover.shift()
+        self.position.as_vec2() + self.class.shift()
     }
 
     /// How much of the last move's distance it did not need.
@@ -128,7 +131,7 @@ impl Follower {
     pub fn remaining<'a>(&self, route: &'a Route) -> impl Iterator<Item = Vec2> + use<'a> {
         let after_meeting = self.next + usize::from(self.meeting.is_some());
         let rest = route.waypoints.get(after_meeting..).unwrap_or_default().iter().copied();
-        self.meeting.map(|meeting| meeting + self.mover.shift()).into_iter().chain(rest)
+        self.meeting.map(|meeting| meeting + self.class.shift()).into_iter().chain(rest)
     }
 
     /// Whether a place that a [`Watch`](crate::internal::Watch) has named is well behind it.
@@ -158,37 +161,39 @@ impl Follower {
         position: Vec2,
         distance: f32,
     ) -> Progress {
-        let position = DVec2::from(position - self.mover.shift());
+        let position = DVec2::from(position - self.class.shift());
         let moved = position.distance(self.position);
         self.allowance = distance.max(0.0).into();
-        let Some(view) = grid.ready_view(&route.mover).filter(|_| moved <= TELEPORT) else {
+        let Some(view) = grid.ready_view(&route.class).filter(|_| moved <= TELEPORT) else {
             return Progress::Stopped;
         };
-        let lens = Lens { grid, view, zones };
+        let zoned = ZonedView { grid, view, zones };
         if moved > ROUNDING {
             self.stray_to(position);
         }
         let is_unsure = self.is_look_due_after(distance) || moved > ROUNDING;
-        let progress =
-            match is_unsure && !self.is_escaping && self.find_way(lens, route) == Progress::Stopped
-            {
-                true => Progress::Stopped,
-                false => self.go_on(lens, route),
-            };
+        let progress = match is_unsure
+            && !self.is_escaping
+            && self.find_way(zoned, route) == Progress::Stopped
+        {
+            true => Progress::Stopped,
+            false => self.go_on(zoned, route),
+        };
         self.refresh(route);
         progress
     }
 
-    fn go_on(&mut self, lens: Lens, route: &Route) -> Progress {
+    fn go_on(&mut self, zoned: ZonedView, route: &Route) -> Progress {
         if self.is_escaping {
-            let here = Sight::new(lens.view, self.position, self.position, self.clearance.walked());
-            self.is_escaping = here.finish(lens.without_zones(), &mut Work::unlimited()).is_none();
+            let here =
+                Sight::new(zoned.view, self.position, self.position, self.clearance.walked());
+            self.is_escaping = here.finish(zoned.without_zones(), &mut Work::unlimited()).is_none();
         }
         while let Some(waypoint) = self.waypoint(route) {
             let progress = match self.link_ahead(route) {
-                Some(gate) => return self.wait_at_link(lens, route, gate),
-                None if self.is_escaping => self.escape(lens, waypoint),
-                None => self.walk(lens, route, waypoint),
+                Some(gate) => return self.wait_at_link(zoned, route, gate),
+                None if self.is_escaping => self.escape(zoned, waypoint),
+                None => self.walk(zoned, route, waypoint),
             };
             if progress != Progress::Finished {
                 return progress;
@@ -219,25 +224,25 @@ impl Follower {
         route.link_from(self.next.checked_sub(1).filter(|_| self.meeting.is_none())?)
     }
 
-    fn wait_at_link(&self, lens: Lens, route: &Route, gate: &Gate) -> Progress {
-        let hop = gate.link.and_then(|(exit, _)| lens.view.usable_hop(gate.cell, exit));
-        let hop = hop.filter(|hop| !lens.forbids(hop.to.tile()) || lens.forbids(hop.from.tile()));
+    fn wait_at_link(&self, zoned: ZonedView, route: &Route, gate: &Gate) -> Progress {
+        let hop = gate.link.and_then(|(exit, _)| zoned.view.usable_hop(gate.cell, exit));
+        let hop = hop.filter(|hop| !zoned.forbids(hop.to.tile()) || zoned.forbids(hop.from.tile()));
         match hop.zip(route.crossing(gate)) {
             Some((hop, crossing)) => Progress::AtLink(Crossing { link: hop.key, ..crossing }),
             None => Progress::Stopped,
         }
     }
 
-    fn escape(&mut self, lens: Lens, to: DVec2) -> Progress {
+    fn escape(&mut self, zoned: ZonedView, to: DVec2) -> Progress {
         let distance = self.position.distance(to);
         let next = self.position.move_towards(to, self.allowance);
-        let is_open = |span: Span| lens.is_open_underfoot(span.tile);
+        let is_open = |span: Span| zoned.is_open_underfoot(span.tile);
         let [from, onto] =
-            [self.position, next].map(|point| point + DVec2::from(self.mover.shift()));
+            [self.position, next].map(|point| point + DVec2::from(self.class.shift()));
         // Once it is out of the wall, it goes into no other.
         let mut underfoot =
-            lens.view.topology.line(from, onto).map(is_open).skip_while(|open| !open);
-        if !lens.view.is_open(lens.view.topology.tile_at(to.as_vec2()))
+            zoned.view.topology.line(from, onto).map(is_open).skip_while(|open| !open);
+        if !zoned.view.is_open(zoned.view.topology.tile_at(to.as_vec2()))
             || !underfoot.all(|open| open)
         {
             return Progress::Stopped;
@@ -250,20 +255,20 @@ impl Follower {
         Progress::Finished
     }
 
-    fn walk(&mut self, lens: Lens, route: &Route, to: DVec2) -> Progress {
-        let obstacle = Obstacle::ahead(lens, route, self.next, self.reach);
+    fn walk(&mut self, zoned: ZonedView, route: &Route, to: DVec2) -> Progress {
+        let obstacle = Obstacle::ahead(zoned, route, self.next, self.reach);
         if let Some(wall) = obstacle.filter(|wall| wall.is_in_reach_of(self.position)) {
-            return wall.progress(lens);
+            return wall.progress(zoned);
         }
-        let mut line = lens.view.topology.line(self.position, to);
+        let mut line = zoned.view.topology.line(self.position, to);
         let length = line.length();
         let mut is_inside_zones = false;
         while let Some(mut span) = line.next() {
             let halt = obstacle.and_then(|wall| Some((wall, wall.met_in(&line, span)?)));
             span.leave = halt.map_or(span.leave, |(_, fraction)| fraction);
-            let cell = route.footing(lens.view, &line, span);
+            let cell = route.cell_along(zoned.view, &line, span);
             // A diagonal step brushes a side tile, which for a cut corner may be forbidden.
-            let is_forbidden = lens.forbids(span.tile);
+            let is_forbidden = zoned.forbids(span.tile);
             let is_inside = (span.leave - span.enter) * length > 2.0 * ROUNDING;
             // The whole span is tested, so that where an agent stops does not depend on frame rate.
             if !cell.admits(&line, span, route.clearance.walked())
@@ -274,7 +279,7 @@ impl Follower {
                 self.position = line
                     .point(span.enter - if is_on_border { 5.0 * ROUNDING / length } else { 0.0 });
                 return if self.has_strayed {
-                    self.slide(lens, route, to)
+                    self.slide(zoned, route, to)
                 } else {
                     Progress::Stopped
                 };
@@ -290,7 +295,7 @@ impl Follower {
             self.allowance -= needed;
             if let Some((wall, fraction)) = halt {
                 self.position = line.point(fraction);
-                return wall.progress(lens);
+                return wall.progress(zoned);
             }
         }
         Progress::Finished

@@ -3,7 +3,8 @@
 use glam::{DVec2, IVec2};
 
 use crate::crowd::Progress;
-use crate::grid::{Lens, Line, Span, Topology};
+use crate::geometry::{Line, Span, Topology};
+use crate::nav::ZonedView;
 use crate::route::Route;
 
 /// How far an agent is from a wall when it stands on the next tile.
@@ -19,19 +20,19 @@ pub(super) struct Obstacle {
 
 impl Obstacle {
     /// The one at or after a waypoint, for an agent with this reach.
-    pub fn ahead(lens: Lens, route: &Route, waypoint: usize, reach: f32) -> Option<Self> {
+    pub fn ahead(zoned: ZonedView, route: &Route, waypoint: usize, reach: f32) -> Option<Self> {
         let walls = route.gates_from(waypoint).iter().take_while(|gate| gate.link.is_none());
         let grounds =
-            walls.map(|gate| (gate.cell.tile(), lens.view.cells.get(gate.cell.tile()).ground()));
+            walls.map(|gate| (gate.cell.tile(), zoned.view.cells.get(gate.cell.tile()).ground()));
         let (cell, ground) = grounds.into_iter().find(|(_, ground)| !ground.is_open())?;
-        let reach = if ground.is_door() { 0.0 } else { reach - route.mover.bulk() };
-        let (distance, topology) = (BESIDE.max(reach.into()), lens.view.topology);
+        let reach = if ground.is_door() { 0.0 } else { reach - route.class.bulk() };
+        let (distance, topology) = (BESIDE.max(reach.into()), zoned.view.topology);
         ground.is_breakable().then_some(Self { cell, distance, topology })
     }
 
     /// How a follower stands that has it in reach.
-    pub fn progress(self, lens: Lens) -> Progress {
-        lens.walls_under(self.cell).next().map_or(Progress::Stopped, Progress::AtWall)
+    pub fn progress(self, zoned: ZonedView) -> Progress {
+        zoned.walls_under(self.cell).next().map_or(Progress::Stopped, Progress::AtWall)
     }
 
     pub fn is_in_reach_of(self, point: DVec2) -> bool {

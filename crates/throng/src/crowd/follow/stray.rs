@@ -4,7 +4,8 @@ use glam::{DVec2, Vec2};
 
 use super::obstacle::Obstacle;
 use super::{Follower, Progress};
-use crate::grid::{Footing, Grid, Lens, Sight, Zone};
+use crate::map::Zone;
+use crate::nav::{Grid, Sight, WallProbe, ZonedView};
 use crate::route::Route;
 use crate::route::join;
 use crate::work::Work;
@@ -33,17 +34,17 @@ impl Follower {
     /// [`Stopped`](Progress::Stopped) only if it sees no part of its route nearby. A move into a
     /// tile that `zones` forbid is not made.
     pub fn deflect(&mut self, zones: &[Zone], grid: &Grid, route: &Route, to: Vec2) -> Progress {
-        let Some(view) = grid.ready_view(&route.mover).filter(|_| to.is_finite()) else {
+        let Some(view) = grid.ready_view(&route.class).filter(|_| to.is_finite()) else {
             return Progress::Stopped;
         };
-        let (lens, to) = (Lens { grid, view, zones }, DVec2::from(to - self.mover.shift()));
-        let is_forbidden = |point: DVec2| lens.forbids(view.topology.tile_at(point.as_vec2()));
+        let (zoned, to) = (ZonedView { grid, view, zones }, DVec2::from(to - self.class.shift()));
+        let is_forbidden = |point: DVec2| zoned.forbids(view.topology.tile_at(point.as_vec2()));
         match is_forbidden(to) && !is_forbidden(self.position) {
             true => self.drift += DRIFT_BETWEEN_LOOKS,
             false => self.stray_to(to),
         }
         self.allowance = 0.0;
-        let progress = self.find_way(lens, route);
+        let progress = self.find_way(zoned, route);
         self.refresh(route);
         progress
     }
@@ -52,7 +53,7 @@ impl Follower {
     /// whether it did. It is for a follower under no zones.
     #[inline]
     pub fn try_deflect(&mut self, to: Vec2) -> bool {
-        let to = DVec2::from(to - self.mover.shift());
+        let to = DVec2::from(to - self.class.shift());
         let is_routine = self.is_plain
             && self.drift < DRIFT_BETWEEN_LOOKS
             && self.aim.is_some_and(|aim| aim.distance_squared(to) > NEAR * NEAR);
@@ -89,24 +90,24 @@ impl Follower {
     }
 
     /// Chooses the waypoint to head for from where it now is.
-    pub(super) fn find_way(&mut self, lens: Lens, route: &Route) -> Progress {
+    pub(super) fn find_way(&mut self, zoned: ZonedView, route: &Route) -> Progress {
         let is_look_due = self.drift >= DRIFT_BETWEEN_LOOKS;
         if is_look_due {
             self.drift = 0.0;
         }
-        let obstacle = Obstacle::ahead(lens, route, self.next, self.reach);
+        let obstacle = Obstacle::ahead(zoned, route, self.next, self.reach);
         if let Some(wall) = obstacle.filter(|wall| wall.is_in_reach_of(self.position)) {
-            return wall.progress(lens);
+            return wall.progress(zoned);
         }
         let mut has_passed = false;
         loop {
             if let Some(gate) = self.link_ahead(route) {
-                return self.wait_at_link(lens, route, gate);
+                return self.wait_at_link(zoned, route, gate);
             }
             let Some(aim) = self.waypoint(route) else { return Progress::Finished };
-            if !self.can_pass(lens, route, aim, is_look_due) {
-                let is_lost = is_look_due && !has_passed && !self.can_see(lens, aim);
-                return if is_lost { self.rejoin(lens, route) } else { Progress::Walking };
+            if !self.can_pass(zoned, route, aim, is_look_due) {
+                let is_lost = is_look_due && !has_passed && !self.can_see(zoned, aim);
+                return if is_lost { self.rejoin(zoned, route) } else { Progress::Walking };
             }
             self.position =
                 if self.next + 1 == route.waypoints.len() { aim } else { self.position };
@@ -114,16 +115,16 @@ impl Follower {
         }
     }
 
-    fn can_pass(&self, lens: Lens, route: &Route, aim: DVec2, is_look_due: bool) -> bool {
+    fn can_pass(&self, zoned: ZonedView, route: &Route, aim: DVec2, is_look_due: bool) -> bool {
         let distance = self.position.distance(aim);
         if route.link_from(self.next).is_some() {
-            return distance < AT_LINK && self.can_see(lens, aim);
+            return distance < AT_LINK && self.can_see(zoned, aim);
         }
         let Some(after) = route.point(self.next + 1) else {
             // Only the rounding of an `f32` may be left.
             return distance < 1e-5 + 2.5e-7 * aim.max_element();
         };
-        if !lens.view.is_open(lens.view.topology.tile_at(aim.as_vec2())) {
+        if !zoned.view.is_open(zoned.view.topology.tile_at(aim.as_vec2())) {
             return false;
         }
         // Once the bend at a corner would go the other way, that corner is no longer in the way.
@@ -134,43 +135,44 @@ impl Follower {
         };
         let is_worth_trying =
             distance < NEAR || is_look_due && distance < 2.0 * HORIZON && is_slack();
-        distance < THERE || is_worth_trying && self.can_cut(lens, route, aim, after)
+        distance < THERE || is_worth_trying && self.can_cut(zoned, route, aim, after)
     }
 
     /// Whether it can head straight for `after`, at no more cost than by way of `aim`.
-    fn can_cut(&self, lens: Lens, route: &Route, aim: DVec2, after: DVec2) -> bool {
+    fn can_cut(&self, zoned: ZonedView, route: &Route, aim: DVec2, after: DVec2) -> bool {
         // The route's own zones also hold whatever it was planned to go round.
-        let lens = Lens { zones: &route.request.zones, ..lens };
+        let zoned = ZonedView { zones: &route.request.zones, ..zoned };
         let end = self.position.move_towards(after, self.position.distance(aim) + HORIZON / 2.0);
         let radius = self.clearance.walked() * (1.0 - CLIP / 4.0);
-        let cost =
-            |from, to| Sight::new(lens.view, from, to, radius).finish(lens, &mut Work::unlimited());
+        let cost = |from, to| {
+            Sight::new(zoned.view, from, to, radius).finish(zoned, &mut Work::unlimited())
+        };
         cost(self.position, end).is_some_and(|direct| {
-            lens.uniform_cost().is_some()
+            zoned.uniform_cost().is_some()
                 || cost(self.position, aim)
                     .zip(cost(aim, end))
                     .is_none_or(|(first, second)| direct <= 1.1 * (first + second))
         })
     }
 
-    fn can_see(&self, lens: Lens, aim: DVec2) -> bool {
-        let is_wall = !lens.view.is_open(lens.view.topology.tile_at(aim.as_vec2()));
+    fn can_see(&self, zoned: ZonedView, aim: DVec2) -> bool {
+        let is_wall = !zoned.view.is_open(zoned.view.topology.tile_at(aim.as_vec2()));
         let distance = self.position.distance(aim) - if is_wall { 1.0 } else { 0.0 };
         let end = self.position.move_towards(aim, distance.clamp(0.0, HORIZON));
-        Sight::new(lens.view, self.position, end, self.clearance.walked() * (1.0 - CLIP))
-            .finish(lens, &mut Work::unlimited())
+        Sight::new(zoned.view, self.position, end, self.clearance.walked() * (1.0 - CLIP))
+            .finish(zoned, &mut Work::unlimited())
             .is_some()
     }
 
     /// Heads for a part of the route that it can see, but never back over a link.
-    fn rejoin(&mut self, lens: Lens, route: &Route) -> Progress {
+    fn rejoin(&mut self, zoned: ZonedView, route: &Route) -> Progress {
         const LEGS_BACK: usize = 4;
         let behind = &route.gates[..route.gates.len() - route.gates_from(self.next).len()];
         let landing = behind.iter().rfind(|gate| gate.link.is_some()).map(|gate| gate.waypoint + 1);
         let first = self.next.saturating_sub(LEGS_BACK).max(landing.unwrap_or(0));
         let gate = route.gates_from(self.next).first().map_or(usize::MAX, |gate| gate.waypoint);
         let legs = first..gate.min(self.next + 2).max(first + 1);
-        match join::find(lens, route, legs, self.position, &mut Work::unlimited()) {
+        match join::find(zoned, route, legs, self.position, &mut Work::unlimited()) {
             Some((next, meeting)) if self.position.distance(meeting.into()) > THERE => {
                 (self.next, self.meeting) = (next, Some(meeting));
                 Progress::Walking
@@ -180,17 +182,17 @@ impl Follower {
     }
 
     /// Spends the rest of its move sliding round the corner that its line clips.
-    pub(super) fn slide(&mut self, lens: Lens, route: &Route, aim: DVec2) -> Progress {
-        let (footing, shift) = (Footing::new(lens.grid, &self.mover), self.mover.shift());
+    pub(super) fn slide(&mut self, zoned: ZonedView, route: &Route, aim: DVec2) -> Progress {
+        let (probe, shift) = (WallProbe::new(zoned.grid, &self.class), self.class.shift());
         let allowance = std::mem::take(&mut self.allowance) as f32;
-        let length = footing.speed_at(self.position(), allowance).min(1.0).into();
+        let length = probe.speed_at(self.position(), allowance).min(1.0).into();
         let by = (self.position.move_towards(aim, length) - self.position).as_vec2();
-        let to = footing.slide(self.position(), by, route.request.radius);
+        let to = probe.slide(self.position(), by, route.request.radius);
         let is_held = (to - self.position()).dot(by) < 0.3 * by.length_squared();
-        if is_held || !lens.zones.is_empty() {
-            return self.rejoin(lens, route);
+        if is_held || !zoned.zones.is_empty() {
+            return self.rejoin(zoned, route);
         }
         self.stray_to((to - shift).into());
-        self.find_way(lens, route)
+        self.find_way(zoned, route)
     }
 }

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec2};
 
-use super::{Alert, Concern, Handle, Place, Subject};
-use crate::grid::{Area, Change, Cost, Distance, Edit, PLAIN_STEP, View, nearest_on_segment};
+use super::subject::{Alert, Concern, Handle, Place, Subject};
+use crate::geometry::{Area, Cost, Distance, PLAIN_STEP, nearest_on_segment};
+use crate::map::{Change, Edit};
+use crate::nav::View;
 use crate::route::check::Leg;
 use crate::work::Work;
 
@@ -84,18 +86,18 @@ impl<K: Copy> Piece<K> {
 
 /// The cells through which a route could be cheaper: an ellipse round its ends.
 #[derive(Clone, Debug)]
-pub(super) struct Hope<K> {
+pub(super) struct ShortcutArea<K> {
     pub subject: Handle<K>,
     ends: [IVec2; 2],
     /// The cost to beat, which is the most that there is if any opening could help.
     cost: Cost,
 }
 
-impl<K> Hope<K> {
+impl<K> ShortcutArea<K> {
     pub fn of(subject: &Arc<Subject<K>>, view: &View, work: &mut Work) -> Self {
         let anywhere =
             Self { subject: Arc::downgrade(subject), ends: [IVec2::ZERO; 2], cost: Cost::MAX };
-        work.charge_crumbs(8 + 3 * view.hops.all().len() as u32);
+        work.charge_eighths(8 + 3 * view.hops.all().len() as u32);
         let Some(route) = subject.route.as_ref().filter(|route| !route.is_partial) else {
             return anywhere;
         };

@@ -1,0 +1,12 @@
+//! Containers in which no single operation is long.
+
+mod bits;
+mod disjoint_sets;
+mod heap;
+mod open_list;
+mod pages;
+
+pub(crate) use self::bits::{Bits, runs_through, set_bits};
+pub(crate) use self::disjoint_sets::DisjointSets;
+pub(crate) use self::open_list::OpenList;
+pub(crate) use self::pages::{Pages, grow};

@@ -1,0 +1,150 @@
+//! How tiles join: neighbours, step lengths, lines, and which tile holds a point.
+
+use glam::{DVec2, IVec2, Vec2};
+
+use super::area::Area;
+use super::cost::{Cost, Distance, Rate, STRAIGHT};
+use super::hex;
+use super::line::Line;
+use super::step::{Step, Steps};
+
+/// How tiles join. A diagonal step needs both side tiles open, unless a request cuts corners.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Topology {
+    steps: Steps,
+    /// The steps that cross an edge, and so pass no other tile.
+    sides: Steps,
+    diagonal: u32,
+}
+
+impl Topology {
+    /// Squares with straight and diagonal steps. This is the default.
+    pub const EIGHT_WAY: Self = Self { steps: Steps::ALL, sides: Steps::STRAIGHT, diagonal: 1393 };
+    /// Squares with straight steps only. Smoothed waypoints may still run at any angle.
+    pub const FOUR_WAY: Self = Self { steps: Steps::STRAIGHT, ..Self::EIGHT_WAY };
+    /// Eight-way with diagonals of exactly 1.4: ten times any cost gives the textbook's 10 and 14.
+    pub const TEXTBOOK: Self = Self { diagonal: 1379, ..Self::EIGHT_WAY };
+    /// Regular hexes with six steps, each of length 1. Tiles have axial indices: (1, 0), (0, 1) and
+    /// (-1, 1) are neighbours of (0, 0), at 0°, 60° and 120° in tile space.
+    pub const HEX: Self = Self { steps: Steps::HEX, sides: Steps::HEX, diagonal: STRAIGHT };
+
+    /// The tile that holds a point.
+    #[inline]
+    pub fn tile_at(self, point: Vec2) -> IVec2 {
+        // Far enough out to be off any map, near enough that differences cannot overflow.
+        const FAR: Vec2 = Vec2::splat(16_777_216.0);
+        let point = point.max(-FAR).min(FAR);
+        if self.is_hex() { hex::tile_at(point.into()) } else { point.floor().as_ivec2() }
+    }
+
+    /// The centre of a tile.
+    #[inline]
+    pub fn centre(self, tile: IVec2) -> Vec2 {
+        if self.is_hex() { hex::centre(tile).as_vec2() } else { tile.as_vec2() + 0.5 }
+    }
+
+    /// A tile's edges, anticlockwise: the step to the tile beyond each, and its ends from the centre.
+    #[doc(hidden)]
+    pub fn edges(self) -> impl Iterator<Item = (IVec2, [Vec2; 2])> {
+        let sides = hex::SIDES.into_iter().filter(move |&side| self.sides.contains(side));
+        sides.map(move |side| {
+            let way = side.offset().as_vec2() / 2.0;
+            let ends = match self.is_hex() {
+                true => hex::edge(side).map(|end| end.as_vec2()),
+                false => [way - way.perp(), way + way.perp()],
+            };
+            (side.offset(), ends)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn is_hex(self) -> bool {
+        self.sides == Steps::HEX
+    }
+
+    #[inline]
+    pub(crate) fn sides(self) -> Steps {
+        self.sides
+    }
+
+    /// The steps that leave a tile without entering one of `walls` or cutting its corner. Some may
+    /// not be among [`steps`](Self::steps).
+    #[inline]
+    pub(crate) fn exits(self, walls: Steps) -> Steps {
+        !walls & ((!walls).with_corners() | self.sides)
+    }
+
+    /// The nearest point of a tile.
+    pub(crate) fn nearest_in(self, tile: IVec2, point: DVec2) -> DVec2 {
+        match self.is_hex() {
+            true => hex::centre(tile) + hex::clamp(point - hex::centre(tile)),
+            false => point.clamp(tile.as_dvec2(), tile.as_dvec2() + 1.0),
+        }
+    }
+
+    /// An area that holds every tile whose centre is in a box.
+    pub(crate) fn centred_in(self, min: Vec2, max: Vec2) -> Area {
+        let floor = |point| Self::default().tile_at(point);
+        if !self.is_hex() {
+            return Area { min: -floor(0.5 - min), max: floor(max - 0.5) };
+        }
+        let [west, east] =
+            [min.with_y(max.y), max.with_y(min.y)].map(|it| hex::to_axial(it.into()).as_vec2());
+        Area { min: -floor(-west.with_y(east.y)), max: floor(east.with_y(west.y)) }
+    }
+
+    /// The square of the distance between two centres.
+    pub(crate) fn distance_squared(self, gap: IVec2) -> i64 {
+        let gap = gap.as_i64vec2();
+        gap.length_squared() + if self.is_hex() { gap.x * gap.y } else { 0 }
+    }
+
+    /// The least that can be, for tiles whose indices are this far apart on either axis.
+    pub(crate) fn least_squared(self, apart: i32) -> i64 {
+        i64::from(apart).pow(2) * if self.is_hex() { 3 } else { 4 } / 4
+    }
+
+    #[inline]
+    pub(crate) fn steps(self) -> Steps {
+        self.steps
+    }
+
+    pub(crate) fn has_diagonals(self) -> bool {
+        self.steps == Steps::ALL
+    }
+
+    /// The cost of a step between tiles of these two rates.
+    #[inline]
+    pub(crate) fn step_cost(self, step: Step, from: Rate, to: Rate) -> Cost {
+        let length = if step.is_diagonal() { self.diagonal } else { STRAIGHT };
+        Cost::from(length) * Cost::from(from + to)
+    }
+
+    /// The costs of a straight and of a diagonal step on ground of one rate.
+    pub(crate) fn step_costs(self, rate: Rate) -> [Cost; 2] {
+        [STRAIGHT, self.diagonal].map(|length| Cost::from(length) * Cost::from(2 * rate))
+    }
+
+    /// The cost of the best route across empty ground of one rate.
+    #[inline]
+    pub(crate) fn distance(self, rate: Rate) -> Distance {
+        let [straight, diagonal] = self.step_costs(rate);
+        let shorter = [4, 5].map(|step| match self.steps.contains(Step::from_index(step)) {
+            true => diagonal - straight,
+            false => straight,
+        });
+        Distance { longer: straight, shorter }
+    }
+
+    /// The tiles that a straight line passes through.
+    #[inline]
+    pub(crate) fn line(self, from: DVec2, to: DVec2) -> Line {
+        if self.is_hex() { Line::across_hexes(from, to) } else { Line::across_squares(from, to) }
+    }
+}
+
+impl Default for Topology {
+    fn default() -> Self {
+        Self::EIGHT_WAY
+    }
+}

@@ -1,0 +1,102 @@
+//! What has changed, for searches and routes that outlive an edit.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use glam::IVec2;
+
+/// A reader that falls further behind than this must assume that everything has changed.
+const EDITS_KEPT: usize = 4096;
+
+/// A mark in a grid's history. Two are equal only if they come from the same grid, and nothing
+/// that they track happened in between.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Revision {
+    grid: u64,
+    count: u64,
+}
+
+impl Revision {
+    /// Whether two marks come from one grid. A clone of a grid is another grid.
+    pub fn is_of_same_grid(self, other: Self) -> bool {
+        self.grid == other.grid
+    }
+
+    pub(crate) fn next(self) -> Self {
+        self.with_count(self.count + 1)
+    }
+
+    #[inline]
+    pub(crate) fn with_count(self, count: u64) -> Self {
+        Self { count, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    /// A wall has gone up or turned solid, or a link from here has gone.
+    Closed,
+    Dearer,
+    /// This includes opening.
+    Cheaper,
+    /// A link has come or gone here, which no route need hear of, but tables must.
+    Marked,
+    /// Any route might gain: this is now the cheapest ground, or has a link that beats walking.
+    Shortcut,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edit {
+    pub cell: IVec2,
+    pub change: Change,
+}
+
+#[derive(Debug)]
+pub(crate) struct EditLog {
+    grid: u64,
+    edits: u64,
+    closings: u64,
+    latest: VecDeque<Edit>,
+}
+
+impl EditLog {
+    pub(crate) fn new() -> Self {
+        static NEXT_GRID: AtomicU64 = AtomicU64::new(1);
+        let grid = NEXT_GRID.fetch_add(1, Ordering::Relaxed);
+        Self { grid, edits: 0, closings: 0, latest: VecDeque::new() }
+    }
+
+    pub(crate) fn record(&mut self, cell: IVec2, change: Change) {
+        if self.latest.len() == EDITS_KEPT {
+            self.latest.pop_front();
+        }
+        self.latest.push_back(Edit { cell, change });
+        self.edits += 1;
+        self.closings += u64::from(change == Change::Closed);
+    }
+
+    #[inline]
+    pub fn edits(&self) -> Revision {
+        Revision { grid: self.grid, count: self.edits }
+    }
+
+    #[inline]
+    pub fn closings(&self) -> Revision {
+        Revision { grid: self.grid, count: self.closings }
+    }
+
+    /// The edits since a revision from [`edits`](Self::edits), oldest first, unless they are
+    /// forgotten.
+    pub fn since(&self, seen: Revision) -> Option<impl ExactSizeIterator<Item = Edit>> {
+        let count = self.edits.checked_sub(seen.count).filter(|_| seen.grid == self.grid)?;
+        let first = (self.latest.len() as u64).checked_sub(count)?;
+        Some(self.latest.range(first as usize..).copied())
+    }
+}
+
+/// A copy of a grid goes its own way, so it must not pass for the original.
+impl Clone for EditLog {
+    fn clone(&self) -> Self {
+        Self::new()
+    }
+}

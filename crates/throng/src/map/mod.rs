@@ -1,0 +1,24 @@
+//! What the game wrote: terrain, footprints, links, profiles and zones.
+
+mod agent_class;
+mod edit_log;
+mod footprint;
+mod ground;
+mod link;
+mod profile;
+#[cfg(feature = "serde")]
+mod saved;
+mod terrain;
+mod tiles;
+mod zone;
+
+pub(crate) use self::agent_class::{AgentClass, MAX_RADIUS};
+pub use self::edit_log::Revision;
+pub(crate) use self::edit_log::{Change, Edit, EditLog};
+pub use self::footprint::Footprint;
+pub(crate) use self::ground::Ground;
+pub use self::link::Link;
+pub use self::profile::Profile;
+pub use self::terrain::{Terrain, TerrainKind};
+pub(crate) use self::tiles::{Packed, Tiles};
+pub use self::zone::Zone;

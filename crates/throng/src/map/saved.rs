@@ -1,0 +1,108 @@
+//! The forms in which topologies, profiles and zones are saved. A later one is added as a new variant.
+//!
+//! Loading goes through the same checks as building by hand.
+
+use glam::IVec2;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::profile::{Profile, Walls};
+use super::terrain::{Terrain, TerrainKind};
+use super::zone::Zone;
+use crate::geometry::Topology;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Topology")]
+enum SavedTopology {
+    EightWay,
+    FourWay,
+    Textbook,
+    Hex,
+}
+
+impl Serialize for Topology {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let saved = match *self {
+            Self::FOUR_WAY => SavedTopology::FourWay,
+            Self::TEXTBOOK => SavedTopology::Textbook,
+            Self::HEX => SavedTopology::Hex,
+            _ => SavedTopology::EightWay,
+        };
+        saved.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Topology {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(match SavedTopology::deserialize(deserializer)? {
+            SavedTopology::EightWay => Self::EIGHT_WAY,
+            SavedTopology::FourWay => Self::FOUR_WAY,
+            SavedTopology::Textbook => Self::TEXTBOOK,
+            SavedTopology::Hex => Self::HEX,
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Profile")]
+enum SavedProfile {
+    V1 { kinds: Vec<(TerrainKind, Terrain)>, rest: Option<Terrain>, walls: WallsV1 },
+}
+
+#[derive(Serialize, Deserialize)]
+enum WallsV1 {
+    Breaks,
+    ScalesTolls(f32),
+    GoesRound,
+}
+
+impl Serialize for Profile {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.validate().map_err(serde::ser::Error::custom)?;
+        let rules = self.0.clone().unwrap_or_default();
+        let kinds = rules.kinds.iter().map(|(&kind, &ground)| (kind, ground.into())).collect();
+        let walls = match rules.walls {
+            Walls::Breaks => WallsV1::Breaks,
+            Walls::ScalesTolls(factor) => WallsV1::ScalesTolls(f32::from_bits(factor)),
+            Walls::GoesRound => WallsV1::GoesRound,
+        };
+        SavedProfile::V1 { kinds, rest: rules.rest.map(Terrain::from), walls }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Profile {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let SavedProfile::V1 { kinds, rest, walls } = SavedProfile::deserialize(deserializer)?;
+        let profile = match walls {
+            WallsV1::Breaks => Self::default(),
+            WallsV1::ScalesTolls(factor) => Self::default().with_toll_factor(factor),
+            WallsV1::GoesRound => Self::default().going_round_walls(),
+        };
+        let profile =
+            kinds.into_iter().fold(profile, |it, (kind, terrain)| it.seeing(kind, terrain));
+        let profile = rest.into_iter().fold(profile, Self::seeing_the_rest);
+        profile.validate().map(|()| profile).map_err(Error::custom)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Zone")]
+enum SavedZone {
+    /// Each tile has its extra cost, or `None` if it is forbidden.
+    V1 { forbids_the_rest: bool, tiles: Vec<(IVec2, Option<f32>)> },
+}
+
+impl Serialize for Zone {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (forbids_the_rest, tiles) = self.marked();
+        let tiles = tiles.map(|tile| (tile, self.extra_cost(tile))).collect();
+        SavedZone::V1 { forbids_the_rest, tiles }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Zone {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let SavedZone::V1 { forbids_the_rest, tiles } = SavedZone::deserialize(deserializer)?;
+        Self::with_marks(forbids_the_rest, tiles).map_err(Error::custom)
+    }
+}

@@ -1,0 +1,186 @@
+//! What the game has put on the map: each tile's terrain, and the footprints laid over it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::IVec2;
+
+use super::agent_class::AgentClass;
+use super::footprint::Footprint;
+use super::ground::Ground;
+use super::profile::Profile;
+use super::terrain::{Terrain, TerrainKind};
+use crate::error::GridError;
+use crate::geometry::{Area, TileId};
+
+/// Ground, then one more than its kind in seven bits, then whether a footprint covers it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Packed(u32);
+
+impl Packed {
+    const COVERED: u32 = 1 << 31;
+
+    #[inline]
+    fn ground(self) -> Ground {
+        Ground(self.0 & Ground::SOLID.0)
+    }
+
+    #[inline]
+    fn kind(self) -> Option<TerrainKind> {
+        ((self.0 >> Ground::BITS) as u8 & 0x7f).checked_sub(1).map(TerrainKind)
+    }
+
+    #[inline]
+    pub fn seen_by(self, profile: &Profile) -> Ground {
+        profile.see(self.ground(), self.kind())
+    }
+}
+
+impl Footprint {
+    pub(crate) fn packed(&self) -> Result<Packed, GridError> {
+        if !self.has_valid_size() {
+            return Err(GridError::InvalidFootprint(self.size().x, self.size().y));
+        }
+        self.terrain.try_into()
+    }
+}
+
+impl TryFrom<Terrain> for Packed {
+    type Error = GridError;
+
+    fn try_from(terrain: Terrain) -> Result<Self, GridError> {
+        let ground = Ground::try_from(terrain)?;
+        let kind = terrain.kind.map_or(0, |kind| u32::from(kind.0) + 1);
+        Ok(Self(ground.0 | kind << Ground::BITS))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Laid {
+    footprint: Footprint,
+    terrain: Packed,
+    /// Of equally hard footprints, the latest is on top, whatever their keys.
+    serial: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tiles {
+    pub bounds: Area,
+    own: Vec<Packed>,
+    laid: BTreeMap<u64, Laid>,
+    covers: BTreeSet<(TileId, u64)>,
+    serial: u64,
+}
+
+impl Tiles {
+    pub fn open(size: IVec2) -> Self {
+        Self {
+            bounds: Area::of_size(size),
+            own: vec![Packed(Ground::OPEN.0); size.element_product() as usize],
+            laid: BTreeMap::new(),
+            covers: BTreeSet::new(),
+            serial: 0,
+        }
+    }
+
+    pub fn get(&self, tile: IVec2) -> Option<Terrain> {
+        let own = self.own[self.index(tile)?];
+        let terrain = Terrain::from(own.ground());
+        Some(own.kind().map_or(terrain, |kind| terrain.with_kind(kind)))
+    }
+
+    /// Returns whether anything changed.
+    #[inline]
+    pub fn set(&mut self, tile: IVec2, terrain: Terrain) -> Result<bool, GridError> {
+        let new = Packed::try_from(terrain)?;
+        let index = self.index(tile).ok_or(GridError::Outside(tile))?;
+        let new = Packed(new.0 | self.own[index].0 & Packed::COVERED);
+        Ok(std::mem::replace(&mut self.own[index], new) != new)
+    }
+
+    pub fn footprint(&self, key: u64) -> Option<Footprint> {
+        self.laid.get(&key).map(|laid| laid.footprint)
+    }
+
+    pub fn footprints(&self) -> impl Iterator<Item = (u64, Footprint)> {
+        self.laid.iter().map(|(&key, laid)| (key, laid.footprint))
+    }
+
+    /// The footprints in the order that they were laid.
+    #[cfg(feature = "serde")]
+    pub fn pile(&self) -> Vec<(u64, Footprint)> {
+        let mut pile = Vec::from_iter(self.footprints());
+        pile.sort_by_key(|(key, _)| self.laid[key].serial);
+        pile
+    }
+
+    /// Adds a footprint whose key is not in use.
+    pub fn lay(&mut self, key: u64, footprint: Footprint, terrain: Packed) {
+        self.serial += 1;
+        self.laid.insert(key, Laid { footprint, terrain, serial: self.serial });
+        for tile in footprint.area().within(self.bounds).tiles() {
+            self.covers.insert((TileId::new(tile), key));
+            self.note_cover(tile);
+        }
+    }
+
+    pub fn lift(&mut self, key: u64) -> Option<Footprint> {
+        let footprint = self.laid.remove(&key)?.footprint;
+        for tile in footprint.area().within(self.bounds).tiles() {
+            self.covers.remove(&(TileId::new(tile), key));
+            self.note_cover(tile);
+        }
+        Some(footprint)
+    }
+
+    /// The ground of a cell in a class's view.
+    #[inline]
+    pub fn hardest_under(&self, cell: IVec2, class: &AgentClass) -> Ground {
+        let ground = |tile| self.top(tile, &class.profile).0;
+        match class.width {
+            1 => ground(cell),
+            _ => class.tiles_under(cell).map(ground).fold(Ground(0), Ground::max),
+        }
+    }
+
+    /// The ground that counts on a tile for a profile, and the footprint that it comes from.
+    #[inline]
+    pub fn top(&self, tile: IVec2, profile: &Profile) -> (Ground, Option<u64>) {
+        let Some(own) = self.index(tile).map(|index| self.own[index]) else {
+            return (Ground::SOLID, None);
+        };
+        match own.0 & Packed::COVERED {
+            0 => (own.seen_by(profile), None),
+            _ => self.top_of_covered(tile, own.seen_by(profile), profile),
+        }
+    }
+
+    fn top_of_covered(&self, tile: IVec2, own: Ground, profile: &Profile) -> (Ground, Option<u64>) {
+        let mut is_hidden = own == Ground::OPEN;
+        let layers = self.keys_on(tile).map(|key| {
+            let laid = &self.laid[&key];
+            is_hidden |= laid.footprint.replaces;
+            (laid.terrain.seen_by(profile), laid.serial, key)
+        });
+        match layers.max() {
+            Some((ground, _, key)) if is_hidden || ground >= own => (ground, Some(key)),
+            _ => (own, None),
+        }
+    }
+
+    fn keys_on(&self, tile: IVec2) -> impl Iterator<Item = u64> {
+        let id = TileId::new(tile);
+        self.covers.range((id, 0)..=(id, u64::MAX)).map(|&(_, key)| key)
+    }
+
+    fn note_cover(&mut self, tile: IVec2) {
+        let flag = if self.keys_on(tile).next().is_some() { Packed::COVERED } else { 0 };
+        if let Some(index) = self.index(tile) {
+            self.own[index].0 = self.own[index].0 & !Packed::COVERED | flag;
+        }
+    }
+
+    #[inline]
+    fn index(&self, tile: IVec2) -> Option<usize> {
+        self.bounds.contains(tile).then(|| (tile.y * (self.bounds.max.x + 1) + tile.x) as usize)
+    }
+}

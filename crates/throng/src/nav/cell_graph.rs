@@ -1,0 +1,238 @@
+//! The cells that one class of agent can stand on, and the moves between them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2, ivec2};
+
+use super::cells::Cells;
+use super::hops::{Hop, Hops};
+use super::regions::{Reachability, Regions};
+use super::wall_bits::WallBits;
+use crate::collections::Bits;
+use crate::geometry::{Area, Cost, PLAIN, Rate, Step, Steps, TileId, Topology, cost_of, hex};
+use crate::map::{AgentClass, EditLog, Ground};
+
+#[derive(Clone, Debug)]
+pub(crate) struct CellGraph {
+    /// Searches and routes hold a clone of this, which keeps the view from being dropped.
+    pub class: Arc<AgentClass>,
+    pub topology: Topology,
+    pub cells: Cells,
+    /// The cells that are open or breakable.
+    pub passable: Bits,
+    pub wall_bits: WallBits,
+    /// The passable cells that are breakable, at a link, or beside another rate or a breakable one.
+    rough: Bits,
+    rough_count: u32,
+    pub hops: Hops,
+    pub edit_log: EditLog,
+    pub regions: Regions,
+    /// How many passable cells have each rate.
+    rate_counts: BTreeMap<Rate, u32>,
+    breakables: u32,
+    /// The next cell to be filled in. Rows past the last stand for a second pass, which marks them.
+    pub(super) unfilled: IVec2,
+}
+
+impl CellGraph {
+    pub(super) fn open(size: IVec2, topology: Topology) -> Self {
+        let mut graph = Self {
+            cells: Cells::open(size),
+            passable: Bits::full(size),
+            rate_counts: BTreeMap::from([(PLAIN, size.element_product() as u32)]),
+            wall_bits: WallBits::open(size),
+            unfilled: ivec2(0, 2 * size.y),
+            ..Self::unfilled(AgentClass::default(), size, topology)
+        };
+        // Among hexes, even the edge of the map has corners.
+        let rows = (0..size.x).flat_map(|x| [ivec2(x, 0), ivec2(x, size.y - 1)]);
+        let columns = (0..size.y).flat_map(|y| [ivec2(0, y), ivec2(size.x - 1, y)]);
+        rows.chain(columns).filter(|_| topology.is_hex()).for_each(|cell| graph.mark(cell));
+        graph
+    }
+
+    /// A graph that cannot be read until its view has filled it.
+    pub(super) fn unfilled(class: AgentClass, size: IVec2, topology: Topology) -> Self {
+        Self {
+            class: Arc::new(class.on(topology)),
+            topology,
+            cells: Cells::unfilled(size),
+            passable: Bits::clear(size),
+            wall_bits: WallBits::unmarked(size),
+            rough: Bits::clear(size),
+            rough_count: 0,
+            hops: Hops::default(),
+            edit_log: EditLog::new(),
+            regions: Regions::new(size, topology),
+            rate_counts: BTreeMap::new(),
+            breakables: 0,
+            unfilled: IVec2::ZERO,
+        }
+    }
+
+    #[inline]
+    pub fn is_rough(&self, cell: IVec2) -> bool {
+        self.rough_count > 0 && self.rough.get(cell)
+    }
+
+    /// Whether over a tenth of the map is rough.
+    #[inline]
+    pub fn is_patchy(&self) -> bool {
+        10 * self.rough_count > self.cells.size().element_product() as u32
+    }
+
+    /// Some of the rates that most cells have, with their counts, the commonest first.
+    pub(super) fn commonest_rates(&self) -> [(Rate, u32); 3] {
+        let mut commonest = [(PLAIN, 0); 3];
+        // A map of very many rates has none worth knowing.
+        for (&rate, &count) in self.rate_counts.iter().take(1024) {
+            if count > commonest[2].1 {
+                commonest[2] = (rate, count);
+                commonest.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            }
+        }
+        commonest
+    }
+
+    #[inline]
+    pub fn cheapest(&self) -> Rate {
+        self.rate_counts.first_key_value().map_or(PLAIN, |(&rate, _)| rate)
+    }
+
+    fn dearest(&self) -> Rate {
+        self.rate_counts.last_key_value().map_or(PLAIN, |(&rate, _)| rate)
+    }
+
+    /// The most that a step commonly raises F. A rare dear tile should not coarsen the open list's
+    /// buckets for all the rest.
+    pub fn longest_usual_step(&self) -> Cost {
+        let dearest = self.dearest().min(8 * self.cheapest());
+        self.topology.step_costs(dearest + self.cheapest())[1]
+    }
+
+    /// The cost of every passable cell, if they all cost the same.
+    #[inline]
+    pub fn uniform_cost(&self) -> Option<f64> {
+        (self.rate_counts.len() <= 1).then(|| cost_of(self.cheapest()))
+    }
+
+    #[inline]
+    pub fn has_breakables(&self) -> bool {
+        self.breakables > 0
+    }
+
+    /// Whether steps between open cells are the only moves.
+    #[inline]
+    pub fn has_only_steps(&self) -> bool {
+        self.breakables == 0 && self.hops.is_empty()
+    }
+
+    /// The least that walking across this gap could cost.
+    #[inline]
+    pub fn least_cost(&self, gap: IVec2) -> Cost {
+        self.topology.distance(self.cheapest()).across(gap)
+    }
+
+    /// Whether a hop costs less than any walk between its ends could.
+    pub fn is_shortcut(&self, hop: Hop) -> bool {
+        hop.cost < self.least_cost(hop.to.tile() - hop.from.tile())
+    }
+
+    /// The cheapest hop between two cells, if both are open.
+    pub fn usable_hop(&self, from: TileId, to: TileId) -> Option<Hop> {
+        self.hops.between(from, to).filter(|hop| hop.is_usable(&self.cells))
+    }
+
+    #[inline]
+    pub fn is_open(&self, cell: IVec2) -> bool {
+        self.cells.get(cell).is_open()
+    }
+
+    pub fn reach(&self, from: IVec2, to: IVec2) -> Reachability {
+        match () {
+            () if !self.passable.get(from) || !self.passable.get(to) => Reachability::No,
+            () if from == to => Reachability::Yes,
+            () => self.regions.reach(from, to),
+        }
+    }
+
+    /// The cell for a point of tile space. Where a wide agent does not fit, it is the nearest open
+    /// one that still stands on the point's tile, if there is any.
+    #[inline]
+    pub fn cell_for(&self, point: Vec2) -> IVec2 {
+        self.cell_over(point, |cell| self.is_open(cell)).unwrap_or_else(|own| own)
+    }
+
+    /// The nearest cell that stands on a point's tile and passes a test, or else the point's own.
+    #[inline]
+    pub(super) fn cell_over(
+        &self,
+        point: Vec2,
+        is_wanted: impl Fn(IVec2) -> bool,
+    ) -> Result<IVec2, IVec2> {
+        let in_view = point - self.class.shift();
+        let cell = self.topology.tile_at(in_view);
+        if self.class.width == 1 || is_wanted(cell) {
+            return Ok(cell);
+        }
+        let under = Area::of(self.topology.tile_at(point));
+        let over =
+            self.class.cells_over(under).tiles().filter(|&it| self.class.stands_on(it, under));
+        let distance = |cell| self.topology.centre(cell).distance_squared(in_view).to_bits();
+        over.filter(|&cell| is_wanted(cell)).min_by_key(|&cell| distance(cell)).ok_or(cell)
+    }
+
+    /// The centre of a cell, in tile space.
+    #[inline]
+    pub fn centre(&self, cell: IVec2) -> Vec2 {
+        self.topology.centre(cell) + self.class.shift()
+    }
+
+    /// Works out again what a cell is to jumps.
+    #[inline]
+    pub(super) fn mark(&mut self, at: IVec2) {
+        let cell = self.cells.get(at);
+        let is_unlike = |step: Step| {
+            let there = self.cells.get(at + step.offset()).ground();
+            if there.is_open() {
+                there.rate() != cell.ground().rate()
+            } else {
+                there.is_passable() && self.topology.sides().contains(step)
+            }
+        };
+        let is_mixed = self.rate_counts.len() > 1 || self.breakables > 0;
+        let is_rough = cell.ground().is_breakable()
+            || cell.is_open()
+                && (self.hops.is_end(at) || is_mixed && Steps::matching(is_unlike) != Steps::NONE);
+        if is_rough != self.is_rough(at) {
+            self.rough.set(at, is_rough);
+            self.rough_count = if is_rough { self.rough_count + 1 } else { self.rough_count - 1 };
+        }
+        let corners = match self.topology.is_hex() {
+            true => hex::outer_corners(cell.walls()).next().map_or(Steps::NONE, |_| Steps::ALL),
+            false => cell.outer_corners(),
+        };
+        self.wall_bits.mark(at, !cell.is_open(), corners, is_rough);
+    }
+
+    pub(super) fn count_in(&mut self, cell: IVec2, ground: Ground) {
+        self.passable.set(cell, ground.is_passable());
+        self.breakables += u32::from(ground.is_breakable());
+        if ground.is_passable() {
+            *self.rate_counts.entry(ground.rate()).or_default() += 1;
+        }
+    }
+
+    pub(super) fn count_out(&mut self, ground: Ground) {
+        self.breakables -= u32::from(ground.is_breakable());
+        if let Some(count) =
+            self.rate_counts.get_mut(&ground.rate()).filter(|_| ground.is_passable())
+        {
+            *count -= 1;
+            if *count == 0 {
+                self.rate_counts.remove(&ground.rate());
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The grid, and what it derives from the map for each class of agent.
+
+mod agent_view;
+mod cell_graph;
+mod cells;
+mod cut;
+mod grid;
+mod hops;
+mod queries;
+mod region_chunk;
+mod regions;
+#[cfg(feature = "serde")]
+mod saved;
+mod sight;
+mod tables;
+mod view;
+mod view_edits;
+mod view_lookup;
+mod views;
+mod wall_bits;
+mod wall_probe;
+mod zoned_view;
+
+pub use self::agent_view::AgentView;
+pub(crate) use self::cells::Cell;
+pub use self::grid::Grid;
+pub(crate) use self::hops::Hop;
+pub use self::regions::Reachability;
+pub(crate) use self::sight::Sight;
+pub(crate) use self::tables::{DiagonalJumpTable, GoalBounds, Landmarks};
+pub(crate) use self::view::View;
+pub(crate) use self::wall_bits::{Plane, Run};
+pub(crate) use self::wall_probe::WallProbe;
+pub use self::zoned_view::Wall;
+pub(crate) use self::zoned_view::ZonedView;

@@ -1,0 +1,115 @@
+//! Cheap questions about a grid, for game AI.
+
+use glam::{IVec2, Vec2, ivec2};
+
+use super::grid::Grid;
+use super::regions::Reachability;
+use super::view::View;
+use crate::geometry::{Rings, Step};
+use crate::work::Work;
+
+impl Grid {
+    /// Whether a route joins two tiles, in constant time. It may go through breakable walls and
+    /// over links, but a wall itself reaches nothing.
+    ///
+    /// The answer is never wrong, but can be [`Reachability::Unknown`] until [`upkeep`](Self::upkeep)
+    /// has caught up, or where links join more than 32 pairs of regions.
+    pub fn can_reach(&self, from: IVec2, to: IVec2) -> Reachability {
+        self.view().reach_between_open(from, to)
+    }
+
+    /// A number shared by all open tiles that are joined on foot, or `None` for a wall and before the first
+    /// [`upkeep`](Self::upkeep) is done. Edits renumber regions.
+    #[doc(hidden)]
+    pub fn region(&self, tile: IVec2) -> Option<u32> {
+        self.view().is_open(tile).then(|| self.view().regions.of(tile))?
+    }
+
+    /// The open tile whose centre is nearest to `point`, at most `within` tiles away on each axis.
+    ///
+    /// This takes time in proportion to the area searched before one is found.
+    pub fn nearest_open(&self, point: Vec2, within: u32) -> Option<IVec2> {
+        self.view().nearest(point, within, |tile| self.is_open(tile), &mut Work::unlimited())
+    }
+
+    /// A tile that can be reached from `from`, at most `within` tiles away on each axis, or `None`
+    /// if `from` is not open. The same `seed` on the same map gives the same tile.
+    ///
+    /// All such tiles are equally likely, unless they are a small part of that area or the regions
+    /// are behind: then the tile is one near `from`. It takes constant time.
+    pub fn random_reachable(&self, from: IVec2, within: u32, seed: u64) -> Option<IVec2> {
+        const TRIES: usize = 32;
+        const WALK_STEPS: usize = 128;
+
+        let view = self.view();
+        if !view.is_open(from) {
+            return None;
+        }
+        let within = within.min(Self::MAX_SIDE) as i32;
+        let low = (from - within).max(IVec2::ZERO);
+        let high = (from + within).min(view.cells.size() - 1);
+        let mut random = SplitMix64(seed);
+        for _ in 0..TRIES {
+            let tile =
+                low + ivec2(random.below(high.x - low.x + 1), random.below(high.y - low.y + 1));
+            match view.reach_between_open(from, tile) {
+                Reachability::Yes => return Some(tile),
+                Reachability::No => {}
+                Reachability::Unknown => break,
+            }
+        }
+        // Wherever a walk ends can be reached.
+        Some((0..WALK_STEPS).fold(from, |at, _| {
+            let to = (at + Step::from_index(random.below(8) as u32).offset()).clamp(low, high);
+            let corners = [to, ivec2(at.x, to.y), ivec2(to.x, at.y)];
+            if corners.into_iter().all(|tile| view.is_open(tile)) { to } else { at }
+        }))
+    }
+}
+
+impl View {
+    pub fn reach_between_open(&self, from: IVec2, to: IVec2) -> Reachability {
+        if self.is_open(from) && self.is_open(to) { self.reach(from, to) } else { Reachability::No }
+    }
+
+    /// The nearest tile that passes a test, at most `within` tiles away on each axis.
+    pub fn nearest(
+        &self,
+        point: Vec2,
+        within: u32,
+        is_wanted: impl Fn(IVec2) -> bool,
+        work: &mut Work,
+    ) -> Option<IVec2> {
+        if !point.is_finite() {
+            return None;
+        }
+        let mut rings = Rings::new(self.topology.tile_at(point), self.cells.size());
+        let pitch = (self.topology.centre(IVec2::Y) - self.topology.centre(IVec2::ZERO)).y;
+        let (mut best, mut best_distance) = (None, f32::INFINITY);
+        while let Some(tile) = rings.next() {
+            work.charge_eighths(1);
+            if rings.ring() as u32 > within || rings.ring() as f32 * pitch - 0.6 > best_distance {
+                break;
+            }
+            if is_wanted(tile) {
+                let distance = self.topology.centre(tile).distance(point);
+                if distance < best_distance {
+                    (best, best_distance) = (Some(tile), distance);
+                }
+            }
+        }
+        best
+    }
+}
+
+/// SplitMix64. A seed must give the same tile in every release, which `rand` does not promise.
+struct SplitMix64(u64);
+
+impl SplitMix64 {
+    fn below(&mut self, bound: i32) -> i32 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (((mixed >> 32) * bound as u64) >> 32) as i32
+    }
+}

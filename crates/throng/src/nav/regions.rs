@@ -1,0 +1,305 @@
+//! Which tiles are joined, so that a hopeless request fails without a search.
+//!
+//! A *pass* visits the chunks in order, relabels those that were edited, and joins pieces across
+//! their borders. The last finished pass answers questions while the next is made beside it. An
+//! opening is merged into both at once, so tiles that are joined always share a region, and a
+//! pass finishes however often the map changes. A closing that may split a region asks for a new
+//! pass, and until then sharing a region proves nothing.
+//!
+//! No diagonal cuts a corner, so steps across edges alone decide what is joined. Links do not merge
+//! regions, since they may lead one way only: they are kept as *bridges* between them.
+
+use std::collections::BTreeSet;
+
+use glam::{IVec2, ivec2};
+
+use super::cells::Cells;
+use super::hops::{Hop, Hops};
+use super::region_chunk::{Chunk, SIDE};
+use crate::collections::{Bits, DisjointSets};
+use crate::geometry::{Steps, Topology, hex};
+use crate::work::Work;
+
+/// Members that edits may add before a pass clears out the dead ones.
+const SPARE_MEMBERS: u32 = 4096;
+
+/// With more bridges than this, following them would no longer be quick.
+const BRIDGES_FOLLOWED: usize = 32;
+
+/// Whether a route exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reachability {
+    /// There is a route.
+    Yes,
+    /// There is none.
+    No,
+    /// The map is new, or a new wall may have split it. Upkeep will settle the question.
+    Unknown,
+}
+
+/// A pass under way.
+#[derive(Clone, Copy, Debug)]
+struct LabelPass {
+    invalidations_at_start: u64,
+    chunks_done: usize,
+    members_flattened: u32,
+    last_hop: Option<Hop>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Regions {
+    topology: Topology,
+    chunks: Vec<Chunk>,
+    chunks_across: i32,
+    sets: [DisjointSets; 2],
+    /// The members at each end of the hops that lead from one region to another.
+    bridges: [BTreeSet<(u32, u32)>; 2],
+    /// Which of `sets` holds the last finished pass.
+    live: usize,
+    pass: Option<LabelPass>,
+    /// How many times a new pass has been asked for.
+    invalidations: u64,
+    /// How many of those the last finished pass answers.
+    invalidations_settled: Option<u64>,
+    members_added: u32,
+}
+
+impl Regions {
+    pub(super) fn new(size: IVec2, topology: Topology) -> Self {
+        let chunks = (size + SIDE - 1) / SIDE;
+        Self {
+            topology,
+            chunks: vec![Chunk::default(); chunks.element_product() as usize],
+            chunks_across: chunks.x,
+            sets: Default::default(),
+            bridges: Default::default(),
+            live: 0,
+            pass: None,
+            invalidations: 0,
+            invalidations_settled: None,
+            members_added: 0,
+        }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.invalidations_settled == Some(self.invalidations)
+    }
+
+    pub(super) fn have_been_labelled(&self) -> bool {
+        self.invalidations_settled.is_some()
+    }
+
+    /// The region of a passable tile.
+    #[inline]
+    pub fn of(&self, tile: IVec2) -> Option<u32> {
+        self.invalidations_settled.map(|_| self.sets[self.live].root(self.member(tile, self.live)))
+    }
+
+    /// Whether a way leads from one passable tile to another.
+    #[inline]
+    pub fn reach(&self, from: IVec2, to: IVec2) -> Reachability {
+        let Some((from, to)) = self.of(from).zip(self.of(to)) else { return Reachability::Unknown };
+        match () {
+            () if from != to && self.bridges[self.live].len() > BRIDGES_FOLLOWED => {
+                Reachability::Unknown
+            }
+            () if from != to && !self.is_bridged(from, to) => Reachability::No,
+            () if self.is_exact() => Reachability::Yes,
+            () => Reachability::Unknown,
+        }
+    }
+
+    fn is_bridged(&self, from: u32, to: u32) -> bool {
+        let (sets, bridges) = (&self.sets[self.live], &self.bridges[self.live]);
+        let (mut reached, mut count) = ([from; BRIDGES_FOLLOWED + 1], 1);
+        for index in 0..reached.len() {
+            let Some(&region) = reached[..count].get(index) else { break };
+            for (_, exit) in bridges.iter().filter(|(entry, _)| sets.root(*entry) == region) {
+                if !reached[..count].contains(&sets.root(*exit)) {
+                    reached[count] = sets.root(*exit);
+                    count += 1;
+                }
+            }
+        }
+        reached.contains(&to)
+    }
+
+    /// Asks for a new pass.
+    pub(super) fn invalidate(&mut self) {
+        self.invalidations += 1;
+    }
+
+    /// Takes in a hop that has become usable.
+    pub(super) fn add_bridge(&mut self, hop: Hop) {
+        for layer in 0..2 {
+            // A pass that has not done its chunks will come to the hops later.
+            if self.covers(layer, self.chunks.len() - 1) {
+                self.bridge(hop, layer);
+            }
+        }
+    }
+
+    fn bridge(&mut self, hop: Hop, layer: usize) {
+        let [from, to] =
+            [hop.from, hop.to].map(|end| self.sets[layer].root(self.member(end.tile(), layer)));
+        if from != to {
+            self.bridges[layer].insert((from, to));
+        }
+    }
+
+    pub(super) fn before_closing(&mut self, passable: &Bits, tile: IVec2) {
+        let index = self.chunk_of(tile);
+        self.chunks[index].is_fresh = false;
+        self.invalidations += u64::from(may_split(self.topology, around(passable, tile)));
+    }
+
+    pub(super) fn before_opening(&mut self, passable: &Bits, tile: IVec2) {
+        let index = self.chunk_of(tile);
+        if !(0..2).any(|layer| self.covers(layer, index)) {
+            return;
+        }
+        if self.chunks[index].is_cluttered() {
+            let is_hex = self.topology.is_hex();
+            self.chunks[index].relabel(
+                passable,
+                tile / SIDE * SIDE,
+                is_hex,
+                &mut Work::unlimited(),
+            );
+        }
+        let neighbours =
+            (around(passable, tile) & self.topology.sides()).map(|s| tile + s.offset());
+        let label = match neighbours.clone().find(|&other| self.chunk_of(other) == index) {
+            Some(other) => self.chunks[index].label(other),
+            None => self.add_piece(index),
+        };
+        self.chunks[index].set_label(tile, label);
+        self.chunks[index].is_fresh = false;
+        for other in neighbours {
+            for layer in 0..2 {
+                if self.covers(layer, index) && self.covers(layer, self.chunk_of(other)) {
+                    self.join(tile, other, layer);
+                }
+            }
+        }
+    }
+
+    pub(super) fn upkeep(&mut self, cells: &Cells, passable: &Bits, hops: &Hops, work: &mut Work) {
+        while !self.is_exact() && !work.is_spent() {
+            let layer = 1 - self.live;
+            let mut pass = self.pass.take().unwrap_or_else(|| {
+                self.sets[layer].clear();
+                self.bridges[layer].clear();
+                LabelPass {
+                    invalidations_at_start: self.invalidations,
+                    chunks_done: 0,
+                    members_flattened: 0,
+                    last_hop: None,
+                }
+            });
+            if pass.chunks_done < self.chunks.len() {
+                self.label_chunk(passable, pass.chunks_done, layer, work);
+                pass.chunks_done += 1;
+            } else if pass.members_flattened < self.sets[layer].len() {
+                self.sets[layer].flatten(pass.members_flattened);
+                pass.members_flattened += 1;
+                work.charge_eighths(2);
+            } else if let Some(hop) = hops.after(pass.last_hop) {
+                if hop.is_usable(cells) {
+                    self.bridge(hop, layer);
+                }
+                pass.last_hop = Some(hop);
+                work.charge(2);
+            } else {
+                self.live = layer;
+                self.invalidations_settled = Some(pass.invalidations_at_start);
+                continue;
+            }
+            self.pass = Some(pass);
+        }
+    }
+
+    fn label_chunk(&mut self, passable: &Bits, index: usize, layer: usize, work: &mut Work) {
+        let origin =
+            ivec2(index as i32 % self.chunks_across, index as i32 / self.chunks_across) * SIDE;
+        let chunk = &mut self.chunks[index];
+        if !chunk.is_fresh {
+            chunk.relabel(passable, origin, self.topology.is_hex(), work);
+        }
+        for piece in &mut chunk.pieces {
+            piece[layer] = self.sets[layer].add();
+        }
+        work.charge_eighths(2 * SIDE as u32 + chunk.pieces.len() as u32);
+        // The chunks to the west and south have been labelled already.
+        for (along, outward) in [(IVec2::Y, IVec2::NEG_X), (IVec2::X, IVec2::NEG_Y)] {
+            let mut was_crossable = false;
+            for tile in (0..SIDE).map(|i| origin + along * i) {
+                // A run of crossings lies in one piece on each side, so one join serves it.
+                let is_crossable = passable.get(tile) && passable.get(tile + outward);
+                if is_crossable && !was_crossable {
+                    self.join(tile, tile + outward, layer);
+                }
+                was_crossable = is_crossable;
+                // The chunk to the north-west will make its own join, when its turn comes.
+                let slant = tile + outward + along;
+                if self.topology.is_hex()
+                    && slant.y < origin.y + SIDE
+                    && passable.get(tile)
+                    && passable.get(slant)
+                {
+                    self.join(tile, slant, layer);
+                }
+            }
+        }
+    }
+
+    fn add_piece(&mut self, index: usize) -> usize {
+        let piece =
+            [0, 1].map(|layer| if self.covers(layer, index) { self.sets[layer].add() } else { 0 });
+        self.members_added = (self.members_added + 1) % SPARE_MEMBERS;
+        self.invalidations += u64::from(self.members_added == 0);
+        self.chunks[index].pieces.push(piece);
+        self.chunks[index].pieces.len() - 1
+    }
+
+    /// Whether the pass in `layer` has taken in this chunk.
+    fn covers(&self, layer: usize, index: usize) -> bool {
+        if layer == self.live {
+            self.invalidations_settled.is_some()
+        } else {
+            self.pass.is_some_and(|pass| index < pass.chunks_done)
+        }
+    }
+
+    fn join(&mut self, a: IVec2, b: IVec2, layer: usize) {
+        let (a, b) = (self.member(a, layer), self.member(b, layer));
+        self.sets[layer].join(a, b);
+    }
+
+    #[inline]
+    fn member(&self, tile: IVec2, layer: usize) -> u32 {
+        let chunk = &self.chunks[self.chunk_of(tile)];
+        chunk.pieces[chunk.label(tile)][layer]
+    }
+
+    #[inline]
+    fn chunk_of(&self, tile: IVec2) -> usize {
+        (tile.y / SIDE * self.chunks_across + tile.x / SIDE) as usize
+    }
+}
+
+/// The neighbours of a tile that are open or breakable.
+fn around(passable: &Bits, tile: IVec2) -> Steps {
+    Steps::matching(|step| passable.get(tile + step.offset()))
+}
+
+/// Whether closing a tile parts its neighbours, judged by those alone.
+fn may_split(topology: Topology, around: Steps) -> bool {
+    if topology.is_hex() {
+        return hex::outer_corners(!around).count() > 1;
+    }
+    let sides = (around & Steps::STRAIGHT).count();
+    // Each diagonal exit joins two sides without this tile.
+    let corners = (around & around.with_corners()).count() - sides;
+    sides > corners + 1
+}

@@ -1,0 +1,190 @@
+//! Landmarks: each cell's distance from a few far-flung cells, which bounds the cost between any two.
+//!
+//! The bound needs only that neighbours' entries differ by no more than the move between them. So
+//! it survives anything that gets dearer, and what gets cheaper is mended by lowering entries.
+
+use glam::IVec2;
+
+use super::landmark_scale::{Mark, Scale};
+use crate::collections::{Bits, Pages, grow};
+use crate::geometry::{Area, Cost, TileId};
+use crate::nav::cell_graph::CellGraph;
+use crate::work::Work;
+
+pub(super) const COUNT: usize = 16;
+
+/// A cell's entries: half a cache line, and two vector registers.
+pub(super) type Marks = [Mark; COUNT];
+
+/// The least and the most that each landmark's entry is, over a goal's cells.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GoalBounds {
+    least: Marks,
+    most: Marks,
+    unit: Cost,
+    epoch: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Landmarks {
+    width: usize,
+    marks: Vec<Mark>,
+    /// Where in `marks` the first cache line starts.
+    first: usize,
+    scale: Scale,
+    /// The highest mark for each landmark that cannot be used just now, and zero for the rest.
+    pub(super) unready: Marks,
+    /// Rises whenever a landmark that was in use is about to be replaced.
+    epoch: u32,
+    /// Cells whose neighbours' entries may be too high: those in hand, and those to follow.
+    to_mend: [Pages<TileId>; 2],
+    is_queued: Bits,
+    /// Set while some cells that need mending have yet to be queued.
+    pub(super) is_on_hold: bool,
+}
+
+impl Landmarks {
+    pub(super) fn new(size: IVec2) -> Self {
+        let marks: Vec<Mark> = Vec::with_capacity((size.element_product() as usize + 2) * COUNT);
+        Self {
+            width: size.x as usize,
+            first: marks.as_ptr().align_offset(size_of::<Marks>()).min(2 * COUNT),
+            marks,
+            scale: Scale::default(),
+            unready: [Mark::MAX; COUNT],
+            epoch: 0,
+            to_mend: Default::default(),
+            is_queued: Bits::clear(size),
+            is_on_hold: false,
+        }
+    }
+
+    pub(super) fn grow(&mut self, cells: usize, work: &mut Work) {
+        grow(&mut self.marks, (cells + 2) * COUNT, work);
+    }
+
+    /// Whether any landmark can be used.
+    #[inline]
+    pub fn are_usable(&self) -> bool {
+        !self.is_on_hold && !self.need_mending() && self.unready.contains(&0)
+    }
+
+    #[inline]
+    pub(super) fn need_mending(&self) -> bool {
+        self.to_mend.iter().any(|cells| !cells.is_empty())
+    }
+
+    /// The bounds of a goal that has these cells.
+    #[inline]
+    pub fn goal_bounds(&self, cells: impl IntoIterator<Item = IVec2>) -> GoalBounds {
+        let (mut least, mut most) = (self.unready.map(|mark| !mark), self.unready);
+        for cell in cells {
+            let marks = self.of(TileId::new(cell));
+            least = std::array::from_fn(|i| least[i].min(marks[i]));
+            most = std::array::from_fn(|i| most[i].max(marks[i]));
+        }
+        GoalBounds { least, most, unit: self.scale.unit, epoch: self.epoch }
+    }
+
+    /// Whether the landmarks that these bounds were taken from are still in place.
+    #[inline]
+    pub fn still_hold(&self, goal_bounds: &GoalBounds) -> bool {
+        goal_bounds.epoch == self.epoch
+    }
+
+    /// The least that any route from a cell to a goal can cost, counting half of the cell's own toll.
+    #[inline(always)]
+    pub fn bound(&self, cell: TileId, GoalBounds { least, most, unit, .. }: &GoalBounds) -> Cost {
+        let marks = self.of(cell);
+        let gaps: Marks = std::array::from_fn(|i| {
+            marks[i].saturating_sub(most[i]) | least[i].saturating_sub(marks[i])
+        });
+        Cost::from(gaps.into_iter().fold(0, Mark::max)) * unit
+    }
+
+    #[inline(always)]
+    fn of(&self, cell: TileId) -> &Marks {
+        let start = self.first + (cell.y() * self.width + cell.x()) * COUNT;
+        self.marks[start..start + COUNT].try_into().expect("the length is COUNT")
+    }
+
+    #[inline(always)]
+    pub(super) fn at_mut(&mut self, index: usize) -> &mut [Mark] {
+        &mut self.marks[self.first + index * COUNT..][..COUNT]
+    }
+
+    /// Takes up new or cheaper moves at a cell. Most change no other entry, and so cost no upkeep.
+    pub(super) fn note_gain(&mut self, graph: &CellGraph, cell: IVec2) {
+        if !self.unready.contains(&0) || !graph.passable.get(cell) {
+            return;
+        }
+        // Its own entries first, since they may be from before it was a wall.
+        let (id, mut scale) = (TileId::new(cell), self.scale);
+        let mut highest = [Mark::MAX; COUNT];
+        let mut least = [0; COUNT];
+        scale.for_each_move(graph, id, |to, length| {
+            let theirs = self.of(to);
+            highest = std::array::from_fn(|i| highest[i].min(theirs[i].saturating_add(length)));
+            least = std::array::from_fn(|i| least[i].max(theirs[i].saturating_sub(length)));
+        });
+        let own = self.at_mut(id.y() * self.width + id.x());
+        (0..COUNT).for_each(|i| own[i] = own[i].max(least[i]).min(highest[i]));
+        // An opening also allows diagonal steps between the cells beside it.
+        let beside = graph
+            .topology
+            .sides()
+            .map(|step| cell + step.offset())
+            .filter(|&cell| graph.is_open(cell));
+        beside.chain([cell]).for_each(|cell| self.lower_neighbours(graph, TileId::new(cell)));
+    }
+
+    /// Stops using a landmark that is about to be overwritten, or all if the scale changes.
+    pub(super) fn retire(&mut self, landmark: usize, scale: Scale) {
+        let before = self.unready;
+        if self.scale.unit != scale.unit {
+            (self.scale, self.unready) = (scale, [Mark::MAX; COUNT]);
+        }
+        self.unready[landmark] = Mark::MAX;
+        self.epoch += u32::from(self.unready != before);
+    }
+
+    /// Has upkeep look at every move that a gain at this cell can have changed.
+    pub(super) fn queue_round(&mut self, graph: &CellGraph, cell: IVec2) {
+        let round = Area::of(cell).grown(1, 1).tiles().filter(|&cell| graph.passable.get(cell));
+        let linked = graph.hops.at(TileId::new(cell)).flat_map(|hop| [hop.from, hop.to]);
+        round.map(TileId::new).chain(linked).for_each(|cell| self.queue(cell));
+    }
+
+    fn queue(&mut self, cell: TileId) {
+        if !self.is_queued.get(cell.tile()) {
+            self.is_queued.set(cell.tile(), true);
+            self.to_mend[1].push(cell);
+        }
+    }
+
+    pub(super) fn mend(&mut self, graph: &CellGraph, work: &mut Work) {
+        while self.need_mending() && !work.is_spent() {
+            let Some(cell) = self.to_mend[0].pop() else {
+                self.to_mend.swap(0, 1);
+                continue;
+            };
+            self.is_queued.set(cell.tile(), false);
+            self.lower_neighbours(graph, cell);
+            work.charge(2);
+        }
+    }
+
+    fn lower_neighbours(&mut self, graph: &CellGraph, cell: TileId) {
+        let own: Marks = std::array::from_fn(|i| self.of(cell)[i] | self.unready[i]);
+        let mut scale = self.scale;
+        scale.for_each_move(graph, cell, |to, length| {
+            let theirs = *self.of(to);
+            let lowered: Marks =
+                std::array::from_fn(|i| theirs[i].min(own[i].saturating_add(length)));
+            if lowered != theirs {
+                self.at_mut(to.y() * self.width + to.x()).copy_from_slice(&lowered);
+                self.queue(to);
+            }
+        });
+    }
+}

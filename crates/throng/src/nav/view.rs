@@ -1,0 +1,61 @@
+//! The grid as one class of agent sees it: its cells, and the tables that are built from them.
+
+use std::ops::Deref;
+
+use super::cell_graph::CellGraph;
+use super::tables::Tables;
+use crate::work::Work;
+
+#[derive(Clone, Debug)]
+pub(crate) struct View {
+    pub(super) graph: CellGraph,
+    pub tables: Tables,
+    /// How many times upkeep has been run.
+    pub(super) turns: u64,
+}
+
+impl Deref for View {
+    type Target = CellGraph;
+
+    #[inline(always)]
+    fn deref(&self) -> &CellGraph {
+        &self.graph
+    }
+}
+
+impl View {
+    pub(super) fn new(graph: CellGraph) -> Self {
+        Self { graph, tables: Tables::default(), turns: 0 }
+    }
+
+    pub(super) fn allow_tables(&mut self, bytes: &mut usize) {
+        self.tables.allow(&self.graph, bytes);
+    }
+
+    /// Whether the regions, the jump table and the landmarks are behind.
+    fn pending_jobs(&self) -> [bool; 3] {
+        [
+            !self.regions.is_exact(),
+            self.tables.jumps_need_upkeep(&self.graph),
+            self.tables.landmarks_need_upkeep(&self.graph),
+        ]
+    }
+
+    pub(super) fn needs_upkeep(&self) -> bool {
+        self.pending_jobs().contains(&true)
+    }
+
+    /// Works on one job. They take turns, so that under constant edits none starves the others.
+    pub(super) fn upkeep(&mut self, work: &mut Work) {
+        self.turns += 1;
+        let pending_jobs = self.pending_jobs();
+        let first = if self.regions.have_been_labelled() { self.turns as usize } else { 0 };
+        let Self { graph, tables, .. } = self;
+        match (first..first + 3).map(|job| job % 3).find(|&job| pending_jobs[job]) {
+            Some(0) => graph.regions.upkeep(&graph.cells, &graph.passable, &graph.hops, work),
+            Some(1) => tables.update_jumps(graph, work),
+            Some(_) => tables.update_landmarks(graph, work),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! A view's rows and columns as bits, so that a jump or a line of sight reads 64 cells at a time.
+
+use std::ops::ControlFlow;
+
+use glam::IVec2;
+
+use crate::collections::{grow, set_bits};
+use crate::geometry::{Step, Steps};
+use crate::work::Work;
+
+/// The words of a block of 64 cells: where a jump stops going up, and going down; the walls; the corners.
+const UP: usize = 0;
+const DOWN: usize = 1;
+const WALLS: usize = 2;
+const CORNERS: usize = 3;
+
+/// Which cells to look for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Plane {
+    /// Those that are not open.
+    Walls,
+    /// The open ones that lie off a wall's outer corner.
+    Corners,
+    /// The open ones that stop jumps both ways, which includes all that are rough.
+    Stops,
+}
+
+impl Plane {
+    #[inline(always)]
+    fn of(self, block: &[u64; 4]) -> u64 {
+        match self {
+            Self::Walls => block[WALLS],
+            Self::Corners => block[CORNERS],
+            Self::Stops => block[UP] & block[DOWN] & !block[WALLS],
+        }
+    }
+}
+
+/// How far a straight jump goes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    /// The steps to the first cell that stops it.
+    pub length: u32,
+    /// Whether that is a wall. Otherwise a route may have reason to turn there.
+    pub is_dead_end: bool,
+}
+
+impl Run {
+    /// How many steps it can really take.
+    #[inline]
+    pub fn open(self) -> u32 {
+        self.length - u32::from(self.is_dead_end)
+    }
+}
+
+/// The rows, or the columns. Each has a wall before its first cell and after its last.
+#[derive(Clone, Debug)]
+pub(crate) struct BitLines {
+    blocks_across: usize,
+    words: Vec<u64>,
+    length: i32,
+}
+
+impl BitLines {
+    fn new(count: i32, length: i32) -> Self {
+        let blocks_across = (length as usize + 2).div_ceil(64);
+        Self {
+            blocks_across,
+            words: Vec::with_capacity(4 * blocks_across * count as usize),
+            length,
+        }
+    }
+
+    fn wall_in(&mut self, line: i32) {
+        for end in [-1, self.length] {
+            self.set(line, end, [true, true, true, false]);
+        }
+    }
+
+    #[inline]
+    fn set(&mut self, line: i32, place: i32, bits: [bool; 4]) {
+        let (block, bit) = self.locate(line, place);
+        set_bits(&mut self.words.as_chunks_mut().0[block], bit, bits);
+    }
+
+    #[inline(always)]
+    fn locate(&self, line: i32, place: i32) -> (usize, u32) {
+        let place = (place + 1) as u32;
+        (line as usize * self.blocks_across + place as usize / 64, place % 64)
+    }
+
+    #[inline(always)]
+    fn block(&self, index: usize) -> &[u64; 4] {
+        &self.words.as_chunks().0[index]
+    }
+
+    #[inline(always)]
+    fn run_up_to(&self, plane: usize, line: i32, from: i32) -> Run {
+        let (mut index, bit) = self.locate(line, from + 1);
+        let (mut stops, mut length) =
+            (self.block(index)[plane] & u64::MAX << bit, 1u32.wrapping_sub(bit));
+        while stops == 0 {
+            (index, length) = (index + 1, length.wrapping_add(64));
+            stops = self.block(index)[plane];
+        }
+        let stop = stops.trailing_zeros();
+        Run {
+            length: length.wrapping_add(stop),
+            is_dead_end: self.block(index)[WALLS] >> stop & 1 == 1,
+        }
+    }
+
+    #[inline(always)]
+    fn run_down_to(&self, plane: usize, line: i32, from: i32) -> Run {
+        let (mut index, bit) = self.locate(line, from - 1);
+        let (mut stops, mut length) = (self.block(index)[plane] & u64::MAX >> (63 - bit), 1 + bit);
+        while stops == 0 {
+            (index, length) = (index - 1, length + 64);
+            stops = self.block(index)[plane];
+        }
+        let stop = stops.ilog2();
+        Run { length: length - stop, is_dead_end: self.block(index)[WALLS] >> stop & 1 == 1 }
+    }
+
+    #[inline(always)]
+    fn is_wall(&self, line: i32, place: i32) -> bool {
+        let (index, bit) = self.locate(line, place);
+        self.block(index)[WALLS] >> bit & 1 == 1
+    }
+
+    /// How many cells before `to`, going by `away`, would jump back as far as `to`. `to` is in this line.
+    pub(super) fn cells_leading_to(&self, to: IVec2, away: Step) -> i32 {
+        let (line, place) = if away.offset().y == 0 { (to.y, to.x) } else { (to.x, to.y) };
+        let run = match away.offset().element_sum() {
+            1 => self.run_up_to(DOWN, line, place),
+            _ => self.run_down_to(UP, line, place),
+        };
+        run.length as i32
+    }
+
+    /// Visits the cells of a plane between two places on a line of the map.
+    #[inline(always)]
+    pub fn each(
+        &self,
+        plane: Plane,
+        line: i32,
+        [first, last]: [i32; 2],
+        mut visit: impl FnMut(i32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (mut index, mut skipped) = self.locate(line, first);
+        let mut origin = first;
+        loop {
+            let wanted = u64::MAX >> (63 - (last - origin).min(63));
+            let mut bits = plane.of(self.block(index)) >> skipped & wanted;
+            while bits != 0 {
+                visit(origin + bits.trailing_zeros() as i32)?;
+                bits &= bits - 1;
+            }
+            origin += 64 - std::mem::take(&mut skipped) as i32;
+            if origin > last {
+                return ControlFlow::Continue(());
+            }
+            index += 1;
+        }
+    }
+}
+
+/// The rows and their transpose.
+#[derive(Clone, Debug)]
+pub(crate) struct WallBits {
+    pub rows: BitLines,
+    pub columns: BitLines,
+}
+
+impl WallBits {
+    /// Wall bits that are right once they have grown, and every cell has been [`mark`](Self::mark)ed.
+    pub(super) fn unmarked(size: IVec2) -> Self {
+        Self { rows: BitLines::new(size.y, size.x), columns: BitLines::new(size.x, size.y) }
+    }
+
+    pub(super) fn open(size: IVec2) -> Self {
+        let mut wall_bits = Self::unmarked(size);
+        wall_bits.grow(&mut Work::unlimited());
+        (0..size.y).for_each(|y| wall_bits.rows.wall_in(y));
+        (0..size.x).for_each(|x| wall_bits.columns.wall_in(x));
+        wall_bits
+    }
+
+    pub(super) fn grow(&mut self, work: &mut Work) {
+        let Self { rows, columns } = self;
+        grow(&mut rows.words, 4 * rows.blocks_across * columns.length as usize, work);
+        grow(&mut columns.words, 4 * columns.blocks_across * rows.length as usize, work);
+    }
+
+    /// Every jump stops at a *rough* cell: one where more than the walls decide the best way on.
+    #[inline]
+    pub(super) fn mark(&mut self, at: IVec2, is_wall: bool, corners: Steps, is_rough: bool) {
+        // A route can turn round a corner only once it has passed it.
+        let stops = |side: u32| {
+            let step = Step::from_index(side);
+            is_wall
+                || is_rough
+                || corners & (Steps::only(step.corner(1)) | Steps::only(step.corner(2)))
+                    != Steps::NONE
+        };
+        let is_corner = !is_wall && corners != Steps::NONE;
+        self.rows.set(at.y, at.x, [stops(0), stops(2), is_wall, is_corner]);
+        self.columns.set(at.x, at.y, [stops(1), stops(3), is_wall, is_corner]);
+        if at.x == 0 {
+            self.rows.wall_in(at.y);
+        }
+        if at.y == 0 {
+            self.columns.wall_in(at.x);
+        }
+    }
+
+    /// The jump from a cell of the map, in a straight direction.
+    #[inline(always)]
+    pub fn run(&self, from: IVec2, step: Step) -> Run {
+        match step.index() & 3 {
+            0 => self.rows.run_up_to(UP, from.y, from.x),
+            1 => self.columns.run_up_to(UP, from.x, from.y),
+            2 => self.rows.run_down_to(DOWN, from.y, from.x),
+            _ => self.columns.run_down_to(DOWN, from.x, from.y),
+        }
+    }
+
+    /// Whether a cell of the map is not open.
+    #[inline(always)]
+    pub fn is_wall(&self, at: IVec2) -> bool {
+        self.rows.is_wall(at.y, at.x)
+    }
+}

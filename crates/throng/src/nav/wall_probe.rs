@@ -1,0 +1,146 @@
+//! Walls as a disc meets them when it is pushed about.
+
+use glam::{IVec2, Vec2, ivec2};
+
+use super::cells::Cell;
+use super::grid::Grid;
+use super::view::View;
+use crate::geometry::{Step, Steps, hex};
+use crate::map::AgentClass;
+
+/// A move is made in pieces of this length, so that none passes over a tile.
+const PIECE: f32 = 0.25;
+
+/// A grid as one class sees it, even if that has no view yet. Points are in tile space.
+pub(crate) struct WallProbe<'a> {
+    grid: &'a Grid,
+    pub class: AgentClass,
+    view: Option<&'a View>,
+    /// Whether all ground is known to be ordinary.
+    is_even: bool,
+    shift: Vec2,
+    /// How far a disc can go from a cell with no wall beside it, and meet none.
+    leeway: f32,
+}
+
+impl<'a> WallProbe<'a> {
+    #[inline]
+    pub fn new(grid: &'a Grid, class: &AgentClass) -> Self {
+        let (view, class) = (grid.ready_view(class), class.clone().on(grid.topology()));
+        let is_even = view.is_some_and(|view| view.uniform_cost() == Some(1.0));
+        let leeway = if class.topology.is_hex() { 0.3 } else { 0.5 };
+        Self { grid, shift: class.shift(), class, view, is_even, leeway }
+    }
+
+    #[inline]
+    pub fn cell(&self, cell: IVec2) -> Cell {
+        match self.view {
+            Some(view) => view.cells.get(cell),
+            None => self.cell_from_tiles(cell),
+        }
+    }
+
+    #[cold]
+    fn cell_from_tiles(&self, cell: IVec2) -> Cell {
+        Cell::among(cell, |cell| self.grid.tiles.hardest_under(cell, &self.class))
+    }
+
+    #[inline]
+    fn cell_at(&self, point: Vec2) -> Cell {
+        self.cell(self.tile_at(point - self.shift))
+    }
+
+    /// What a speed on ordinary ground comes to at a point.
+    #[inline]
+    pub fn speed_at(&self, point: Vec2, speed: f32) -> f32 {
+        if self.is_even { speed } else { speed / self.cell_at(point).ground().slowness() as f32 }
+    }
+
+    /// True only if no move this long could bring a disc to a wall.
+    #[inline]
+    pub fn is_in_the_open(&self, point: Vec2, reach: f32) -> bool {
+        let cell = self.cell_at(point);
+        cell.is_open() & (cell.walls() == Steps::NONE) & (reach < self.leeway)
+    }
+
+    /// Visits each wall within `reach` of a disc's edge, with the way to it and the gap.
+    #[inline]
+    pub fn each_wall(
+        &self,
+        point: Vec2,
+        radius: f32,
+        reach: f32,
+        mut visit: impl FnMut(Vec2, f32),
+    ) {
+        let (point, radius) = (point - self.shift, self.clearance(radius) as f32);
+        let tile = self.tile_at(point);
+        let cell = self.cell(tile);
+        let is_hex = self.class.topology.is_hex();
+        let corners = if is_hex { Steps::NONE } else { cell.outer_corners() };
+        for step in cell.walls() & self.class.topology.sides() | corners {
+            let to_wall = if is_hex {
+                let own = point.as_dvec2() - hex::centre(tile);
+                (hex::nearest_on_edge(own, step) - own).as_vec2()
+            } else {
+                let low = (tile + step.offset()).as_vec2();
+                point.clamp(low, low + 1.0) - point
+            };
+            let (towards, distance) = to_wall.normalize_and_length();
+            if distance - radius < reach {
+                visit(towards, distance - radius);
+            }
+        }
+    }
+
+    /// Where a disc ends that tries to make a move, sliding along walls. It goes no further than
+    /// the move is long, and one that is in a wall stays there.
+    pub fn slide(&self, from: Vec2, by: Vec2, radius: f32) -> Vec2 {
+        let (start, length) = (from - self.shift, by.length());
+        let (pieces, radius) = ((length / PIECE) as u32 + 1, self.clearance(radius));
+        let moved = |by: Vec2| {
+            let piece = by / pieces as f32;
+            (0..pieces).fold(start, |at, _| self.slide_once(at, at + piece, radius)) - start
+        };
+        let mut made = moved(by);
+        // A corner can fling it further. Cutting that short would end inside the corner.
+        let rounding = 1e-5 + 2.5e-7 * start.max_element();
+        if made.length() > length + rounding {
+            made = moved(by * (0.95 * length / made.length()));
+        }
+        from + made.clamp_length_max(length)
+    }
+
+    #[inline]
+    fn slide_once(&self, from: Vec2, to: Vec2, radius: f64) -> Vec2 {
+        let (tile, next) = (self.tile_at(from), self.tile_at(to));
+        let cell = self.cell(tile);
+        if !cell.is_open() {
+            return from;
+        }
+        if cell.walls() == Steps::NONE && tile == next {
+            return to;
+        }
+        let gap = next - tile;
+        let can_take = |offset: &IVec2| {
+            self.class.topology.exits(cell.walls()).any(|step: Step| step.offset() == *offset)
+        };
+        let taken = [gap, ivec2(gap.x, 0), ivec2(0, gap.y)].into_iter().find(can_take);
+        let tile = tile + taken.unwrap_or_default();
+        self.cell(tile).fit(self.class.topology, tile, to, radius)
+    }
+
+    #[inline]
+    fn clearance(&self, radius: f32) -> f64 {
+        self.class.clearance(radius).fitted()
+    }
+
+    /// The tile of a point that is not far off the map. `floor` is a library call on baseline x86-64.
+    #[inline]
+    fn tile_at(&self, point: Vec2) -> IVec2 {
+        if self.class.topology.is_hex() {
+            return hex::tile_at(point.into());
+        }
+        let tile = point.as_ivec2();
+        tile - IVec2::from(point.cmplt(tile.as_vec2()))
+    }
+}

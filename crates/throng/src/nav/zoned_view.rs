@@ -1,0 +1,107 @@
+//! The map as one request sees it: a view, with the request's zones laid over it.
+
+use glam::{IVec2, Vec2};
+
+use super::cells::Cell;
+use super::grid::Grid;
+use super::view::View;
+use crate::map::{Ground, Zone};
+
+#[derive(Clone, Copy)]
+pub(crate) struct ZonedView<'a> {
+    pub grid: &'a Grid,
+    pub view: &'a View,
+    pub zones: &'a [Zone],
+}
+
+impl ZonedView<'_> {
+    /// Forbidden ground is solid.
+    #[inline]
+    pub fn ground(self, tile: IVec2) -> Ground {
+        let ground = self.view.cells.get(tile).ground();
+        if self.zones.is_empty() || !ground.is_passable() {
+            ground
+        } else {
+            self.ground_under_zones(tile)
+        }
+    }
+
+    #[inline]
+    pub fn cell(self, tile: IVec2) -> Cell {
+        match self.zones {
+            [] => self.view.cells.get(tile),
+            _ => Cell::among(tile, |tile| self.ground(tile)),
+        }
+    }
+
+    #[inline]
+    pub fn is_open(self, tile: IVec2) -> bool {
+        self.ground(tile).is_open()
+    }
+
+    /// Like [`cell_for`](super::cell_graph::CellGraph::cell_for), but on the allowed side of a zone's edge if it can be.
+    #[inline]
+    pub fn cell_for(self, point: Vec2) -> IVec2 {
+        self.view
+            .cell_over(point, |cell| self.is_open(cell))
+            .unwrap_or_else(|_| self.view.cell_for(point))
+    }
+
+    #[inline]
+    pub fn forbids(self, tile: IVec2) -> bool {
+        !self.zones.is_empty() && self.extra_cost(tile).is_infinite()
+    }
+
+    #[inline]
+    pub fn without_zones(self) -> Self {
+        Self { zones: &[], ..self }
+    }
+
+    /// The cost of every open tile, if they all cost the same.
+    #[inline]
+    pub fn uniform_cost(self) -> Option<f64> {
+        self.view.uniform_cost().filter(|_| self.zones.is_empty())
+    }
+
+    /// Whether one tile of the grid, rather than the agent's whole square, is open to its profile.
+    pub fn is_open_underfoot(self, tile: IVec2) -> bool {
+        self.grid.tiles.top(tile, &self.view.class.profile).0.is_open()
+    }
+
+    fn ground_under_zones(self, tile: IVec2) -> Ground {
+        let (ground, extra) = (self.view.cells.get(tile).ground(), self.extra_cost(tile));
+        match extra {
+            0.0 => ground,
+            f64::INFINITY => Ground::SOLID,
+            _ if ground.is_open() => Ground::open(ground.cost() + extra, ground.slows()),
+            _ => Ground::breakable(ground.toll_in_tiles() + extra, ground.is_door()),
+        }
+    }
+
+    /// The most that the zones add to any tile under the agent.
+    fn extra_cost(self, tile: IVec2) -> f64 {
+        let extra = |tile| self.zones.iter().map(|zone| zone.mark_of(tile)).sum::<f32>();
+        self.view.class.tiles_under(tile).map(extra).fold(0.0, f32::max).into()
+    }
+}
+
+/// A breakable wall or a door on a route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Wall {
+    /// Where it is.
+    pub tile: IVec2,
+    /// The key of the footprint that makes it, unless it is the tile's own terrain.
+    pub footprint: Option<u64>,
+}
+
+impl ZonedView<'_> {
+    /// The walls that stand under a cell.
+    pub fn walls_under(self, cell: IVec2) -> impl Iterator<Item = Wall> {
+        let class = &self.view.class;
+        class.tiles_under(cell).filter_map(move |tile| {
+            let (ground, footprint) = self.grid.tiles.top(tile, &class.profile);
+            ground.is_breakable().then_some(Wall { tile, footprint })
+        })
+    }
+}

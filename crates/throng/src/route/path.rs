@@ -1,0 +1,179 @@
+//! A finished route: its tiles, its waypoints, and the walls and links on it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2};
+
+use crate::geometry::{Clearance, Cost, TileId, in_tiles};
+use crate::map::{AgentClass, Revision};
+use crate::nav::{View, Wall};
+use crate::search::{RouteRequest, Target, Turn, Way};
+
+/// A way across a grid, both as the tiles that the search chose and as smoothed waypoints.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    pub(crate) request: RouteRequest,
+    pub(super) turns: Vec<Turn>,
+    pub(crate) waypoints: Vec<Vec2>,
+    /// The walls and links, in order.
+    pub(crate) gates: Vec<Gate>,
+    /// The cells of the gates that are walls.
+    pub(super) breaches: BTreeSet<TileId>,
+    pub(super) walls: Vec<Wall>,
+    pub(super) cost: Cost,
+    pub(super) target: (usize, Option<Target>),
+    pub(super) is_partial: bool,
+    pub(super) is_blocked: bool,
+    pub(crate) class: Arc<AgentClass>,
+    pub(crate) clearance: Clearance,
+    /// The view's edits when the search began, and its closings when the route was last checked.
+    pub(super) searched: Revision,
+    pub(super) checked: Revision,
+}
+
+/// The view that a search reads, and its state when the search began.
+#[derive(Clone, Debug)]
+pub(super) struct Origin {
+    pub(super) class: Arc<AgentClass>,
+    pub(super) edits: Revision,
+    pub(super) closings: Revision,
+}
+
+impl Origin {
+    pub fn now(view: &View) -> Self {
+        let edit_log = &view.edit_log;
+        Self { class: view.class.clone(), edits: edit_log.edits(), closings: edit_log.closings() }
+    }
+}
+
+/// A waypoint that an agent cannot just walk through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Gate {
+    pub waypoint: usize,
+    pub cell: TileId,
+    /// The far end and the key of a link. Otherwise this is a wall.
+    pub link: Option<(TileId, u64)>,
+}
+
+/// A link on a route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Crossing {
+    /// The link's key.
+    pub link: u64,
+    /// The waypoint where the route enters it.
+    pub from: Vec2,
+    /// The next waypoint, where the route leaves it.
+    pub to: Vec2,
+}
+
+impl Route {
+    /// Every tile from the start to the end, each one step or one link from the last.
+    ///
+    /// An agent of even width is centred on the highest corner of each.
+    pub fn tiles(&self) -> impl Iterator<Item = IVec2> {
+        let runs = self.turns.windows(2).flat_map(|run| {
+            let (from, gap) = (run[0].cell.tile(), run[1].cell.tile() - run[0].cell.tile());
+            let steps = if run[1].way == Way::Link { 1 } else { gap.abs().max_element() };
+            (0..steps).map(move |steps| from + gap.signum() * steps)
+        });
+        runs.chain(self.turns.last().map(|end| end.cell.tile()))
+    }
+
+    /// The smoothed line, both ends included. A disc of the request's radius that follows it
+    /// touches only the [`walls`](Self::walls), to within 0.002 of a tile, and pays no more than it
+    /// would through the centres of the tiles.
+    ///
+    /// The line jumps at each of the [`crossings`](Self::crossings).
+    pub fn waypoints(&self) -> &[Vec2] {
+        &self.waypoints
+    }
+
+    /// The walls that must be broken and the doors that must be opened, in order.
+    pub fn walls(&self) -> &[Wall] {
+        &self.walls
+    }
+
+    /// The links that it takes, in order.
+    pub fn crossings(&self) -> impl Iterator<Item = Crossing> {
+        self.gates.iter().filter_map(|gate| self.crossing(gate))
+    }
+
+    /// The cost of the [`tiles`](Self::tiles), tolls and links included, where a straight step on
+    /// ordinary ground is 1.
+    pub fn cost(&self) -> f64 {
+        in_tiles(self.cost)
+    }
+
+    /// The request that it answers.
+    pub fn request(&self) -> &RouteRequest {
+        &self.request
+    }
+
+    /// The number of the target that was chosen: see [`Goal::any_of`](crate::Goal::any_of).
+    pub fn chosen(&self) -> usize {
+        self.target.0
+    }
+
+    /// That target, as it was when the route was asked for.
+    #[doc(hidden)]
+    pub fn chosen_target(&self) -> Option<Target> {
+        self.target.1
+    }
+
+    /// Whether the route ends short of the goal: see [`RouteRequest::or_nearest`].
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
+    }
+
+    /// Whether a wall was built across the route while it was being found. It is good up to there.
+    pub fn is_blocked(&self) -> bool {
+        self.is_blocked
+    }
+
+    pub(super) fn empty(request: RouteRequest, origin: Origin) -> Self {
+        Self {
+            clearance: request.clearance(&origin.class),
+            request,
+            turns: Vec::new(),
+            waypoints: Vec::new(),
+            gates: Vec::new(),
+            breaches: BTreeSet::new(),
+            walls: Vec::new(),
+            cost: 0,
+            target: (0, None),
+            is_partial: false,
+            is_blocked: false,
+            class: origin.class,
+            searched: origin.edits,
+            checked: origin.closings,
+        }
+    }
+
+    pub(crate) fn crossing(&self, gate: &Gate) -> Option<Crossing> {
+        let (_, link) = gate.link?;
+        let [from, to] = *self.waypoints.get(gate.waypoint..)?.first_chunk()?;
+        Some(Crossing { link, from, to })
+    }
+
+    /// A waypoint, in view space.
+    #[inline]
+    pub(crate) fn point(&self, waypoint: usize) -> Option<glam::DVec2> {
+        Some((*self.waypoints.get(waypoint)? - self.class.shift()).into())
+    }
+
+    /// The gates at this waypoint and after it.
+    #[inline]
+    pub(crate) fn gates_from(&self, waypoint: usize) -> &[Gate] {
+        &self.gates[self.gates.partition_point(|gate| gate.waypoint < waypoint)..]
+    }
+
+    /// The link that leads on from a waypoint, if one does.
+    #[inline]
+    pub(crate) fn link_from(&self, waypoint: usize) -> Option<&Gate> {
+        self.gates_from(waypoint)
+            .first()
+            .filter(|gate| gate.waypoint == waypoint && gate.link.is_some())
+    }
+}

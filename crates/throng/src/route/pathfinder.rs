@@ -1,0 +1,278 @@
+//! One request from start to finish: search, assemble, check.
+
+use std::task::{Poll, ready};
+
+use super::assemble::Assembly;
+use super::check::Check;
+use super::path::{Origin, Route};
+use super::shared_field::Shared;
+use crate::error::PathError;
+use crate::nav::{Grid, ZonedView};
+use crate::search::{FieldCursor, Found, RouteRequest, TileSearch, Visit};
+use crate::work::Work;
+
+/// The most routes that a group keeps for its members to follow.
+const MOST_GROUP_ROUTES: usize = 4;
+
+#[derive(Clone, Debug)]
+enum Stage {
+    /// Trying for a route from a shared search, if there is one.
+    Share(FieldCursor),
+    Search,
+    Searched(Found),
+    Assemble,
+    Assembled,
+    Check(Check),
+    Done(Result<(), PathError>),
+}
+
+#[derive(Clone, Debug)]
+struct Job {
+    request: RouteRequest,
+    stage: Stage,
+    origin: Option<Origin>,
+    route: Option<Route>,
+    is_second_try: bool,
+}
+
+/// Finds one route at a time, at once or in slices. Keep it: a warm one allocates only its result.
+///
+/// On an unchanged grid, how the work is sliced never changes the route. The first request for a
+/// profile and width makes the grid's view for them in one step.
+///
+/// ```
+/// use std::task::Poll;
+/// use throng::{Grid, RouteRequest, Pathfinder, Topology, Work, glam::ivec2};
+///
+/// let grid = Grid::new(64, 64, Topology::FOUR_WAY)?;
+/// let mut finder = Pathfinder::default();
+/// finder.start(RouteRequest::between_tiles(ivec2(0, 0), ivec2(40, 20)));
+/// let route = loop {
+///     if let Poll::Ready(outcome) = finder.resume(&grid, &mut Work::units(10)) {
+///         break outcome?;
+///     }
+///     // A game would draw a frame here, and may edit the grid.
+/// };
+/// assert_eq!(route.cost(), 60.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Pathfinder {
+    job: Option<Job>,
+    pub(super) search: TileSearch,
+    assembly: Assembly,
+    /// Whether the latest request has had to be searched.
+    is_alone: bool,
+}
+
+impl Pathfinder {
+    /// Finds a route now, however long it takes.
+    pub fn find(&mut self, grid: &Grid, request: RouteRequest) -> Result<Route, PathError> {
+        self.start(request);
+        loop {
+            if let Poll::Ready(outcome) = self.resume(grid, &mut Work::unlimited()) {
+                return outcome;
+            }
+        }
+    }
+
+    /// Takes up a request, and drops any other. The work is done by [`resume`](Self::resume).
+    pub fn start(&mut self, request: RouteRequest) {
+        self.job = Some(Job {
+            request,
+            stage: Stage::Share(FieldCursor::default()),
+            origin: None,
+            route: None,
+            is_second_try: false,
+        });
+        self.search.reset();
+        self.is_alone = false;
+    }
+
+    /// Works until there is an outcome, or `work` is spent.
+    ///
+    /// The outcome is returned once. With no request in hand, this stays pending.
+    pub fn resume(&mut self, grid: &Grid, work: &mut Work) -> Poll<Result<Route, PathError>> {
+        self.resume_sharing(grid, None, work)
+    }
+
+    /// The same, with work that other requests have done. Pass it on every call until
+    /// [`is_alone`](Self::is_alone).
+    pub(crate) fn resume_sharing(
+        &mut self,
+        grid: &Grid,
+        mut shared: Option<&mut Shared>,
+        work: &mut Work,
+    ) -> Poll<Result<Route, PathError>> {
+        loop {
+            let Some(job) = &mut self.job else { return Poll::Pending };
+            self.is_alone |= matches!(job.stage, Stage::Search);
+            if let Stage::Done(outcome) = job.stage {
+                let route = self.job.take().and_then(|job| job.route);
+                let outcome = outcome.and(route.ok_or(PathError::Unreachable));
+                if let (Some(Shared::Group(group_routes)), Ok(route), true) =
+                    (shared, &outcome, self.is_alone)
+                    && group_routes.len() < MOST_GROUP_ROUTES
+                    && route.can_branch()
+                {
+                    group_routes.push(route.clone());
+                }
+                return Poll::Ready(outcome);
+            }
+            let shared = shared.as_deref_mut().filter(|_| !self.is_alone);
+            if let Err(error) =
+                ready!(job.advance(grid, &mut self.search, &mut self.assembly, shared, work))
+            {
+                job.stage = Stage::Done(Err(error));
+            }
+        }
+    }
+
+    /// Like `resume`, but stops before smoothing. Returns whether the search of
+    /// the tiles is over, one way or the other.
+    #[doc(hidden)]
+    pub fn resume_search(&mut self, grid: &Grid, work: &mut Work) -> bool {
+        if let Some(job @ Job { stage: Stage::Share(_) | Stage::Search, .. }) = &mut self.job {
+            job.stage = Stage::Search;
+            match job.advance(grid, &mut self.search, &mut self.assembly, None, work) {
+                Poll::Ready(Ok(())) => {}
+                Poll::Ready(Err(error)) => job.stage = Stage::Done(Err(error)),
+                Poll::Pending => return false,
+            }
+        }
+        true
+    }
+
+    /// Works until one more tile has been expanded, for watching a search. Returns whether the
+    /// search of the tiles is over.
+    pub fn step(&mut self, grid: &Grid) -> bool {
+        let before = self.expanded();
+        while self.expanded() == before {
+            if self.resume_search(grid, &mut Work::smallest()) {
+                return true;
+            }
+        }
+        self.search.has_found_end()
+    }
+
+    /// How many tiles the latest search has expanded.
+    pub fn expanded(&self) -> u32 {
+        self.search.expanded()
+    }
+
+    /// The open and closed tiles of the latest search.
+    pub fn visits(&self) -> impl Iterator<Item = Visit> {
+        self.search.visits()
+    }
+
+    pub(crate) fn memory(&self) -> [usize; 2] {
+        self.search.memory()
+    }
+
+    pub(crate) fn is_alone(&self) -> bool {
+        self.is_alone
+    }
+
+    pub(crate) fn is_searching(&self) -> bool {
+        matches!(self.job, Some(Job { stage: Stage::Search, .. }))
+    }
+}
+
+impl Job {
+    /// Works on the current stage, and moves to the next when it is done.
+    fn advance(
+        &mut self,
+        grid: &Grid,
+        search: &mut TileSearch,
+        assembly: &mut Assembly,
+        shared: Option<&mut Shared>,
+        work: &mut Work,
+    ) -> Poll<Result<(), PathError>> {
+        let view = match &self.origin {
+            Some(origin) => grid.view_now(&origin.class)?,
+            None => grid.view_now(&self.request.validate().and_then(|()| self.request.class())?)?,
+        };
+        let zoned = ZonedView { grid, view, zones: &self.request.zones };
+        let is_same_grid = |origin: &Origin| origin.edits.is_of_same_grid(view.edit_log.edits());
+        if self.origin.as_ref().is_some_and(|origin| !is_same_grid(origin)) {
+            search.reset();
+            (self.stage, self.origin) = (Stage::Search, None);
+            return Poll::Ready(Ok(()));
+        }
+        if matches!(self.stage, Stage::Search) && !search.has_started() {
+            self.origin = Some(Origin::now(view));
+        }
+        let holds = match &mut self.stage {
+            Stage::Share(cursor) => {
+                self.stage = match shared {
+                    Some(Shared::Goal(shared_field))
+                        if shared_field.origin.as_ref().is_none_or(is_same_grid) =>
+                    {
+                        self.origin = Some(
+                            shared_field.origin.get_or_insert_with(|| Origin::now(view)).clone(),
+                        );
+                        let found = ready!(shared_field.field.read(
+                            zoned,
+                            &self.request,
+                            cursor,
+                            &mut search.turns,
+                            work
+                        ));
+                        found.map_or(Stage::Search, Stage::Searched)
+                    }
+                    Some(Shared::Group(group_routes)) => {
+                        let mut group_routes = group_routes
+                            .iter()
+                            .filter(|it| it.searched.is_of_same_grid(view.edit_log.edits()));
+                        self.route =
+                            group_routes.find_map(|route| route.branch(zoned, &self.request, work));
+                        if self.route.is_some() { Stage::Assembled } else { Stage::Search }
+                    }
+                    _ => Stage::Search,
+                };
+                return Poll::Ready(Ok(()));
+            }
+            Stage::Search => {
+                self.stage = Stage::Searched(ready!(search.resume(zoned, &self.request, work))?);
+                return Poll::Ready(Ok(()));
+            }
+            &mut Stage::Searched(found) => {
+                let origin = self.origin.clone().unwrap_or_else(|| Origin::now(view));
+                let route = self.route.insert(Route::empty(self.request.clone(), origin));
+                assembly.start(zoned, found, &search.turns, route);
+                self.stage = Stage::Assemble;
+                return Poll::Ready(Ok(()));
+            }
+            Stage::Assemble if let Some(route) = &mut self.route => {
+                let tails = match shared {
+                    Some(Shared::Goal(shared_field)) => Some(&mut shared_field.tails),
+                    _ => None,
+                };
+                ready!(assembly.resume(zoned, &search.turns, route, tails, work));
+                self.stage = Stage::Assembled;
+                return Poll::Ready(Ok(()));
+            }
+            Stage::Assembled if let Some(route) = &mut self.route => {
+                let closings = view.edit_log.closings();
+                if std::mem::replace(&mut route.checked, closings) != closings {
+                    self.stage = Stage::Check(Check::default());
+                    return Poll::Ready(Ok(()));
+                }
+                true
+            }
+            Stage::Check(check) if let Some(route) = &self.route => {
+                ready!(check.resume(view, route, work))
+            }
+            _ => true,
+        };
+        // One more try and no further, or constant building could starve the request.
+        if !holds && !self.request.for_agent && !std::mem::replace(&mut self.is_second_try, true) {
+            search.reset();
+            self.stage = Stage::Search;
+        } else {
+            self.route.iter_mut().for_each(|route| route.is_blocked = !holds);
+            self.stage = Stage::Done(Ok(()));
+        }
+        Poll::Ready(Ok(()))
+    }
+}
