@@ -145,21 +145,40 @@ impl Tiles {
     /// The ground that counts on a tile for a profile, and the footprint that it comes from.
     #[inline]
     pub fn top(&self, tile: IVec2, profile: &Profile) -> (Ground, Option<u64>) {
+        self.top_without(tile, profile, Area::EMPTY)
+    }
+
+    /// The same, without the footprints that are walls and touch `lifted`.
+    #[inline]
+    pub fn top_without(
+        &self,
+        tile: IVec2,
+        profile: &Profile,
+        lifted: Area,
+    ) -> (Ground, Option<u64>) {
         let Some(own) = self.index(tile).map(|index| self.own[index]) else {
             return (Ground::SOLID, None);
         };
         match own.0 & Packed::COVERED {
             0 => (own.seen_by(profile), None),
-            _ => self.top_of_covered(tile, own.seen_by(profile), profile),
+            _ => self.top_of_covered(tile, own.seen_by(profile), profile, lifted),
         }
     }
 
-    fn top_of_covered(&self, tile: IVec2, own: Ground, profile: &Profile) -> (Ground, Option<u64>) {
+    fn top_of_covered(
+        &self,
+        tile: IVec2,
+        own: Ground,
+        profile: &Profile,
+        lifted: Area,
+    ) -> (Ground, Option<u64>) {
         let mut is_hidden = own == Ground::OPEN;
-        let layers = self.keys_on(tile).map(|key| {
+        let layers = self.keys_on(tile).filter_map(|key| {
             let laid = &self.laid[&key];
-            is_hidden |= laid.footprint.replaces;
-            (laid.terrain.seen_by(profile), laid.serial, key)
+            let ground = laid.terrain.seen_by(profile);
+            let stays = ground.is_open() || laid.footprint.area().within(lifted).is_empty();
+            is_hidden |= stays && laid.footprint.replaces;
+            stays.then_some((ground, laid.serial, key))
         });
         match layers.max() {
             Some((ground, _, key)) if is_hidden || ground >= own => (ground, Some(key)),

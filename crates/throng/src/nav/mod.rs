@@ -4,6 +4,7 @@ mod agent_view;
 mod cell_graph;
 mod cells;
 mod cut;
+mod escape;
 mod grid;
 mod hops;
 mod queries;
@@ -23,6 +24,7 @@ mod zoned_view;
 
 pub use self::agent_view::AgentView;
 pub(crate) use self::cells::Cell;
+pub(crate) use self::escape::Escape;
 pub use self::grid::Grid;
 pub(crate) use self::hops::Hop;
 pub use self::regions::Reachability;

@@ -91,11 +91,9 @@ impl View {
             if rings.ring() as u32 > within || rings.ring() as f32 * pitch - 0.6 > best_distance {
                 break;
             }
-            if is_wanted(tile) {
-                let distance = self.topology.centre(tile).distance(point);
-                if distance < best_distance {
-                    (best, best_distance) = (Some(tile), distance);
-                }
+            let distance = self.topology.centre(tile).distance(point);
+            if distance < best_distance && is_wanted(tile) {
+                (best, best_distance) = (Some(tile), distance);
             }
         }
         best

@@ -55,7 +55,7 @@ impl RouteRequest {
     pub const MAX_ZONES: usize = 8;
     /// How many tiles an agent in a wall, or off the map, will cross to reach open ground.
     #[doc(hidden)]
-    pub const ESCAPE_RANGE: u32 = 16;
+    pub const ESCAPE_RANGE: u32 = crate::nav::Escape::RANGE;
 
     /// A request for the best route to a point, a [`Target`](crate::Target) or a [`Goal`].
     pub fn new(start: Vec2, goal: impl Into<Goal>) -> Self {

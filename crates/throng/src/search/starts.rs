@@ -5,7 +5,7 @@ use glam::IVec2;
 use super::request::RouteRequest;
 use crate::error::PathError;
 use crate::geometry::Steps;
-use crate::nav::{Reachability, View, ZonedView};
+use crate::nav::{Escape, Reachability, View, ZonedView};
 use crate::work::Work;
 
 /// Usually one tile. An agent that a wall was built on may leave by any open side, since only the
@@ -35,16 +35,27 @@ impl Starts {
             Some(_) => PathError::StartBlocked,
             None => PathError::StartOutside,
         };
+        if !request.for_agent {
+            return Err(error);
+        }
         // It leaves by a forbidden side only if there is no other.
         let [allowed, any] = [zoned, zoned.without_zones()]
             .map(|zoned| !zoned.cell(tile).walls() & view.topology.sides());
-        let sides = if allowed == Steps::NONE { any } else { allowed };
-        match sides {
-            _ if !request.for_agent => Err(error),
-            _ if is_wedged => way_to_room(zoned, request, work).map(one).ok_or(error),
-            Steps::NONE => way_out(zoned, request, work).map(one).ok_or(error),
-            sides => Ok(Self { tile, sides }),
+        let by_sides = Self { tile, sides: if allowed == Steps::NONE { any } else { allowed } };
+
+        let (class, start) = (&*view.class, request.start);
+        let goal = view.cell_for(request.goal.nearest_to(start).1);
+        let clearance = request.clearance(class);
+        let escape = Escape::new(zoned.grid, class, Some(view), start, clearance, Some(goal));
+        let leads_on =
+            |cell| zoned.is_open(cell) && view.reach_between_open(cell, goal) != Reachability::No;
+        if is_wedged || any == Steps::NONE {
+            return escape.exit(leads_on, work).map(one).ok_or(error);
         }
+        let is_cornered =
+            escape.is_under_footprint() && by_sides.tiles().all(|side| escape.is_pocket(side));
+        let exit = is_cornered.then(|| escape.exit(leads_on, work)).flatten();
+        Ok(exit.filter(|&cell| !escape.is_pocket(cell)).map_or(by_sides, one))
     }
 
     pub fn tiles(self) -> impl Iterator<Item = IVec2> {
@@ -59,33 +70,4 @@ impl Starts {
         let may_reach = |start| !view.is_open(start) || view.reach(start, tile) != Reachability::No;
         self.tiles().any(may_reach)
     }
-}
-
-/// Where an agent deep in a wall comes out: the nearest open tile, unless that is cut off from the
-/// goal and one a little further is not.
-fn way_out(zoned: ZonedView, request: &RouteRequest, work: &mut Work) -> Option<IVec2> {
-    const DETOUR: u32 = 2;
-    let view = zoned.view;
-    let from = request.start - view.class.shift();
-    let goal = view.cell_for(request.goal.nearest_to(request.start).1);
-    let nearest =
-        view.nearest(from, RouteRequest::ESCAPE_RANGE, |tile| view.is_open(tile), work)?;
-    let distance = nearest.chebyshev_distance(view.topology.tile_at(from));
-    let leads_on =
-        |tile| zoned.is_open(tile) && view.reach_between_open(tile, goal) != Reachability::No;
-    view.nearest(from, (distance + DETOUR).min(RouteRequest::ESCAPE_RANGE), leads_on, work)
-        .or(Some(nearest))
-}
-
-/// Where a wide agent that walls have closed in on can squeeze out to, without going through one.
-fn way_to_room(zoned: ZonedView, request: &RouteRequest, work: &mut Work) -> Option<IVec2> {
-    let (view, start) = (zoned.view, request.start);
-    let from = start - view.class.shift();
-    let has_room = |cell: IVec2| {
-        let to = request.fitted(zoned, cell, start) + view.class.shift();
-        let mut line = view.topology.line(start.into(), to.into());
-        view.is_open(cell) && line.all(|span| zoned.is_open_underfoot(span.tile))
-    };
-    work.charge(16 * view.class.width as u32);
-    view.nearest(from, view.class.width as u32, has_room, work)
 }

@@ -1,6 +1,7 @@
 //! The core, through its public API.
 
 mod avoidance;
+mod built_on;
 mod edge_cases;
 mod edits;
 mod following;
