@@ -8,6 +8,10 @@ const MOST_GROWTH: u128 = 16;
 /// A shorter round would be mostly overhead, so the planner stops instead.
 const SHORTEST_TIMED_ROUND: u64 = 32;
 
+/// Until the clock first moves, all the work so far has taken less than one of its steps. A round
+/// is then that work divided by this.
+const UNTIMED_SHARE: u64 = 12;
+
 /// How much planning may do. It stops at the first limit that it meets.
 ///
 /// Any budget above zero makes progress, and a time or work limit of zero pauses planning. With no
@@ -64,8 +68,10 @@ pub(super) struct Meter {
     work_left: u64,
     pub requests_left: u32,
     pub spent: u64,
-    /// When the last round began, and the work spent before it.
-    last_round: Option<(Duration, u64)>,
+    /// The clock's latest reading, and the work spent when it first read so.
+    reading: Option<(Duration, u64)>,
+    /// The work that was found to fit, when the clock last moved.
+    fits: Option<u64>,
 }
 
 impl Meter {
@@ -75,7 +81,8 @@ impl Meter {
             work_left: budget.work.unwrap_or(u64::MAX),
             requests_left: budget.requests.unwrap_or(u32::MAX),
             spent: 0,
-            last_round: None,
+            reading: None,
+            fits: None,
         }
     }
 
@@ -94,15 +101,23 @@ impl Meter {
     }
 
     fn work_that_fits(&mut self, limit: Duration, now: Duration) -> Option<u64> {
-        let Some((began, spent_before)) = self.last_round.replace((now, self.spent)) else {
+        let Some((began, spent_before)) = self.reading else {
+            self.reading = Some((now, self.spent));
             // The first round always runs, and shows how fast the machine is just now.
             return (!limit.is_zero()).then_some(SHORTEST_TIMED_ROUND);
         };
         // Keep a little back for a step that runs over, and allow for losing a thread or more.
         let left = (limit - limit / 32).checked_sub(now)?.as_nanos();
+        // A browser's clock is rounded, so a round that seems to take no time shows nothing.
+        if now <= began {
+            return Some(
+                self.fits.unwrap_or((self.spent / UNTIMED_SHARE).max(SHORTEST_TIMED_ROUND)),
+            );
+        }
+        // Rounding hides at most half of a time that does not read as zero.
         let done = u128::from(self.spent - spent_before).max(SHORTEST_TIMED_ROUND.into());
-        let took = now.saturating_sub(began).as_nanos().max(1);
-        let fits = (left * done / (3 * took)).min(MOST_GROWTH * done) as u64;
+        let fits = (left * done / (3 * (now - began).as_nanos())).min(MOST_GROWTH * done) as u64;
+        (self.reading, self.fits) = (Some((now, self.spent)), Some(fits));
         (fits >= SHORTEST_TIMED_ROUND).then_some(fits)
     }
 }

@@ -2,6 +2,7 @@
 
 mod avoidance;
 mod built_on;
+mod clock;
 mod edge_cases;
 mod edits;
 mod following;
