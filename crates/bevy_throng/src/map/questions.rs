@@ -107,7 +107,7 @@ impl NavMap {
 
 /// A [`NavMap`] as agents of one profile and size see it, from [`NavMap::view_for`]. Points are in
 /// world space.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct AgentView<'a> {
     map: Placed<'a>,
     in_tiles: throng::AgentView<'a>,

@@ -66,6 +66,11 @@ impl EditLog {
         Self { grid, edits: 0, closings: 0, latest: VecDeque::new() }
     }
 
+    /// A log that was made later has a higher one.
+    pub fn serial(&self) -> u64 {
+        self.grid
+    }
+
     pub(crate) fn record(&mut self, cell: IVec2, change: Change) {
         if self.latest.len() == EDITS_KEPT {
             self.latest.pop_front();

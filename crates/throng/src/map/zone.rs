@@ -8,7 +8,7 @@ use glam::{IVec2, UVec2};
 
 use super::ground::Ground;
 use crate::error::GridError;
-use crate::geometry::{Area, TileId};
+use crate::geometry::TileId;
 
 const SIDE: u32 = 32;
 type Page = [f32; (SIDE * SIDE) as usize];
@@ -105,7 +105,8 @@ impl Zone {
             (0..).zip(row).filter(|(_, page)| page.is_some()).map(move |(x, _)| IVec2::new(x, y))
         });
         let firsts = pages.map(|page| self.0.origin + page * SIDE as i32);
-        let tiles = firsts.flat_map(|it| Area::of(it).grown(0, SIDE as i32 - 1).tiles());
+        let tiles =
+            firsts.flat_map(|it| crate::geometry::Area::of(it).grown(0, SIDE as i32 - 1).tiles());
         (
             self.0.elsewhere == FORBIDDEN,
             tiles.filter(|&tile| self.mark_of(tile) != self.0.elsewhere),

@@ -4,16 +4,16 @@ use glam::{IVec2, Vec2};
 
 use super::grid::Grid;
 use super::regions::Reachability;
-use super::view::View;
+use super::views::ViewRef;
 use crate::error::PathError;
 use crate::geometry::Area;
 use crate::map::{AgentClass, Footprint, Packed, Profile, Terrain};
 
 /// A grid as agents of one profile and size see it. Points are in tile space.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct AgentView<'a> {
     grid: &'a Grid,
-    view: &'a View,
+    view: ViewRef<'a>,
 }
 
 impl Grid {
@@ -21,13 +21,13 @@ impl Grid {
     ///
     /// The first call for a profile and width reads every tile, unless a planner already has.
     pub fn view_for(&self, profile: &Profile, radius: f32) -> Result<AgentView<'_>, PathError> {
-        Ok(AgentView { grid: self, view: self.view_now(&AgentClass::new(profile, radius)?)? })
+        Ok(AgentView { grid: self, view: self.view_now(&AgentClass::new(profile, radius)?) })
     }
 
-    /// The views that have been asked for, the default agent's first.
+    /// The simulation's views, the default agent's first.
     #[doc(hidden)]
     pub fn agent_views(&self) -> impl Iterator<Item = AgentView<'_>> {
-        self.views.ready().map(|view| AgentView { grid: self, view })
+        self.views.ready().map(|view| AgentView { grid: self, view: ViewRef::Ready(view) })
     }
 }
 
@@ -72,7 +72,7 @@ impl AgentView<'_> {
         points: impl IntoIterator<Item = Vec2>,
         goal: Vec2,
     ) -> bool {
-        let view = self.view;
+        let view = &*self.view;
         let is_solid = |terrain: Packed| !terrain.seen_by(&view.class.profile).is_passable();
         let closed = match footprint.packed().is_ok_and(is_solid) {
             true => footprint.area(),
@@ -84,7 +84,7 @@ impl AgentView<'_> {
 
     /// The cell for a goal, or those beside it if it is a wall or a building.
     fn cells_at(&self, goal: Vec2) -> Vec<IVec2> {
-        let (view, tile) = (self.view, self.view.topology.tile_at(goal));
+        let (view, tile) = (&*self.view, self.view.topology.tile_at(goal));
         if view.is_open(view.cell_for(goal)) {
             return vec![view.cell_for(goal)];
         }

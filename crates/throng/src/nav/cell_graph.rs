@@ -15,7 +15,7 @@ use crate::map::{AgentClass, EditLog, Ground};
 
 #[derive(Clone, Debug)]
 pub(crate) struct CellGraph {
-    /// Searches and routes hold a clone of this, which keeps the view from being dropped.
+    /// The simulation's searches and routes hold a clone of this, which keeps the view from being dropped.
     pub class: Arc<AgentClass>,
     pub topology: Topology,
     pub cells: Cells,

@@ -10,7 +10,6 @@ use super::views::{MAX_VIEWS, Views};
 use crate::error::GridError;
 use crate::geometry::{Area, TileId, Topology};
 use crate::map::{Footprint, Link, Revision, Terrain, Tiles};
-use crate::work::Work;
 
 /// A map of tiles, with footprints laid over them and links between them. Outside it is solid.
 ///
@@ -24,8 +23,10 @@ pub struct Grid {
     pub(super) views: Views,
     edits: u64,
     pub(super) table_limit: usize,
-    /// What the tables leave of that.
-    spare_table_bytes: usize,
+    /// What the simulation's tables leave of that.
+    pub(super) spare_table_bytes: usize,
+    /// Whether a simulation has taken over the upkeep.
+    pub(super) is_simulated: bool,
 }
 
 impl Grid {
@@ -35,7 +36,7 @@ impl Grid {
     pub const MAX_LINKS: usize = 4096;
     /// The most ways into and out of one tile by links. A two-way link counts twice.
     pub const MAX_WAYS_AT_TILE: usize = 256;
-    /// The most pairs of a [`Profile`] and a width in use at once.
+    /// The most pairs of a [`Profile`] and a width that agents can use at once. Queries have no limit.
     pub const MAX_VIEWS: usize = MAX_VIEWS;
 
     /// The bytes that tables may take, unless [`set_table_limit`](Self::set_table_limit) is called.
@@ -55,6 +56,7 @@ impl Grid {
             edits: 0,
             table_limit: Self::DEFAULT_TABLE_LIMIT,
             spare_table_bytes: 0,
+            is_simulated: false,
         };
         grid.share_table_memory();
         Ok(grid)
@@ -147,7 +149,7 @@ impl Grid {
             _ => self.remove_link(key),
         }
         self.links.insert(key, link);
-        self.views.ready_mut().for_each(|view| view.add_link(key, &link));
+        self.views.whole_mut().for_each(|view| view.add_link(key, &link));
         self.edits += 1;
         Ok(())
     }
@@ -155,7 +157,7 @@ impl Grid {
     /// Removes a link, if there is one with this key.
     pub fn remove_link(&mut self, key: u64) {
         if let Some(link) = self.links.remove(&key) {
-            self.views.ready_mut().for_each(|view| view.remove_link(key, &link));
+            self.views.whole_mut().for_each(|view| view.remove_link(key, &link));
             self.edits += 1;
         }
     }
@@ -165,45 +167,6 @@ impl Grid {
     #[inline]
     pub fn revision(&self) -> Revision {
         self.view().edit_log.edits().with_count(self.edits)
-    }
-
-    /// Caps the bytes that the tables of all views take between them. Zero switches them off.
-    ///
-    /// A view's tables take 37 bytes a tile, and make its searches several times as fast. Views
-    /// that do not fit go without. A planner's searches for a shared goal use what the tables leave.
-    pub fn set_table_limit(&mut self, bytes: usize) {
-        self.table_limit = bytes;
-        self.share_table_memory();
-    }
-
-    /// Whether the regions or the tables are behind the tiles.
-    pub fn needs_upkeep(&self) -> bool {
-        self.views.surplus().is_some() || self.views.ready().any(View::needs_upkeep)
-    }
-
-    /// Brings the regions and the tables up to date, as far as `work` allows.
-    ///
-    /// Routes are right without it. With it, searches are faster, hopeless requests fail at once,
-    /// and [`can_reach`](Self::can_reach) knows the answer.
-    pub fn upkeep(&mut self, work: &mut Work) {
-        self.views.make_room();
-        self.share_table_memory();
-        // The view that has had the least goes first, so that a busy one cannot starve the others.
-        while !work.is_spent() {
-            let behind = self.views.ready_mut().filter(|view| view.needs_upkeep());
-            let Some(view) = behind.min_by_key(|view| view.turns) else { return };
-            view.upkeep(work);
-        }
-    }
-
-    fn share_table_memory(&mut self) {
-        let mut bytes = self.table_limit;
-        self.views.ready_mut().for_each(|view| view.allow_tables(&mut bytes));
-        self.spare_table_bytes = bytes;
-    }
-
-    pub(crate) fn spare_table_bytes(&self) -> usize {
-        self.spare_table_bytes
     }
 
     fn refresh(&mut self, changed: Area) {

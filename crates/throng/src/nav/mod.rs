@@ -14,6 +14,7 @@ mod regions;
 mod saved;
 mod sight;
 mod tables;
+mod upkeep;
 mod view;
 mod view_edits;
 mod view_lookup;

@@ -98,9 +98,8 @@ impl Grid {
     /// Whether the default agent, with this radius, can walk straight between two points without
     /// touching a wall. It is false for a point that is not finite, or a radius out of range.
     pub fn can_walk_straight(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
-        let view =
-            AgentClass::new(&Profile::default(), radius).and_then(|class| self.view_now(&class));
-        view.is_ok_and(|view| {
+        AgentClass::new(&Profile::default(), radius).is_ok_and(|class| {
+            let view = &*self.view_now(&class);
             let [from, to] = [from, to].map(|point| point - view.class.shift());
             let is_open =
                 |point: Vec2| point.is_finite() && view.is_open(view.topology.tile_at(point));

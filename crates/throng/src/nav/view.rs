@@ -1,15 +1,19 @@
 //! The grid as one class of agent sees it: its cells, and the tables that are built from them.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use super::cell_graph::CellGraph;
 use super::tables::Tables;
+use crate::map::AgentClass;
 use crate::work::Work;
 
 #[derive(Clone, Debug)]
 pub(crate) struct View {
     pub(super) graph: CellGraph,
     pub tables: Tables,
+    /// A copy of the class for the routes of queries, which must not keep the view alive.
+    pub class_for_queries: Arc<AgentClass>,
     /// How many times upkeep has been run.
     pub(super) turns: u64,
 }
@@ -25,7 +29,8 @@ impl Deref for View {
 
 impl View {
     pub(super) fn new(graph: CellGraph) -> Self {
-        Self { graph, tables: Tables::default(), turns: 0 }
+        let class_for_queries = Arc::new(AgentClass::clone(&graph.class));
+        Self { graph, tables: Tables::default(), class_for_queries, turns: 0 }
     }
 
     pub(super) fn allow_tables(&mut self, bytes: &mut usize) {

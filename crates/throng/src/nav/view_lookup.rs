@@ -1,13 +1,13 @@
 //! Finding a grid's view for a class of agent, and making it if there is none.
 
-use std::sync::OnceLock;
 use std::task::Poll;
 
 use super::cell_graph::CellGraph;
 use super::grid::Grid;
 use super::view::View;
+use super::views::ViewRef;
 use crate::error::PathError;
-use crate::map::AgentClass;
+use crate::map::{AgentClass, Profile};
 use crate::work::Work;
 
 /// Half-made views that are kept. One more than can be wanted at once by a planner's searches.
@@ -20,6 +20,7 @@ impl Grid {
         &self.views.default
     }
 
+    /// The simulation's view for a class, if it has one.
     #[inline]
     pub(crate) fn ready_view(&self, class: &AgentClass) -> Option<&View> {
         match class.is_default() {
@@ -28,22 +29,28 @@ impl Grid {
         }
     }
 
-    /// A class's view, made in one step if there is none.
+    /// A view for a query: the simulation's, or else one of its own, made in one step.
     #[inline]
-    pub(crate) fn view_now(&self, class: &AgentClass) -> Result<&View, PathError> {
+    pub(crate) fn view_now(&self, class: &AgentClass) -> ViewRef<'_> {
         let make = || {
             let mut view = self.unfilled_view(class);
             view.fill(&self.tiles, &mut Work::unlimited());
-            Box::new(self.with_links(view))
+            self.with_links(view)
         };
-        // Another thread may take a slot first, for the same class or another.
-        let mut slots = self.views.others.iter().map(|slot| &**slot.get_or_init(make));
-        self.ready_view(class)
-            .or_else(|| slots.find(|view| *view.class == *class))
-            .ok_or(PathError::TooManyViews)
+        match self.ready_view(class) {
+            Some(view) => ViewRef::Ready(view),
+            None => ViewRef::Queried(self.views.queried.get_or_make(class, make)),
+        }
     }
 
-    /// Works on making a class's view.
+    /// Makes the simulation's view for this profile and radius in one step, if it has none.
+    #[doc(hidden)]
+    pub fn prepare_view(&mut self, profile: &Profile, radius: f32) -> Result<(), PathError> {
+        let class = AgentClass::new(profile, radius)?;
+        Work::unlimited().overdraw(|work| self.prepare(&class, work)).unwrap_or(Ok(()))
+    }
+
+    /// Works on making the simulation's view for a class.
     pub(crate) fn prepare(
         &mut self,
         class: &AgentClass,
@@ -54,7 +61,9 @@ impl Grid {
         if self.ready_view(class).is_some() {
             return Poll::Ready(Ok(()));
         }
-        let slot = self.views.make_room().ok_or(PathError::TooManyViews)?;
+        if !self.views.make_room() {
+            return Poll::Ready(Err(PathError::TooManyViews));
+        }
         let mut view = begun.unwrap_or_else(|| self.unfilled_view(class));
         if !view.fill(&self.tiles, work) {
             self.views.unfilled.truncate(MOST_UNFILLED - 1);
@@ -62,7 +71,8 @@ impl Grid {
             return Poll::Pending;
         }
         work.charge(4 * self.links.len() as u32);
-        self.views.others[slot] = OnceLock::from(Box::new(self.with_links(view)));
+        self.views.others.push(self.with_links(view));
+        self.views.queried.lock().retain(|view| *view.class != *class);
         Poll::Ready(Ok(()))
     }
 

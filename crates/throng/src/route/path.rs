@@ -41,9 +41,10 @@ pub(super) struct Origin {
 }
 
 impl Origin {
-    pub fn now(view: &View) -> Self {
+    pub fn now(view: &View, is_query: bool) -> Self {
         let edit_log = &view.edit_log;
-        Self { class: view.class.clone(), edits: edit_log.edits(), closings: edit_log.closings() }
+        let class = if is_query { &view.class_for_queries } else { &view.class };
+        Self { class: class.clone(), edits: edit_log.edits(), closings: edit_log.closings() }
     }
 }
 

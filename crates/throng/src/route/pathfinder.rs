@@ -33,12 +33,16 @@ struct Job {
     origin: Option<Origin>,
     route: Option<Route>,
     is_second_try: bool,
+    /// Whether anyone but the planner drives it.
+    is_query: bool,
+    views_lost: u32,
 }
 
 /// Finds one route at a time, at once or in slices. Keep it: a warm one allocates only its result.
 ///
 /// On an unchanged grid, how the work is sliced never changes the route. The first request for a
-/// profile and width makes the grid's view for them in one step.
+/// profile and width makes the grid's view for them in one step. A sliced search that has twice had
+/// to start again, on another grid or for want of its view, ends in one step too.
 ///
 /// ```
 /// use std::task::Poll;
@@ -84,6 +88,8 @@ impl Pathfinder {
             origin: None,
             route: None,
             is_second_try: false,
+            is_query: true,
+            views_lost: 0,
         });
         self.search.reset();
         self.is_alone = false;
@@ -93,12 +99,28 @@ impl Pathfinder {
     ///
     /// The outcome is returned once. With no request in hand, this stays pending.
     pub fn resume(&mut self, grid: &Grid, work: &mut Work) -> Poll<Result<Route, PathError>> {
-        self.resume_sharing(grid, None, work)
+        // With more paused searches than cached views, each would start again for ever.
+        if self.job.as_ref().is_some_and(|job| job.views_lost > 1) {
+            return work
+                .overdraw(|work| self.run(grid, None, work))
+                .map_or(Poll::Pending, Poll::Ready);
+        }
+        self.run(grid, None, work)
     }
 
-    /// The same, with work that other requests have done. Pass it on every call until
+    /// The same for the planner, with work that other requests have done. Pass it on every call until
     /// [`is_alone`](Self::is_alone).
     pub(crate) fn resume_sharing(
+        &mut self,
+        grid: &Grid,
+        shared: Option<&mut Shared>,
+        work: &mut Work,
+    ) -> Poll<Result<Route, PathError>> {
+        self.job.iter_mut().for_each(|job| job.is_query = false);
+        self.run(grid, shared, work)
+    }
+
+    fn run(
         &mut self,
         grid: &Grid,
         mut shared: Option<&mut Shared>,
@@ -188,19 +210,21 @@ impl Job {
         shared: Option<&mut Shared>,
         work: &mut Work,
     ) -> Poll<Result<(), PathError>> {
-        let view = match &self.origin {
-            Some(origin) => grid.view_now(&origin.class)?,
-            None => grid.view_now(&self.request.validate().and_then(|()| self.request.class())?)?,
+        let held = match &self.origin {
+            Some(origin) => grid.view_now(&origin.class),
+            None => grid.view_now(&self.request.validate().and_then(|()| self.request.class())?),
         };
+        let (view, is_query) = (&*held, self.is_query);
         let zoned = ZonedView { grid, view, zones: &self.request.zones };
         let is_same_grid = |origin: &Origin| origin.edits.is_of_same_grid(view.edit_log.edits());
         if self.origin.as_ref().is_some_and(|origin| !is_same_grid(origin)) {
             search.reset();
             (self.stage, self.origin) = (Stage::Search, None);
+            self.views_lost += 1;
             return Poll::Ready(Ok(()));
         }
         if matches!(self.stage, Stage::Search) && !search.has_started() {
-            self.origin = Some(Origin::now(view));
+            self.origin = Some(Origin::now(view, is_query));
         }
         let holds = match &mut self.stage {
             Stage::Share(cursor) => {
@@ -209,7 +233,10 @@ impl Job {
                         if shared_field.origin.as_ref().is_none_or(is_same_grid) =>
                     {
                         self.origin = Some(
-                            shared_field.origin.get_or_insert_with(|| Origin::now(view)).clone(),
+                            shared_field
+                                .origin
+                                .get_or_insert_with(|| Origin::now(view, is_query))
+                                .clone(),
                         );
                         let found = ready!(shared_field.field.read(
                             zoned,
@@ -233,11 +260,13 @@ impl Job {
                 return Poll::Ready(Ok(()));
             }
             Stage::Search => {
-                self.stage = Stage::Searched(ready!(search.resume(zoned, &self.request, work))?);
+                let found = search.resume(zoned, &self.request, work);
+                grid.note_expansions(&held, search.expanded_in_slice, is_query);
+                self.stage = Stage::Searched(ready!(found)?);
                 return Poll::Ready(Ok(()));
             }
             &mut Stage::Searched(found) => {
-                let origin = self.origin.clone().unwrap_or_else(|| Origin::now(view));
+                let origin = self.origin.clone().unwrap_or_else(|| Origin::now(view, is_query));
                 let route = self.route.insert(Route::empty(self.request.clone(), origin));
                 assembly.start(zoned, found, &search.turns, route);
                 self.stage = Stage::Assemble;

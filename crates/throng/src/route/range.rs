@@ -10,6 +10,7 @@ use super::pathfinder::Pathfinder;
 use crate::collections::Pages;
 use crate::error::PathError;
 use crate::geometry::{Cost, PLAIN_STEP, TileId, in_tiles};
+use crate::map::Revision;
 use crate::nav::{Grid, ZonedView};
 use crate::search::{Finish, Found, Goal, GoalKind, Method, Node, RouteRequest, Trace};
 use crate::work::Work;
@@ -30,6 +31,8 @@ use crate::work::Work;
 pub struct MoveRange {
     /// A route with nothing in it yet but the request, and the state of the grid.
     blank: Route,
+    /// Its view may have left the cache, so that cannot tell which grid it was found on.
+    grid: Revision,
     /// With whether each is open. A route may pass through the others, but not end there.
     nodes: BTreeMap<TileId, (Node, bool)>,
 }
@@ -55,15 +58,16 @@ impl Pathfinder {
             Ok(_) | Err(PathError::Unreachable) => {}
             Err(error) => return Err(error),
         }
-        let zoned =
-            ZonedView { grid, view: grid.view_now(&request.class()?)?, zones: &request.zones };
+        let view = &*grid.view_now(&request.class()?);
+        let zoned = ZonedView { grid, view, zones: &request.zones };
         let nodes = self
             .search
             .nodes()
             .map(|(id, node)| (id, (node, node.parent() == id || zoned.is_open(id.tile()))));
         Ok(MoveRange {
             nodes: nodes.collect(),
-            blank: Route::empty(request.clone(), Origin::now(zoned.view)),
+            blank: Route::empty(request.clone(), Origin::now(view, true)),
+            grid: grid.revision(),
         })
     }
 }
@@ -83,9 +87,10 @@ impl MoveRange {
     /// The best route to a tile, if it is in range. Pass the grid that the range was found on.
     pub fn route_to(&self, grid: &Grid, tile: IVec2) -> Option<Route> {
         let (cost, cell) = (self.end_at(tile)?.g, TileId::new(tile));
-        let view = grid.ready_view(&self.blank.class)?;
-        let view =
-            Some(view).filter(|view| view.edit_log.edits().is_of_same_grid(self.blank.searched))?;
+        let view = &*grid
+            .revision()
+            .is_of_same_grid(self.grid)
+            .then(|| grid.view_now(&self.blank.class))?;
         let zoned = ZonedView { grid, view, zones: &self.blank.request.zones };
 
         let (mut turns, work) = (Pages::default(), &mut Work::unlimited());

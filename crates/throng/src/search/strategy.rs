@@ -112,11 +112,10 @@ impl Strategy {
         if let Some(end) = search.is_over(task.zoned) {
             return Poll::Ready(end);
         }
-        let before = search.expanded;
         let mut slice = Slice { search, expander: *expander, task, frontier, work };
         let (goal, boxes) = (slice.search.goal, &boxes.0[..boxes.1]);
         let is_to_tile = matches!(slice.search.stop_rule, StopRule::Tile);
-        let end = match (goal_bounds.as_ref(), &*estimate) {
+        match (goal_bounds.as_ref(), &*estimate) {
             (None, AnyEstimate::Axis(estimate)) if is_to_tile => slice.run(&goal, estimate),
             (None, estimate) => slice.run(boxes, estimate),
             (Some(goal_bounds), base) => {
@@ -131,9 +130,7 @@ impl Strategy {
                     }
                 }
             }
-        };
-        view.tables.note_expansions(search.expanded - before);
-        end
+        }
     }
 }
 

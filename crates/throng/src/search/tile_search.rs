@@ -51,6 +51,8 @@ pub(crate) struct TileSearch {
     attempt: Attempt,
     /// From the goal back to the start.
     pub turns: Pages<Turn>,
+    /// The tiles that the latest slice expanded, over all of its attempts.
+    pub expanded_in_slice: u32,
 }
 
 impl TileSearch {
@@ -69,6 +71,7 @@ impl TileSearch {
         work: &mut Work,
     ) -> Poll<Result<Found, PathError>> {
         let task = Task { zoned, request };
+        self.expanded_in_slice = 0;
         loop {
             if let Some((trace, found)) = &mut self.trace {
                 let node_at = |tile| self.frontier.nodes.get(tile);
@@ -89,7 +92,10 @@ impl TileSearch {
                 continue;
             };
 
-            match ready!(search.resume(task, &mut self.frontier, work)) {
+            let before = search.search.expanded;
+            let end = search.resume(task, &mut self.frontier, work);
+            self.expanded_in_slice += search.search.expanded - before;
+            match ready!(end) {
                 End::Failed(_) if request.or_nearest && !self.attempt.wants_nearest => {
                     (self.search, self.attempt.wants_nearest) = (None, true);
                 }

@@ -8,6 +8,7 @@ mod edits;
 mod following;
 mod hex_reference;
 mod hexes;
+mod lockstep;
 mod maps;
 mod mixed_maps;
 mod oracle;

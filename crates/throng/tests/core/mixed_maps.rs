@@ -185,6 +185,7 @@ impl World {
     /// Walks a route on a copy of the grid, breaking each wall that it stops at.
     fn walk(&self, traits: Traits, route: &Route, reach: f32, stride: f32) -> Option<Vec<IVec2>> {
         let (mut grid, mut oracle, mut broken) = (self.grid.clone(), self.oracle.clone(), vec![]);
+        grid.prepare_view(route.request().profile(), traits.radius).unwrap();
         let mut follower =
             Follower::join(&grid, route, route.request().start(), &mut Work::unlimited())?;
         follower.set_reach(reach);
@@ -411,6 +412,7 @@ fn a_watch_misses_no_edit_that_blocks_a_route_or_lets_it_gain() {
     in_many_worlds(220, |world, traits, start, case| {
         let (aims, goal) = world.any_goal();
         let request = world.request(traits, start).with_goal(goal);
+        world.grid.prepare_view(request.profile(), traits.radius).unwrap();
         let Ok(route) = Pathfinder::default().find(&world.grid, request).map(Arc::new) else {
             return;
         };

@@ -50,7 +50,7 @@ impl Host<u32, ()> for TestHost {
     }
 
     fn upkeep(&mut self, _: bool, work: &mut Work) {
-        self.grid.iter_mut().for_each(|grid| grid.upkeep(work));
+        self.grid.iter_mut().for_each(|grid| grid.simulation_upkeep(work));
         self.upkeep_spent += work.spent();
     }
 

@@ -71,6 +71,10 @@ impl Tables {
         }
     }
 
+    pub fn forget_expansions(&mut self) {
+        *self.expanded.get_mut() = 0;
+    }
+
     pub fn note_loss(&mut self) {
         self.table.iter_mut().for_each(|table| table.losses += 1);
     }
