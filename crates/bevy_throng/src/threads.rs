@@ -1,21 +1,34 @@
 //! Lends Bevy's compute pool to the core.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use bevy::prelude::*;
-use bevy::tasks::{ComputeTaskPool, TaskPool};
+use bevy::tasks::{ComputeTaskPool, TaskPool, TaskPoolBuilder};
 use throng::internal::{OneThread, Threads};
 
 /// Whether steering and searches may use Bevy's compute pool. Results are the same either way.
 #[derive(Resource, Clone, Copy, Debug, Deref, DerefMut, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource)]
+#[type_path = "bevy_throng::threads"]
 pub struct UseThreads(pub bool);
 
 impl UseThreads {
     pub(crate) fn pool(self) -> Option<&'static TaskPool> {
         ComputeTaskPool::try_get().filter(|_| self.0).map(|pool| &**pool)
     }
+}
+
+/// A pool with no threads, which holds nothing but our jobs.
+///
+/// A thread that waits on a scope runs any task of that scope's pool, and in the compute pool that
+/// may be a slow system of the game's. So scopes are opened here, and the compute pool's threads are
+/// asked to visit. If all are busy, the caller does the jobs itself and waits for none of them.
+static JOBS: LazyLock<TaskPool> = LazyLock::new(|| TaskPoolBuilder::new().num_threads(0).build());
+
+/// Runs the jobs that are waiting, by queueing an empty one behind them.
+async fn visit() {
+    JOBS.scope(|scope| scope.spawn(async {}));
 }
 
 /// The calling thread, and the pool if there is one.
@@ -32,8 +45,9 @@ impl Threads for Pool {
         let items = Mutex::new(items.iter_mut());
         let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = || std::iter::from_fn(next).for_each(&job);
-        pool.scope(|scope| {
+        JOBS.scope(|scope| {
             (0..helpers).for_each(|_| scope.spawn(async { work() }));
+            (0..helpers).for_each(|_| pool.spawn(visit()).detach());
             work();
         });
     }
