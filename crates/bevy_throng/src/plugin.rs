@@ -115,6 +115,8 @@ impl Plugin for PathfindingPlugin {
             .init_resource::<map::Footprints>()
             .init_resource::<map::Links>()
             .add_systems(First, planning::begin_frame)
+            .add_systems(FixedPreUpdate, request::record_places)
+            .add_systems(Last, request::record_places)
             .configure_sets(
                 self.schedule,
                 (SyncMaps, Request, Plan, Steer, Move).chain().in_set(AllPathfindingSystems),
@@ -132,7 +134,12 @@ impl Plugin for PathfindingPlugin {
                     (agent::gather, crowd::avoid, agent::steer, agent::make_way)
                         .chain()
                         .in_set(Steer),
-                    (agent::move_agents, agent::report_news, request::report_answers)
+                    (
+                        agent::move_agents,
+                        request::record_places,
+                        agent::report_news,
+                        request::report_answers,
+                    )
                         .chain()
                         .in_set(Move),
                 ),

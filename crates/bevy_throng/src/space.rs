@@ -1,9 +1,10 @@
 //! Where entities are on the ground, this very tick.
 
-use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::math::{Affine2, Affine3A};
 use bevy::prelude::*;
+
+use crate::disabled::QueryAll;
 
 /// A cycle of parents must not hang the game.
 const DEEPEST_HIERARCHY: usize = 256;
@@ -15,6 +16,7 @@ const DEEPEST_HIERARCHY: usize = 256;
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Resource, Default)]
+#[type_path = "bevy_throng::space"]
 #[non_exhaustive]
 pub enum GroundPlane {
     /// For a 2D game: a point is `translation.xy()`.
@@ -71,7 +73,7 @@ impl GroundPlane {
 /// frame of spawning.
 #[derive(SystemParam)]
 pub(crate) struct Space<'w, 's> {
-    nodes: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>), Allow<Disabled>>,
+    nodes: QueryAll<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
     pub ground: Res<'w, GroundPlane>,
 }
 
@@ -127,17 +129,16 @@ impl Space<'_, '_> {
     }
 
     /// An entity, its parent, and so on.
-    #[cfg(feature = "tilemap")]
     pub fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         let parent = |&entity: &Entity| Some(self.nodes.get(entity).ok()?.1?.parent());
         std::iter::successors(Some(entity), parent).take(DEEPEST_HIERARCHY)
     }
 
     fn to_world(&self, entity: Entity) -> Affine3A {
-        let node = |entity| self.nodes.get(entity).ok();
-        std::iter::successors(node(entity), |(_, parent)| node(parent.as_ref()?.parent()))
-            .take(DEEPEST_HIERARCHY)
-            .fold(Affine3A::IDENTITY, |below, (transform, _)| transform.compute_affine() * below)
+        compose(entity, |entity| {
+            let (transform, parent) = self.nodes.get(entity).ok()?;
+            Some((transform, parent.map(ChildOf::parent)))
+        })
     }
 
     /// What a transform does to one of its own planes, at some height, as seen on the ground.
@@ -147,4 +148,14 @@ impl Space<'_, '_> {
         let [x, y, origin] = [x, y, origin].map(|it| self.ground.flatten(it));
         Affine2::from_cols(x, y, origin)
     }
+}
+
+/// An entity's transform to the world, given each entity's own transform and parent.
+pub(crate) fn compose<'a>(
+    entity: Entity,
+    node: impl Fn(Entity) -> Option<(&'a Transform, Option<Entity>)>,
+) -> Affine3A {
+    std::iter::successors(node(entity), |&(_, parent)| node(parent?))
+        .take(DEEPEST_HIERARCHY)
+        .fold(Affine3A::IDENTITY, |below, (transform, _)| transform.compute_affine() * below)
 }

@@ -62,6 +62,7 @@ use crate::order::ChangedOrders;
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_throng::agent"]
 #[require(Transform, AgentState, AgentVelocity, Journey, Presence, NextMove)]
 #[component(on_remove = ChangedOrders::note)]
 #[non_exhaustive]

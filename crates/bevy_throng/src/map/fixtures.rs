@@ -2,30 +2,17 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use throng::Grid;
 use throng::internal::{Layout, Revision};
+use throng::{Grid, GridError};
 
-use super::{MapList, NavMap, OnMap, Placed};
-
-/// Something that an entity has laid on a grid, where its key is the entity's bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fixture {
-    Footprint(Entity),
-    Link(Entity),
-}
-
-impl Fixture {
-    pub fn lift(self, grid: &mut Grid) {
-        match self {
-            Self::Footprint(entity) => grid.remove_footprint(entity.to_bits()),
-            Self::Link(entity) => grid.remove_link(entity.to_bits()),
-        }
-    }
-}
+use super::nav_map::{Fixture, MapList, NavMap, Placed};
+use super::on_map::{OnMap, Orphan};
+use crate::disabled::QueryAll;
 
 #[derive(SystemParam)]
 pub(crate) struct Sites<'w, 's> {
-    maps: Query<'w, 's, &'static mut NavMap>,
+    maps: QueryAll<'w, 's, &'static mut NavMap>,
+    users: QueryAll<'w, 's, (Option<&'static OnMap>, Has<Orphan>)>,
     list: Res<'w, MapList>,
     seen: Local<'s, Vec<Option<(Revision, Layout)>>>,
 }
@@ -53,30 +40,34 @@ impl Sites<'_, '_> {
     }
 
     /// The map that a fixture names, or else the one that it is on, or else the only one.
-    pub(super) fn choose(
-        &self,
-        fixture: Entity,
-        named: Option<&OnMap>,
-        present: Option<Entity>,
-    ) -> Option<(Entity, Placed<'_>)> {
+    pub(super) fn choose(&self, fixture: Entity, present: Option<Entity>) -> Option<Entity> {
+        let (named, is_orphan) = self.users.get(fixture).ok()?;
         let present = present.filter(|&map| self.maps.contains(map));
-        let map = named.map(|named| named.0).or(present).or_else(|| {
-            if self.list.len() > 1 {
+        named.map(|named| named.0).or(present).or_else(|| match self.list[..] {
+            _ if is_orphan => None,
+            [] => None,
+            [only] => Some(only),
+            _ => {
                 warn_once!("there are several NavMaps: name the one for {fixture} with `OnMap`");
+                None
             }
-            self.list.first().copied().filter(|_| self.list.len() == 1)
-        })?;
-        Some((map, self.maps.get(map).ok()?.placed().ok()?))
+        })
     }
 
-    /// Puts a fixture on a map's grid, by way of `lay`.
-    pub(super) fn lay(&mut self, map: Entity, fixture: Fixture, lay: impl FnOnce(&mut Grid)) {
-        if let Ok(mut map) = self.maps.get_mut(map) {
-            map.fixtures.insert(fixture);
-            if let Some(grid) = map.grid_mut() {
-                lay(grid);
-            }
-        }
+    pub(super) fn placed(&self, map: Entity) -> Option<Placed<'_>> {
+        self.maps.get(map).ok()?.placed().ok()
+    }
+
+    /// Puts a fixture on a map's grid, by way of `lay`. If that is refused, it is not left as it was.
+    pub(super) fn lay(
+        &mut self,
+        map: Entity,
+        fixture: Fixture,
+        lay: impl FnOnce(&mut Grid) -> Result<(), GridError>,
+    ) -> Result<(), GridError> {
+        let Ok(mut map) = self.maps.get_mut(map) else { return Ok(()) };
+        map.fixtures.insert(fixture);
+        map.grid_mut().map_or(Ok(()), |grid| lay(grid).inspect_err(|_| fixture.lift(grid)))
     }
 
     /// Takes a fixture off a map's grid, if there is such a map.

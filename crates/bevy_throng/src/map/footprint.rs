@@ -1,14 +1,16 @@
 //! Buildings: entities that lay terrain over the tiles under them.
 
-use bevy::ecs::entity::EntityHashMap;
-use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::Topology;
+use throng::{Grid, Topology};
 
-use super::fixtures::{Fixture, Sites};
+use super::fixtures::Sites;
+use super::moves::{MoveWatch, Moves};
+use super::nav_map::Fixture;
 use super::{OnMap, Placed, Terrain};
+use crate::disabled::QueryAll;
 use crate::space::Space;
 
 /// Lays this entity's [`Terrain`], a wall unless given, over a rectangle of tiles while it exists.
@@ -32,7 +34,8 @@ use crate::space::Space;
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component)]
-#[require(Transform, Terrain = Terrain::WALL)]
+#[type_path = "bevy_throng::map::footprint"]
+#[require(Transform, MoveWatch, Terrain = Terrain::WALL)]
 #[component(on_remove = Footprints::note_removal)]
 pub struct Footprint {
     size: UVec2,
@@ -68,15 +71,15 @@ impl Footprint {
     }
 }
 
-/// The map that each footprint lies on. There, its key is its entity's bits.
+/// The map that each footprint lies on, where its key is its entity's bits, and its last valid terrain.
 #[derive(Resource, Default)]
 pub(crate) struct Footprints {
-    laid: EntityHashMap<Entity>,
+    laid: EntityHashMap<(Entity, Terrain)>,
     removed: Vec<Entity>,
 }
 
 impl Footprints {
-    pub(super) fn note_removal(mut world: DeferredWorld, hook: HookContext) {
+    fn note_removal(mut world: DeferredWorld, hook: HookContext) {
         if let Some(mut footprints) = world.get_resource_mut::<Self>()
             && footprints.laid.contains_key(&hook.entity)
         {
@@ -89,58 +92,62 @@ impl Footprints {
     }
 }
 
-type Building<'a> = (Entity, &'a Footprint, &'a Terrain, Option<&'a OnMap>);
-
-/// A child is always looked at, since its parent may have moved.
-type MayHaveChanged =
-    Or<(Changed<Footprint>, Changed<Terrain>, Changed<Transform>, Changed<OnMap>, With<ChildOf>)>;
+type Building<'a> = (Entity, &'a Footprint, &'a Terrain);
+type Edited = (With<Footprint>, Or<(Changed<Footprint>, Changed<Terrain>, Changed<OnMap>)>);
+type Stripped = (With<Footprint>, Or<(Without<Terrain>, Without<Transform>)>);
 
 pub(crate) fn lay_footprints(
     mut footprints: ResMut<Footprints>,
-    all: Query<Building, Allow<Disabled>>,
-    changed: Query<Building, (MayHaveChanged, Allow<Disabled>)>,
+    all: QueryAll<Building, With<Transform>>,
+    edited: QueryAll<Entity, Edited>,
+    stripped: QueryAll<Entity, Stripped>,
+    mut moves: Moves,
     mut sites: Sites,
     space: Space,
 ) {
     let Footprints { laid, removed } = &mut *footprints;
-    for entity in removed.drain(..).filter(|&entity| !all.contains(entity)) {
-        sites.lift(laid.remove(&entity), Fixture::Footprint(entity));
+    for entity in removed.drain(..).chain(stripped.iter()).filter(|&it| !all.contains(it)) {
+        sites.lift(laid.remove(&entity).map(|(map, _)| map), Fixture::Footprint(entity));
     }
 
+    let moved = moves.take(&space);
+    let changed: EntityHashSet = match sites.have_changed() {
+        true => all.iter().map(|(entity, ..)| entity).collect(),
+        false => moves.with_descendants(moved).into_iter().chain(edited.iter()).collect(),
+    };
     let mut edits = Vec::new();
-    let have_maps_changed = sites.have_changed();
-    let mut consider = |(entity, footprint, terrain, on_map): Building| {
-        let Some((id, map)) = sites.choose(entity, on_map, laid.get(&entity).copied()) else {
-            return;
+    for (entity, footprint, &terrain) in changed.into_iter().filter_map(|it| all.get(it).ok()) {
+        let (fixture, old) = (Fixture::Footprint(entity), laid.remove(&entity));
+        let present = old.map(|(map, _)| map);
+        let id = sites.choose(entity, present);
+        sites.lift(present.filter(|_| present != id), fixture);
+        let Some(id) = id else { continue };
+        let Some(terrain) = terrain.checked(entity).or(old.map(|(_, terrain)| terrain)) else {
+            continue;
         };
+        laid.insert(entity, (id, terrain));
+
+        let Some(map) = sites.placed(id) else { continue };
         let plane = space.plane_of(entity);
         let along = map.layout.vector_to_tiles(plane.matrix2.x_axis).abs();
         // An isometric map has each axis of the world half way between two of its own.
         let is_turned = along.y > 1.01 * along.x && map.grid.topology() != Topology::HEX;
         let size = if is_turned { footprint.size.yx() } else { footprint.size };
-        let new = Footprint { size, ..*footprint }.laid_at(map, plane.translation, *terrain);
+        let new = Footprint { size, ..*footprint }.laid_at(map, plane.translation, terrain);
         if !plane.translation.is_finite() {
             error_once!("the Footprint on {entity} is refused: its position is not finite");
-        } else if laid.get(&entity) != Some(&id)
-            || map.grid.footprint(entity.to_bits()) != Some(new)
-        {
+            sites.lift(Some(id), fixture);
+        } else if present != Some(id) || map.grid.footprint(entity.to_bits()) != Some(new) {
             edits.push((entity, id, new));
         }
-    };
-    match have_maps_changed {
-        true => all.iter().for_each(&mut consider),
-        false => changed.iter().for_each(&mut consider),
     }
 
     // The order of edits must not depend on the order of entities.
     edits.sort_by_key(|(.., new)| (new.min().yx().to_array(), new.size().to_array()));
     for (entity, map, new) in edits {
-        let left = laid.insert(entity, map).filter(|&old| old != map);
-        sites.lift(left, Fixture::Footprint(entity));
-        sites.lay(map, Fixture::Footprint(entity), |grid| {
-            if let Err(error) = grid.set_footprint(entity.to_bits(), new) {
-                error_once!("the Footprint on {entity} is refused: {error}");
-            }
-        });
+        let lay = |grid: &mut Grid| grid.set_footprint(entity.to_bits(), new);
+        if let Err(error) = sites.lay(map, Fixture::Footprint(entity), lay) {
+            error_once!("the Footprint on {entity} is refused: {error}");
+        }
     }
 }

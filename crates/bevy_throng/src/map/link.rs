@@ -1,21 +1,24 @@
 //! Links: entities that join two tiles.
 
 use bevy::ecs::entity::EntityHashMap;
-use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::TerrainKind;
-use throng::internal::Revision;
+use throng::internal::{Layout, Revision};
+use throng::{Grid, TerrainKind};
 
-use super::fixtures::{Fixture, Sites};
-use super::{OnMap, Placed};
+use super::Placed;
+use super::fixtures::Sites;
+use super::nav_map::Fixture;
+use crate::disabled::QueryAll;
 
 /// Joins the tiles under two points of the world while it exists: a teleporter, a ladder, stairs.
 ///
 /// Routes use it while both tiles are open. An agent that comes to it triggers
 /// [`ReachedLink`](crate::ReachedLink), and is put at the far end at once unless the link is
 /// [`played_by_game`](Self::played_by_game). The ends are pinned to the map, and move with it.
+///
+/// A link that has an end off the map, or is past the limit on links, is laid as soon as it can be.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -26,6 +29,7 @@ use super::{OnMap, Placed};
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
+#[type_path = "bevy_throng::map::link"]
 #[component(on_remove = Links::note_removal)]
 pub struct Link {
     ends: [Vec2; 2],
@@ -84,10 +88,19 @@ impl Link {
     }
 }
 
-/// The map and the grid that each link is on. There, its key is its entity's bits.
+/// How far a link has got with being laid on its map.
+#[derive(Clone, Copy)]
+enum Status {
+    Due,
+    Laid(Revision),
+    /// Only a change to the grid, or to where it lies, can help.
+    Refused(Revision, Layout),
+}
+
+/// The map that each link is for. There, its key is its entity's bits.
 #[derive(Resource, Default)]
 pub(crate) struct Links {
-    laid: EntityHashMap<(Entity, Revision)>,
+    laid: EntityHashMap<(Entity, Status)>,
     removed: Vec<Entity>,
 }
 
@@ -101,7 +114,7 @@ impl Links {
 
 pub(crate) fn lay_links(
     mut links: ResMut<Links>,
-    all: Query<(Entity, Ref<Link>, Option<&OnMap>), Allow<Disabled>>,
+    all: QueryAll<(Entity, Ref<Link>)>,
     mut sites: Sites,
 ) {
     let Links { laid, removed } = &mut *links;
@@ -111,26 +124,38 @@ pub(crate) fn lay_links(
     }
 
     let mut edits = Vec::new();
-    for (entity, link, on_map) in &all {
-        let old = laid.get(&entity).copied();
-        let Some((id, map)) = sites.choose(entity, on_map, old.map(|(map, _)| map)) else {
-            continue;
-        };
-        let revision = map.grid.revision();
-        if link.is_changed() || !old.is_some_and(|(_, old)| old.is_of_same_grid(revision)) {
-            edits.push((entity, (id, revision), link.laid_on(map)));
+    for (entity, link) in all.iter() {
+        let present = laid.get(&entity).map(|&(map, _)| map);
+        let id = sites.choose(entity, present);
+        if present != id {
+            sites.lift(present, Fixture::Link(entity));
+            laid.remove(&entity);
+        }
+        let Some(id) = id else { continue };
+        let (_, status) = laid.entry(entity).or_insert((id, Status::Due));
+        if link.is_changed() {
+            *status = Status::Due;
+        }
+        let Some(map) = sites.placed(id) else { continue };
+        let now = (map.grid.revision(), *map.layout);
+        match *status {
+            Status::Laid(then) if then.is_of_same_grid(now.0) => {}
+            Status::Refused(revision, layout) if (revision, layout) == now => {}
+            _ => edits.push((entity, id, now, link.laid_on(map))),
         }
     }
 
     // The order of edits must not depend on the order of entities.
     edits.sort_by_key(|(.., link)| link.ways().next().map(|ends| ends.map(|end| end.to_array())));
-    for (entity, place @ (map, _), link) in edits {
-        let left = laid.insert(entity, place).map(|(old, _)| old).filter(|&old| old != map);
-        sites.lift(left, Fixture::Link(entity));
-        sites.lay(map, Fixture::Link(entity), |grid| {
-            if let Err(error) = grid.set_link(entity.to_bits(), link) {
+    for (entity, map, (revision, layout), link) in edits {
+        let lay = |grid: &mut Grid| grid.set_link(entity.to_bits(), link);
+        let status = match sites.lay(map, Fixture::Link(entity), lay) {
+            Ok(()) => Status::Laid(revision),
+            Err(error) => {
                 error_once!("the Link on {entity} is refused: {error}");
+                Status::Refused(revision, layout)
             }
-        });
+        };
+        laid.insert(entity, (map, status));
     }
 }

@@ -4,6 +4,9 @@ mod choice;
 mod fixtures;
 mod footprint;
 mod link;
+mod moves;
+mod nav_map;
+mod on_map;
 mod questions;
 #[cfg(feature = "serde")]
 mod saved;
@@ -13,196 +16,16 @@ pub(crate) mod tilemap;
 mod wall;
 mod zone;
 
-use std::collections::BTreeSet;
-
-use bevy::math::Affine2;
-use bevy::prelude::*;
-use throng::internal::Layout;
-use throng::{Grid, PathError};
-
-pub(crate) use self::choice::{MapList, Maps};
-pub use self::choice::{MapUsers, OnMap};
-use self::fixtures::Fixture;
+pub(crate) use self::choice::Maps;
 pub use self::footprint::Footprint;
 pub(crate) use self::footprint::{Footprints, lay_footprints};
 pub use self::link::Link;
 pub(crate) use self::link::{Links, lay_links};
+pub use self::nav_map::NavMap;
+pub(crate) use self::nav_map::{MapList, Placed, place_grids};
+pub use self::on_map::{MapUsers, OnMap};
 pub use self::questions::AgentView;
 pub use self::terrain::Terrain;
 pub use self::wall::Wall;
 pub(crate) use self::wall::Walls;
 pub use self::zone::Zone;
-use crate::space::Space;
-
-const FLAT: &str = "its transform or tile size is zero or not finite";
-
-/// A map that agents can cross. It is ready after the next
-/// [`SyncMaps`](crate::PathfindingSystems::SyncMaps), and orders wait until then.
-///
-/// `NavMap::default()` follows bevy_ecs_tilemap maps of any type, and their tiles' [`Terrain`]: the
-/// one on its own entity, those among its descendants, and those that name it with [`OnMap`]. They
-/// join where they lie in the world, to the nearest tile, and ground that none covers is solid.
-/// [`NavMap::from_grid`] needs no tilemap.
-///
-/// Replacing the map, or its grid, restarts its searches in flight. To change tiles, edit them.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_throng::prelude::*;
-/// fn wander(map: Single<&NavMap>, mut commands: Commands, agent: Entity, at: Vec2, seed: u64) {
-///     if let Some(point) = map.random_reachable(at, 10, seed) {
-///         commands.entity(agent).insert(Destination::point(point));
-///     }
-/// }
-/// ```
-#[derive(Component, Debug, Reflect)]
-#[reflect(opaque, Component, Clone)]
-#[cfg_attr(feature = "serde", reflect(Serialize, Deserialize))]
-#[require(Transform)]
-#[component(on_add = MapList::add, on_remove = MapList::remove)]
-pub struct NavMap {
-    source: Source,
-    grid: Option<Grid>,
-    placement: Placement,
-    table_limit: Option<usize>,
-    /// What entities have laid on the grid.
-    fixtures: BTreeSet<Fixture>,
-    #[cfg(feature = "tilemap")]
-    parts: Vec<tilemap::Part>,
-    /// Where it lay when it last could be used.
-    last_layout: Option<Layout>,
-}
-
-/// A copy has only what is the map's own. Tiles, footprints and links that are entities are laid
-/// on it afresh.
-impl Clone for NavMap {
-    fn clone(&self) -> Self {
-        let own = self.grid.as_ref().filter(|_| matches!(self.source, Source::Grid { .. }));
-        let mut grid = own.cloned();
-        if let Some(grid) = &mut grid {
-            self.fixtures.iter().for_each(|fixture| fixture.lift(grid));
-        }
-        Self { source: self.source, grid, table_limit: self.table_limit, ..Self::BLANK }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Source {
-    Grid {
-        tile_size: Vec2,
-    },
-    #[cfg(feature = "tilemap")]
-    Tilemap(throng::Topology),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Placement {
-    Pending,
-    Invalid,
-    At(Layout),
-}
-
-/// A map that is ready.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Placed<'a> {
-    pub grid: &'a Grid,
-    pub layout: &'a Layout,
-}
-
-impl NavMap {
-    /// A map of a plain grid. The origin of tile space is at the entity's, and one unit of it is
-    /// `tile_size` in the world. For squares, that origin is the outer corner of tile (0, 0).
-    pub fn from_grid(grid: Grid, tile_size: Vec2) -> Self {
-        Self { source: Source::Grid { tile_size }, grid: Some(grid), ..Self::BLANK }
-    }
-
-    /// A map that is never ready, and so knows nothing.
-    pub(crate) const BLANK: Self = Self {
-        source: Source::Grid { tile_size: Vec2::ONE },
-        grid: None,
-        placement: Placement::Pending,
-        table_limit: None,
-        fixtures: BTreeSet::new(),
-        #[cfg(feature = "tilemap")]
-        parts: Vec::new(),
-        last_layout: None,
-    };
-
-    /// Caps the bytes of this map's search tables, instead of 256 MB. Zero switches them off.
-    ///
-    /// They take 37 bytes a tile for each profile and width of agent, and make searches several
-    /// times as fast.
-    pub fn with_table_limit(mut self, bytes: usize) -> Self {
-        self.grid.iter_mut().for_each(|grid| grid.set_table_limit(bytes));
-        Self { table_limit: Some(bytes), ..self }
-    }
-
-    /// Whether the map is ready, and its regions and tables are up to date.
-    ///
-    /// Nothing has to wait for this: they build inside the budget, and searches use what there is.
-    pub fn is_prepared(&self) -> bool {
-        self.placed().is_ok_and(|map| !map.grid.needs_upkeep())
-    }
-
-    /// The grid, once there is one.
-    pub fn grid(&self) -> Option<&Grid> {
-        self.grid.as_ref()
-    }
-
-    /// The grid, to edit. On a tilemap, an edit lasts until that tile's [`Terrain`] changes, or a
-    /// tilemap joins or leaves.
-    pub fn grid_mut(&mut self) -> Option<&mut Grid> {
-        self.grid.as_mut()
-    }
-
-    /// Whether a tile is on the grid, and is no mere filling between tilemaps.
-    pub(crate) fn has_tile(&self, tile: IVec2) -> bool {
-        #[cfg(feature = "tilemap")]
-        if !self.parts.is_empty() {
-            return self.positions_of(tile).next().is_some();
-        }
-        self.grid.as_ref().is_some_and(|grid| grid.get(tile).is_some())
-    }
-
-    pub(crate) fn is_pending(&self) -> bool {
-        self.placement == Placement::Pending
-    }
-
-    /// The error is [`PathError::NoMap`] while the map is not ready yet.
-    pub(crate) fn placed(&self) -> Result<Placed<'_>, PathError> {
-        match (&self.grid, &self.placement) {
-            (Some(grid), Placement::At(layout)) => Ok(Placed { grid, layout }),
-            (_, Placement::Invalid) => Err(PathError::InvalidMap),
-            _ => Err(PathError::NoMap),
-        }
-    }
-
-    /// Lays tile space out in the world, or logs why not when that is news.
-    fn place(map: &mut Mut<Self>, entity: Entity, to_world: Result<Affine2, String>) {
-        let layout = to_world.and_then(|to_world| Layout::new(to_world).ok_or_else(|| FLAT.into()));
-        let placement = layout.as_ref().map_or(Placement::Invalid, |&layout| Placement::At(layout));
-        if map.placement != placement {
-            map.placement = placement;
-            match layout {
-                Ok(layout) => map.last_layout = Some(layout),
-                Err(why) => error!("the NavMap on {entity} cannot be used: {why}"),
-            }
-        }
-    }
-}
-
-pub(crate) fn place_grids(mut maps: Query<(Entity, &mut NavMap)>, space: Space) {
-    for (entity, mut map) in &mut maps {
-        match map.source {
-            Source::Grid { tile_size } => {
-                NavMap::place(
-                    &mut map,
-                    entity,
-                    Ok(space.plane_of(entity) * Affine2::from_scale(tile_size)),
-                );
-            }
-            #[cfg(feature = "tilemap")]
-            Source::Tilemap(_) => {}
-        }
-    }
-}

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use throng::{Grid, Topology};
 
-use super::{NavMap, Source};
+use super::nav_map::{NavMap, Source};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "NavMap")]

@@ -1,7 +1,5 @@
 //! The component that says what a tile is made of.
 
-use bevy::ecs::lifecycle::HookContext;
-use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use throng::TerrainKind;
 
@@ -22,7 +20,8 @@ use throng::TerrainKind;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[reflect(Component, Default)]
-#[component(on_remove = note_removal)]
+#[type_path = "bevy_throng::map::terrain"]
+#[cfg_attr(feature = "tilemap", component(on_remove = super::tilemap::TileIndex::note_removal))]
 pub struct Terrain(throng::Terrain);
 
 impl Terrain {
@@ -77,12 +76,13 @@ impl Terrain {
     pub const fn toll(self) -> Option<f32> {
         self.0.toll()
     }
-}
 
-fn note_removal(#[allow(unused_mut)] mut world: DeferredWorld, hook: HookContext) {
-    #[cfg(feature = "tilemap")]
-    super::tilemap::TileIndex::note_removal(world.reborrow(), hook);
-    super::Footprints::note_removal(world, hook);
+    /// Itself if a grid accepts it. If not, the log says why.
+    pub(super) fn checked(self, entity: Entity) -> Option<Self> {
+        let log =
+            |error: &throng::GridError| error_once!("the Terrain on {entity} is refused: {error}");
+        self.0.validate().inspect_err(log).ok().map(|()| self)
+    }
 }
 
 impl From<Terrain> for throng::Terrain {

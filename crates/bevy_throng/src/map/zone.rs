@@ -26,6 +26,7 @@ use bevy::prelude::*;
 #[derive(Component, Clone, Debug, Default, Deref, DerefMut, Reflect)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[reflect(Component, Default)]
+#[type_path = "bevy_throng::map::zone"]
 pub struct Zone(throng::Zone);
 
 impl Zone {

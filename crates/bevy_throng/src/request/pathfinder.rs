@@ -7,17 +7,21 @@ use bevy::prelude::*;
 use throng::{PathError, RouteRequest as TileRequest};
 
 use super::RouteRequest;
-use crate::map::{Maps, NavMap, Placed, Zone};
+use super::places::Places;
+use crate::disabled::QueryAll;
+use crate::map::{Footprint, Maps, NavMap, Placed, Zone};
 use crate::order::Scenery;
 use crate::route::{MoveRange, Route};
-use crate::space::GroundPlane;
 
 /// Finds routes at once, and answers the cheap questions of game AI.
 ///
 /// It dereferences to the only [`NavMap`], so that map's questions can be asked directly. With no
 /// map or several, those have no answer: name one with [`map`](Self::map).
 ///
-/// It reads every [`Zone`] and `GlobalTransform`, so a system that has it cannot also write those.
+/// An entity is where it was at the end of the last tick or frame, or at the start of this fixed
+/// step, whichever is latest. One spawned since then is [`PathError::NoTarget`].
+///
+/// It reads every [`Zone`], so a system that has it cannot also write those. It can write `Transform`s.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -34,10 +38,8 @@ use crate::space::GroundPlane;
 #[derive(SystemParam)]
 pub struct Pathfinder<'w, 's> {
     maps: Maps<'w, 's>,
-    zones: Query<'w, 's, &'static Zone>,
-    /// Not `Transform`, which a game's systems often write.
-    places: Query<'w, 's, &'static GlobalTransform>,
-    ground: Res<'w, GroundPlane>,
+    zones: QueryAll<'w, 's, &'static Zone>,
+    places: Places<'w, 's>,
     /// Made on first use, since many systems only ask questions.
     finder: Local<'s, Option<throng::Pathfinder>>,
 }
@@ -86,6 +88,18 @@ impl Pathfinder<'_, '_> {
         self.move_range_on_either(Some(map), request, limit)
     }
 
+    /// [`NavMap::would_cut`] on the only map, or else why there is none to ask.
+    pub fn would_cut(
+        &self,
+        footprint: Footprint,
+        centre: Vec2,
+        points: impl IntoIterator<Item = Vec2>,
+        goal: Vec2,
+    ) -> Result<bool, PathError> {
+        let (_, map) = self.maps.choose(None)?;
+        map.placed().map(|_| map.would_cut(footprint, centre, points, goal))
+    }
+
     /// A named map, to ask it questions.
     pub fn map(&self, map: Entity) -> Option<&NavMap> {
         self.maps.choose(Some(map)).ok().map(|(_, map)| map)
@@ -119,8 +133,7 @@ impl Pathfinder<'_, '_> {
         request: RouteRequest,
     ) -> Result<(&mut throng::Pathfinder, Placed<'_>, TileRequest), PathError> {
         let (_, map) = self.maps.choose_placed(named)?;
-        let locate =
-            |entity| Some(self.ground.flatten(self.places.get(entity).ok()?.translation()));
+        let locate = |entity| self.places.position_of(entity);
         let request =
             request.in_tiles(&Scenery { map, pin: *map.layout, zones: &self.zones, locate })?;
         Ok((self.finder.get_or_insert_default(), map, request))

@@ -116,7 +116,7 @@ fn a_build_that_would_seal_the_maze_is_foreseen() {
     let (start, goal, before) = (game.start, game.goal, game.grid().revision());
     let verdicts = game.world_mut().run_system_once(move |paths: Pathfinder| {
         let cuts = |height, centre| {
-            paths.would_cut(Footprint::new(1, height), centre, [goal, start], goal)
+            paths.would_cut(Footprint::new(1, height), centre, [goal, start], goal).unwrap()
         };
         [cuts(1, vec2(2.5, 1.5)), cuts(1, vec2(1.5, 0.5)), cuts(2, vec2(3.5, 1.0)), cuts(1, start)]
     });

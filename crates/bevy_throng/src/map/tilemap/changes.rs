@@ -1,9 +1,10 @@
 //! Finds the few tiles that have changed among the many that have not.
 
 use bevy::ecs::change_detection::Tick;
-use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+
+use crate::disabled::QueryAll;
 
 /// This many change ticks are tested at once, with no branch.
 const BLOCK: usize = 256;
@@ -11,19 +12,13 @@ const BLOCK: usize = 256;
 /// Does the job of `Changed<T>`, several times as fast, for entities that also have a `C`.
 #[derive(SystemParam)]
 pub(crate) struct Changes<'w, 's, T: Component, C: Component> {
-    /// `Has` takes disabled tiles in. `Allow` would too, but rules out reading whole tables.
-    tiles: Query<'w, 's, (Entity, Ref<'static, T>, Has<Disabled>), With<C>>,
+    tiles: QueryAll<'w, 's, (Entity, Ref<'static, T>), With<C>>,
 }
 
 impl<T: Component, C: Component> Changes<'_, '_, T, C> {
     pub fn list(&self) -> Vec<Entity> {
-        let Ok(tables) = self.tiles.contiguous_iter() else {
-            // The game has registered a disabling component that is not kept in tables.
-            let tiles = self.tiles.iter().filter(|(_, value, _)| value.is_changed());
-            return tiles.map(|(tile, ..)| tile).collect();
-        };
         let mut changed = Vec::new();
-        for (tiles, values, _) in tables {
+        for (tiles, values) in self.tiles.contiguous_iter().expect("tiles are kept in tables") {
             let (last_run, this_run) = (values.last_run_tick(), values.this_run_tick());
             let is_new = |tick: &Tick| tick.is_newer_than(last_run, this_run);
             let blocks = tiles.chunks(BLOCK).zip(values.changed_ticks_slice().chunks(BLOCK));

@@ -1,22 +1,19 @@
-//! The tiles that have [`Terrain`], by tilemap and position.
+//! The tiles that have terrain, by tilemap and position.
 
 use bevy::ecs::entity::EntityHashMap;
-use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use bevy_ecs_tilemap::prelude::*;
 use smallvec::SmallVec;
+use throng::Terrain;
 
-use super::changes::{Changes, merged};
 use super::part::Part;
-use crate::map::Terrain;
 
 /// A tilemap, and a position on it.
 pub(super) type Spot = (Entity, UVec2);
 
-/// Where each tile with [`Terrain`] was last seen. A tile that has moved or been despawned can no
+/// Where each tile with terrain was last seen. A tile that has moved or been despawned can no
 /// longer say which position it leaves open, and `TileStorage` does not know either.
 #[derive(Resource, Default)]
 pub(crate) struct TileIndex {
@@ -44,7 +41,7 @@ impl TileIndex {
         let layers =
             parts.iter().filter_map(|it| self.tiles.get(&it.tilemap)?.get(&it.position_of(tile)?));
         layers.flatten().copied().max_by_key(|&(_, terrain)| {
-            (terrain != Terrain::OPEN, throng::Terrain::from(terrain).hardness(), terrain.kind())
+            (terrain != Terrain::OPEN, terrain.hardness(), terrain.kind())
         })
     }
 
@@ -60,49 +57,44 @@ impl TileIndex {
         self.tiles.contains_key(&tilemap)
     }
 
-    fn insert(&mut self, tile: Entity, spot @ (tilemap, position): Spot, terrain: Terrain) {
+    pub(super) fn insert(
+        &mut self,
+        tile: Entity,
+        spot @ (tilemap, position): Spot,
+        terrain: Terrain,
+    ) {
         self.spots.insert(tile, spot);
         self.tiles.entry(tilemap).or_default().entry(position).or_default().push((tile, terrain));
         self.stale.push(spot);
     }
 
-    fn remove(&mut self, tile: Entity) -> Option<()> {
+    /// Returns the terrain that the tile had.
+    pub(super) fn remove(&mut self, tile: Entity) -> Option<Terrain> {
         let spot @ (tilemap, position) = self.spots.remove(&tile)?;
         self.stale.push(spot);
         let layer = self.tiles.get_mut(&tilemap)?;
         let tiles = layer.get_mut(&position)?;
-        tiles.retain(|(other, _)| *other != tile);
+        let (_, terrain) = tiles.remove(tiles.iter().position(|&(other, _)| other == tile)?);
         if tiles.is_empty() {
             layer.remove(&position);
         }
-        layer.is_empty().then(|| _ = self.tiles.remove(&tilemap))
-    }
-}
-
-pub(crate) fn index_tiles(
-    mut index: ResMut<TileIndex>,
-    tiles: Query<(Entity, &Terrain, &TilePos, &TilemapId), Allow<Disabled>>,
-    terrains: Changes<Terrain, TilePos>,
-    positions: Changes<TilePos, Terrain>,
-    tilemaps: Changes<TilemapId, Terrain>,
-) {
-    for tile in std::mem::take(&mut index.removed) {
-        index.remove(tile);
-    }
-    if index.spots.len() < index.spots.capacity() / 8 {
-        index.spots.shrink_to_fit();
-    }
-    let mut refused = None;
-    let changed = merged(&[terrains.list(), positions.list(), tilemaps.list()]);
-    for (tile, &terrain, position, tilemap) in tiles.iter_many(changed) {
-        if let Err(error) = throng::Terrain::from(terrain).validate() {
-            refused = Some((tile, error));
-            continue;
+        if layer.is_empty() {
+            self.tiles.remove(&tilemap);
         }
-        index.remove(tile);
-        index.insert(tile, (tilemap.0, position.into()), terrain);
+        Some(terrain)
     }
-    if let Some((tile, error)) = refused {
-        error_once!("the Terrain on {tile} is refused: {error}");
+
+    /// Forgets the tiles that have been despawned, or have lost their terrain.
+    pub(super) fn take_removals(&mut self) {
+        for tile in std::mem::take(&mut self.removed) {
+            self.remove(tile);
+        }
+        if self.spots.len() < self.spots.capacity() / 8 {
+            self.spots.shrink_to_fit();
+        }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.spots.len()
     }
 }

@@ -1,12 +1,12 @@
 //! What becomes of a map when a tilemap joins it, leaves it or moves within it.
 
-use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use throng::internal::Layout;
 use throng::{Grid, GridError};
 
 use super::survey::Survey;
 use super::{Part, TileIndex};
+use crate::disabled::QueryAll;
 use crate::map::{MapList, NavMap, OnMap, Terrain, Zone};
 
 /// A map whose tilemaps have changed on this tick, and where tile space lay before and after.
@@ -88,10 +88,10 @@ fn covers(parts: &[Part], size: UVec2, index: &TileIndex) -> impl Iterator<Item 
 pub(crate) fn shift_zones(
     rebuilds: Res<Rebuilds>,
     maps: Res<MapList>,
-    mut zones: Query<(&mut Zone, Option<&OnMap>), Allow<Disabled>>,
+    mut zones: QueryAll<(&mut Zone, Option<&OnMap>)>,
 ) {
     for rebuilt in rebuilds.iter().filter(|rebuilt| rebuilt.shift != IVec2::ZERO) {
-        for (mut zone, on_map) in &mut zones {
+        for (mut zone, on_map) in zones.iter_mut() {
             if on_map.map_or(maps.len() == 1, |on_map| on_map.0 == rebuilt.map) {
                 zone.shift(rebuilt.shift);
             }

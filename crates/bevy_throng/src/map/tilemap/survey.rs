@@ -6,7 +6,7 @@ use throng::internal::Layout;
 use throng::{Grid, GridError, Topology};
 
 use super::part::Part;
-use crate::map::FLAT;
+use crate::map::nav_map::FLAT;
 
 /// A tilemap, with the transform from its indices to their centres in the world.
 pub(super) type Sheet = (Part, Affine2);

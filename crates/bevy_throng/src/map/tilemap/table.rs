@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryItem;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
 use super::changes::{Changes, merged};
+use crate::disabled::QueryAll;
 use crate::map::Terrain;
 
 /// Gives each tile of the tilemap that it is on a [`Terrain`], by its `TileTextureIndex`, and
@@ -23,6 +23,7 @@ use crate::map::Terrain;
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_throng::map::tilemap::table"]
 pub struct TerrainTable {
     textures: BTreeMap<u32, Terrain>,
     otherwise: Terrain,
@@ -59,22 +60,28 @@ impl TerrainTable {
 /// marks a tile where the game's has always stood in the way.
 #[derive(Component, Reflect)]
 #[reflect(Component)]
+#[type_path = "bevy_throng::map::tilemap::table"]
 pub(crate) struct FromTable(Option<Terrain>);
 
-type Tile<'a> =
-    (Entity, &'a TileTextureIndex, &'a TilemapId, Option<&'a Terrain>, Option<&'a FromTable>);
+type Tile<'a> = (
+    Entity,
+    Option<&'a TileTextureIndex>,
+    &'a TilemapId,
+    Option<&'a Terrain>,
+    Option<&'a FromTable>,
+);
 
 pub(crate) fn apply_tables(
-    tables: Query<Ref<TerrainTable>, Allow<Disabled>>,
-    tiles: Query<Tile, Allow<Disabled>>,
+    tables: QueryAll<Ref<TerrainTable>>,
+    tiles: QueryAll<Tile>,
     textures: Changes<TileTextureIndex, TilemapId>,
     tilemaps: Changes<TilemapId, TileTextureIndex>,
-    bared: Query<Entity, (With<FromTable>, Without<Terrain>, Allow<Disabled>)>,
+    bared: QueryAll<Entity, (With<FromTable>, Or<(Without<Terrain>, Without<TileTextureIndex>)>)>,
     mut count: Local<usize>,
     mut commands: Commands,
 ) {
-    let apply = |(tile, &texture, tilemap, now, given): QueryItem<Tile>| {
-        let wanted = tables.get(tilemap.0).ok().map(|table| table.get(texture));
+    let apply = |(tile, texture, tilemap, now, given): QueryItem<Tile>| {
+        let wanted = tables.get(tilemap.0).ok().zip(texture).map(|(table, &it)| table.get(it));
         let wanted = wanted.filter(|&terrain| terrain != Terrain::OPEN);
         let (now, given) = (now.copied(), given.map(|given| given.0));
         let is_the_games = now.is_some() && now != given.flatten();

@@ -1,5 +1,8 @@
 //! Tells inspectors and scenes of the plugin's types, whether or not Bevy registers them by itself.
 
+#[cfg(feature = "serde")]
+mod scene_format;
+
 use bevy::prelude::*;
 
 use crate::*;
@@ -11,4 +14,6 @@ pub(crate) fn register_types(app: &mut App) {
         .register_type::<(PathBudget, UseAvoidance, UseThreads, GroundPlane)>();
     #[cfg(feature = "tilemap")]
     app.register_type::<(OffMap, TerrainTable, map::tilemap::FromTable)>();
+    #[cfg(feature = "serde")]
+    scene_format::register(app);
 }

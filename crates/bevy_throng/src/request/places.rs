@@ -1,0 +1,68 @@
+//! A copy of the game's transforms, for [`Pathfinder`](crate::Pathfinder).
+//!
+//! That cannot read `Transform`, which the system that holds it may write. Nor can it read
+//! `GlobalTransform`, which is the origin until Bevy has set it, and is set once a frame if at all.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use crate::disabled::QueryAll;
+use crate::space::{GroundPlane, compose};
+
+/// Each entity's transform and parent. A game that has no `Pathfinder` does not have this either.
+#[derive(Resource, Default)]
+struct Copies(EntityHashMap<(Transform, Option<Entity>)>);
+
+struct StartCopying;
+
+impl FromWorld for StartCopying {
+    fn from_world(world: &mut World) -> Self {
+        world.init_resource::<Copies>();
+        update(world);
+        Self
+    }
+}
+
+/// Where entities were when [`record_places`] last ran.
+#[derive(SystemParam)]
+pub(super) struct Places<'w, 's> {
+    _start: Local<'s, StartCopying>,
+    copies: Res<'w, Copies>,
+    living: QueryAll<'w, 's, (), With<Transform>>,
+    ground: Res<'w, GroundPlane>,
+}
+
+impl Places<'_, '_> {
+    pub fn position_of(&self, entity: Entity) -> Option<Vec2> {
+        let node = |entity: Entity| self.copies.0.get(&entity).map(|(own, parent)| (own, *parent));
+        (self.living.contains(entity) && node(entity).is_some())
+            .then(|| self.ground.flatten(compose(entity, node).translation.into()))
+    }
+}
+
+/// It runs in several schedules, which share one cached system so that a change is copied once.
+pub(crate) fn record_places(mut commands: Commands) {
+    commands.queue(update);
+}
+
+fn update(world: &mut World) {
+    if world.contains_resource::<Copies>() {
+        _ = world.run_system_cached(copy_changes);
+    }
+}
+
+fn copy_changes(
+    mut copies: ResMut<Copies>,
+    all: QueryAll<(&Transform, Option<&ChildOf>)>,
+    changed: QueryAll<Entity, Or<(Changed<Transform>, Changed<ChildOf>)>>,
+    mut gone: RemovedComponents<Transform>,
+    mut detached: RemovedComponents<ChildOf>,
+) {
+    for entity in gone.read().chain(detached.read()).chain(changed.iter()) {
+        match all.get(entity) {
+            Ok((&own, parent)) => copies.0.insert(entity, (own, parent.map(ChildOf::parent))),
+            Err(_) => copies.0.remove(&entity),
+        };
+    }
+}

@@ -1,0 +1,65 @@
+//! The component that asks for a route.
+
+use bevy::prelude::*;
+use throng::{PathError, RouteRequest as TileRequest};
+
+use super::RouteRequests;
+use crate::agent::Agent;
+use crate::order::{Destination, Scenery};
+
+/// Asks for a route from a point of the world, for a cursor's preview or an AI's estimate.
+///
+/// Insert it on any entity to join the queue. The answer triggers
+/// [`RouteFound`](crate::RouteFound) or [`RouteFailed`](crate::RouteFailed) there, and removes it.
+/// Removing it cancels it. If it is replaced during its search, that search's route is still
+/// reported, so a request that changes every frame gets answers.
+///
+/// For an answer at once, pass it to [`Pathfinder::find`](crate::Pathfinder::find) instead.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_throng::{RouteFound, RouteRequest};
+/// fn estimate(mut commands: Commands) {
+///     commands
+///         .spawn(RouteRequest::new(Vec2::ZERO, vec2(300.0, 80.0)))
+///         .observe(|found: On<RouteFound>| info!("{} tiles away", found.route.cost()));
+/// }
+/// ```
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Component)]
+#[type_path = "bevy_throng::request"]
+#[component(immutable, on_insert = RouteRequests::note, on_remove = RouteRequests::note)]
+pub struct RouteRequest {
+    from: Vec2,
+    #[entities]
+    to: Destination,
+    agent: Agent,
+}
+
+impl RouteRequest {
+    /// A request for the best route to a point, an entity, or a [`Destination`] with all its
+    /// settings. Of a list of stops, only the first is used.
+    pub fn new(from: Vec2, to: impl Into<Destination>) -> Self {
+        Self { from, to: to.into(), agent: Agent::default() }
+    }
+
+    /// Plans for this agent's radius and profile, instead of the default agent's.
+    pub fn for_agent(self, agent: &Agent) -> Self {
+        Self { agent: agent.clone(), ..self }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), PathError> {
+        self.to
+            .validate()
+            .and(self.agent.applied_to(TileRequest::new(self.from, self.from)).validate())
+    }
+
+    pub(super) fn in_tiles(
+        &self,
+        scenery: &Scenery<impl Fn(Entity) -> Option<Vec2>>,
+    ) -> Result<TileRequest, PathError> {
+        self.validate()?;
+        let request = self.to.stops[0].request(scenery).with_start(scenery.pin.to_tiles(self.from));
+        Ok(self.agent.applied_to(request))
+    }
+}
