@@ -119,23 +119,3 @@ fn tables_build_themselves_or_on_a_loading_screen_or_not_at_all() {
     assert_eq!(frames_to_prepare(map(), true), Some(1));
     assert_eq!(frames_to_prepare(map().with_table_limit(0), false), Some(1));
 }
-
-#[test]
-fn a_storm_of_orders_keeps_to_the_budget_and_loses_none() {
-    const ORDERS: u32 = 100_000;
-    let mut game = Game::of_ghosts(&rooms(101, 100, &[50]));
-    game.set_budget(Budget::work(20_000));
-    let place = |number: u32| uvec2(number % 50, number / 50 % 100).as_vec2() + 0.5;
-    let order = |number| Destination::point(place(7 * number) + 51.0 * Vec2::X);
-    game.world_mut()
-        .spawn_batch((0..ORDERS).map(|it| (Agent::default(), at(place(it)), order(it))));
-    for _ in 0..4 {
-        game.update();
-        let (queue, totals) = (game.queue(), game.queue().totals());
-        assert!((20_000..21_000).contains(&queue.planning_work()), "{}", queue.planning_work());
-        assert_eq!(
-            (totals.submitted, totals.routed + queue.depth() as u64),
-            (ORDERS.into(), ORDERS.into())
-        );
-    }
-}

@@ -142,3 +142,38 @@ fn a_keep_is_cut_off_only_when_no_side_of_it_can_be_reached() {
     };
     assert_eq!([1, 2].map(cuts), [false, true]);
 }
+
+#[test]
+fn a_footprint_follows_every_change_to_its_ancestors() {
+    let mut game = Game::new(".....");
+    let train = game.spawn(at(Vec2::X));
+    let cart = game.spawn((at(Vec2::X), ChildOf(train)));
+    let hut = game.spawn((Footprint::new(1, 1), at(Vec2::splat(0.5)), ChildOf(cart)));
+    let ship = game.spawn(at(3.0 * Vec2::X));
+    let mut check = |entity, change: &dyn Fn(&mut EntityWorldMut), drawing| {
+        game.run_frames(5);
+        change(&mut game.entity(entity));
+        assert_eq!(seen(&mut game), drawing);
+    };
+    check(train, &|it| _ = it.insert(at(2.0 * Vec2::X)), "...#.");
+    check(cart, &|it| _ = it.remove::<ChildOf>(), ".#...");
+    check(cart, &|it| _ = it.insert(ChildOf(ship)), "....#");
+    check(ship, &|it| _ = it.remove::<Transform>(), ".#...");
+    check(ship, &|it| _ = it.insert(at(Vec2::X)), "..#..");
+    check(hut, &|it| _ = it.remove::<ChildOf>(), "#....");
+    check(hut, &|it| _ = it.remove::<Transform>(), ".....");
+    check(hut, &|it| _ = it.insert(at(vec2(1.5, 0.5))), ".#...");
+}
+
+#[test]
+fn a_refused_footprint_leaves_its_old_place_and_refused_terrain_stays_as_it_was() {
+    let mut game = Game::new("...");
+    let hut = game.spawn((Footprint::new(1, 1), Terrain::breakable(5.0), at(Vec2::splat(0.5))));
+    assert_eq!(seen(&mut game), "W..");
+    game.entity(hut).insert(at(Vec2::NAN));
+    assert_eq!(seen(&mut game), "...");
+    game.entity(hut).insert((at(vec2(1.5, 0.5)), Terrain::breakable(-1.0)));
+    assert_eq!(seen(&mut game), ".W.");
+    game.entity(hut).insert(Footprint::new(0, 1));
+    assert_eq!(seen(&mut game), "...");
+}

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
@@ -17,6 +18,20 @@ pub enum Ended {
 
 #[derive(Resource, Default)]
 struct Log(Vec<(Entity, Ended)>);
+
+/// A disabling component of the game's own.
+#[derive(Component)]
+pub struct Hidden;
+
+/// The two ways to disable an entity.
+pub const DISABLERS: [fn(&mut Game, Entity); 2] = [
+    |game, entity| _ = game.entity(entity).insert(Disabled),
+    |game, entity| _ = game.entity(entity).insert(Hidden),
+];
+
+/// The plugin runs while this is absent, once a test has called [`Game::stop_plugin`].
+#[derive(Resource)]
+pub struct Stopped;
 
 /// Rows are parted by `/`. `#` is solid, a digit is that cost, `p` is a preference of 5, and `W`
 /// has a toll of 20.
@@ -68,9 +83,17 @@ pub struct Game {
 
 impl Game {
     pub fn without_map(plugin: PathfindingPlugin) -> Self {
+        let mut game = Self::from_app(App::new(), plugin);
+        // Bevy's first frame takes no time.
+        game.update();
+        game
+    }
+
+    /// Adds the plugin to an app that may have entities already, and runs no frame.
+    pub fn from_app(mut app: App, plugin: PathfindingPlugin) -> Self {
         // More threads than some machines have, so that work is shared out on all of them.
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(3).build());
-        let mut app = App::new();
+        app.register_disabling_component::<Hidden>();
         app.add_plugins((TimePlugin, plugin.with_budget(Budget::work(100_000))))
             .init_resource::<Log>()
             .add_observer(|event: On<Arrived>, mut log: ResMut<Log>| {
@@ -84,8 +107,6 @@ impl Game {
             });
         let mut game = Self { app, map: Entity::PLACEHOLDER, start: Vec2::ZERO, goal: Vec2::ZERO };
         game.set_frame_time(1.0 / 60.0);
-        // Bevy's first frame takes no time.
-        game.update();
         game
     }
 
@@ -123,6 +144,33 @@ impl Game {
 
     pub fn entity(&mut self, entity: Entity) -> EntityWorldMut<'_> {
         self.world_mut().entity_mut(entity)
+    }
+
+    pub fn enable(&mut self, entity: Entity) {
+        self.entity(entity).remove::<(Disabled, Hidden)>();
+    }
+
+    /// Stops the plugin by a run condition, until [`Stopped`] is removed.
+    pub fn stop_plugin(&mut self) {
+        self.configure_sets(Update, AllPathfindingSystems.run_if(not(resource_exists::<Stopped>)));
+        self.insert_resource(Stopped);
+    }
+
+    pub fn has_order(&self, agent: Entity) -> bool {
+        self.world().entity(agent).contains::<Destination>()
+    }
+
+    /// Runs until something holds, for at most this much game time, and says whether it came to.
+    pub fn holds_within(&mut self, seconds: f32, mut holds: impl FnMut(&mut Self) -> bool) -> bool {
+        let now = |game: &Self| game.world().resource::<Time>().elapsed_secs();
+        let end = now(self) + seconds;
+        while now(self) < end {
+            self.update();
+            if holds(self) {
+                return true;
+            }
+        }
+        false
     }
 
     pub fn agent_at(&mut self, point: Vec2) -> Entity {
@@ -180,6 +228,14 @@ impl Game {
 
     pub fn grid(&self) -> &Grid {
         self.get::<NavMap>(self.map).grid().unwrap()
+    }
+
+    /// The open and the solid tiles of a map, as a drawing.
+    pub fn walls_of(&self, map: Entity) -> String {
+        let grid = self.get::<NavMap>(map).grid().unwrap();
+        let size = grid.size().as_ivec2();
+        let row = |y| (0..size.x).map(move |x| if grid.is_open(ivec2(x, y)) { '.' } else { '#' });
+        Vec::from_iter((0..size.y).map(|y| String::from_iter(row(y)))).join("/")
     }
 
     pub fn queue(&self) -> &PathRequestQueue {

@@ -106,3 +106,42 @@ fn an_order_that_is_replaced_or_withdrawn_during_a_crossing_is_not_reported() {
         assert_eq!((game.endings(agent).len(), game.position(agent)), expected);
     }
 }
+
+#[test]
+fn a_link_that_is_moved_off_the_map_goes_until_the_map_is_under_it() {
+    let mut game = Game::new(ISLANDS);
+    let (link, map) = (game.spawn(Link::one_way(ENDS[0], ENDS[1])), game.map);
+    game.update();
+    game.entity(link).insert(Link::one_way(ENDS[0], vec2(9.5, 0.5)));
+    let agent = game.send();
+    game.walk(agent);
+    assert_eq!(game.endings(agent), [Ended::Failed(PathError::Unreachable)]);
+
+    game.entity(map).insert(at(Vec2::X));
+    game.update();
+    let ways = Vec::from_iter(game.grid().links().flat_map(|(_, link)| link.ways()));
+    assert_eq!(ways, [[ivec2(1, 0), ivec2(8, 0)]]);
+}
+
+#[test]
+fn a_link_past_a_limit_is_laid_when_another_goes() {
+    let spread = |number: usize| uvec2(number as u32 % 64, number as u32 / 64).as_vec2() + 0.5;
+    let limits: [(usize, fn(usize) -> usize); 2] =
+        [(Grid::MAX_LINKS, |number| number + 1), (Grid::MAX_WAYS_AT_TILE, |_| 4200)];
+    for (limit, exit) in limits {
+        let mut game = Game::new(&field(64, 66));
+        game.set_budget(Budget::work(0));
+        let link = |number| Link::one_way(spread(number), spread(exit(number)));
+        let first = Vec::from_iter((0..limit).map(|number| game.spawn(link(number))))[0];
+        game.update();
+        let last = game.spawn(link(limit));
+        let has_last = |game: &mut Game| {
+            game.run_frames(3);
+            assert_eq!(game.grid().links().count(), limit);
+            game.grid().links().any(|(key, _)| key == last.to_bits())
+        };
+        assert!(!has_last(&mut game));
+        game.entity(first).despawn();
+        assert!(has_last(&mut game));
+    }
+}

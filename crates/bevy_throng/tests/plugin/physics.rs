@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_throng::*;
+use rand::prelude::*;
 
 use crate::game::*;
 
@@ -69,4 +70,44 @@ fn such_bodies_cross_links_and_settle_round_one_goal() {
     game.assert_all_arrived(&agents);
     game.assert_come_to_rest(&agents);
     assert!(game.closest(&agents) > 0.8);
+}
+
+#[test]
+#[ignore = "awaits the agent in the core"]
+fn a_body_is_told_to_stand_while_the_plugin_is_stopped() {
+    let mut game = with_physics("S..................G");
+    let agent = game.send();
+    game.entity(agent).insert((MovedByGame, Inertia(1.0, Vec2::ZERO)));
+    game.run_frames(30);
+    let place = game.position(agent);
+    game.stop_plugin();
+    game.run_frames(300);
+    assert_eq!(**game.get::<AgentVelocity>(agent), Vec2::ZERO);
+    assert!(game.position(agent).distance(place) < 0.15);
+    game.world_mut().remove_resource::<Stopped>();
+    game.walk(agent);
+    game.assert_all_arrived(&[agent]);
+}
+
+#[test]
+#[ignore = "awaits the agent in the core"]
+fn bodies_arrive_though_physics_applies_more_or_less_than_their_velocity() {
+    for gain in [0.5, 2.0, 3.0] {
+        let (mut game, mut rng) =
+            (Game::of_ghosts(&rooms(21, 20, &[9, 10])), StdRng::seed_from_u64(3));
+        let mut point = |x: f32| vec2(x + rng.random_range(0.0..7.0), rng.random_range(1.0..19.0));
+        let agents = Vec::from_iter((0..60).map(|number| {
+            let goal = Destination::point(point(if number % 2 == 0 { 1.0 } else { 13.0 }));
+            game.spawn((Agent::default(), at(point(1.0)), MovedByGame, goal))
+        }));
+        game.holds_within(30.0, |game| {
+            for &agent in &agents {
+                let next = game.position(agent) + **game.get::<AgentVelocity>(agent) * gain / 60.0;
+                game.entity(agent).insert(at(next));
+            }
+            game.log().len() == agents.len()
+        });
+        assert_eq!(game.log().len(), agents.len(), "at a gain of {gain}");
+        game.assert_all_arrived(&agents);
+    }
 }

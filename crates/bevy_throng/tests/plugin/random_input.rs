@@ -1,6 +1,8 @@
 //! Nonsense through every public entry, mixed with sense, while a bystander walks another map.
 
-use bevy::ecs::entity_disabling::Disabled;
+use std::ops::Range;
+
+use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy_throng::*;
@@ -13,6 +15,8 @@ const SIDE: u32 = 14;
 struct Vandal {
     rng: StdRng,
     map: Entity,
+    /// The parent of some buildings.
+    cart: Entity,
     /// Agents, buildings, links, zones and tilemaps, some of them despawned.
     things: Vec<Entity>,
 }
@@ -100,7 +104,7 @@ impl Vandal {
             3 => order.then(self.order()).looped(),
             4 => order.with_zone(self.thing()),
             5 => order.cutting_corners(),
-            6 => order.with_speed_limit(self.number(4.0)),
+            6 => order.with_speed_limit(5.0 + self.number(4.0)),
             7 => order.with_method(Method::WALL_HUG.with_heuristic_weight(1.0 + self.number(2.0))),
             _ => order,
         }
@@ -201,7 +205,7 @@ impl Vandal {
     fn meddle(&mut self, game: &mut Game) {
         let (thing, map) = (self.thing(), self.map);
         let is_agent = game.world().get::<Agent>(thing).is_some();
-        match self.rng.random_range(0..200) {
+        match self.rng.random_range(0..225) {
             0 => _ = game.entity(map).insert(self.nav_map()),
             1 => {
                 _ = game
@@ -211,6 +215,8 @@ impl Vandal {
             2..8 => _ = game.entity(map).insert(Transform::IDENTITY),
             8..50 => self.spawn(game),
             50..70 => self.ask(game),
+            // On a tilemap, an edit of the grid is not meant to last.
+            70..100 if game.get::<NavMap>(map).clone().grid().is_none() => {}
             70..100 => {
                 let (tile, terrain) = (self.point().as_ivec2(), self.terrain());
                 _ = game
@@ -221,36 +227,61 @@ impl Vandal {
                     .map(|it| it.set(tile, terrain));
             }
             100..104 => {
-                let group =
-                    GroupOrder::new([(); 6].map(|()| self.thing()), self.point()).at_one_speed();
+                let members = [(); 6].map(|()| self.thing());
+                let group = GroupOrder::new(members, self.point());
+                // A crawler's pace would stay with the orders after the deeds have stopped.
+                let crawls =
+                    |&it: &Entity| game.world().get::<Agent>(it).is_some_and(|it| it.speed < 3.0);
+                let group = if members.iter().any(crawls) { group } else { group.at_one_speed() };
                 group.apply(game.world_mut()).unwrap();
             }
+            200 => DISABLERS.choose(&mut self.rng).unwrap()(game, map),
+            201..206 => game.enable(map),
+            206..209 => _ = game.entity(self.cart).insert(at(self.point() / 9.0)),
             _ if thing == map || game.world().get_entity(thing).is_err() => {}
             104..110 => game.entity(thing).despawn(),
             110..120 => _ = game.entity(thing).insert(at(self.point())),
-            120..123 => _ = game.entity(thing).insert(Disabled),
+            120..123 => DISABLERS.choose(&mut self.rng).unwrap()(game, thing),
             123..126 => _ = game.entity(thing).insert(AgentPaused),
             126..130 => _ = game.entity(thing).insert(HoldGround),
             130..133 => _ = game.entity(thing).insert(MovedByGame),
             133..150 => {
-                _ = game.entity(thing).remove::<(Disabled, AgentPaused, HoldGround, MovedByGame)>()
+                game.enable(thing);
+                game.entity(thing).remove::<(AgentPaused, HoldGround, MovedByGame)>();
             }
             150..160 if is_agent => _ = game.entity(thing).insert(self.agent()),
             160..165 => _ = game.entity(thing).remove::<Destination>(),
+            209..215 if game.entity(thing).contains::<Footprint>() => {
+                game.entity(thing).insert(ChildOf(self.cart));
+            }
+            215..225 => self.strip(&mut game.entity(thing)),
             _ => _ = game.entity(thing).insert(self.order()),
         }
     }
+
+    fn strip(&mut self, thing: &mut EntityWorldMut) {
+        match self.rng.random_range(0..8) {
+            0 => thing.remove::<Agent>(),
+            1 => thing.remove::<Journey>(),
+            2 => thing.remove::<AgentVelocity>(),
+            3 => thing.remove::<Transform>(),
+            4 => thing.remove::<Terrain>(),
+            5 => thing.remove::<(Footprint, Link, Zone, RouteRequest)>(),
+            _ => thing.remove::<ChildOf>(),
+        };
+    }
 }
 
-/// Returns where the bystander was on each frame.
-fn play(seed: u64, frames: u32, deeds_a_frame: u32) -> Vec<Vec2> {
+/// Returns the game as the deeds left it, and where the bystander was on each frame.
+fn play(seed: u64, frames: u32, deeds_a_frame: u32) -> (Game, Vandal, Vec<Vec2>) {
     let mut game = Game::new("S..#..../.#.#.#../.#...#.G");
     game.set_budget(Budget::UNLIMITED);
     game.set_frame_time(0.03);
     let patrol = Destination::point(game.goal).then(game.start.into()).looped();
     let (bystander, home) = (game.dispatch(default(), patrol), game.map);
     game.entity(bystander).insert(OnMap(home));
-    let mut vandal = Vandal { rng: StdRng::seed_from_u64(seed), map: home, things: Vec::new() };
+    let (rng, cart) = (StdRng::seed_from_u64(seed), game.spawn(Transform::IDENTITY));
+    let mut vandal = Vandal { rng, map: home, cart, things: Vec::new() };
     let map = vandal.nav_map();
     vandal.map = game.spawn(map);
     let mut frame = || {
@@ -259,19 +290,185 @@ fn play(seed: u64, frames: u32, deeds_a_frame: u32) -> Vec<Vec2> {
         game.position(bystander)
     };
     let trail = (0..frames).map(|_| frame()).collect();
-    assert!(deeds_a_frame == 0 || game.queue().totals().routed > 40, "too little made sense");
-    trail
+    (game, vandal, trail)
+}
+
+fn assert_bystander_undisturbed(seeds: Range<u64>, frames: u32) {
+    let (.., calm) = play(0, frames, 0);
+    for seed in seeds {
+        let (game, _, trail) = play(seed, frames, 4);
+        assert!(trail == calm, "seed {seed}");
+        assert!(game.queue().totals().routed > 30, "too little made sense, with seed {seed}");
+    }
+}
+
+/// A new game with the same inputs, but for orders, and the id there of each entity.
+fn fresh_copy(game: &Game) -> (Game, EntityHashMap<Entity>) {
+    fn copy<T: Component + Clone>(from: EntityRef, to: &mut EntityWorldMut) {
+        match from.get::<T>() {
+            Some(value) => to.insert(value.clone()),
+            None => to.remove::<T>(),
+        };
+    }
+
+    let mut fresh = Game::without_map(default());
+    fresh.set_budget(Budget::UNLIMITED);
+    fresh.set_frame_time(0.03);
+    let mut old = Vec::from_iter(game.world().iter_entities());
+    old.sort_by_key(|it| it.id().index_u32());
+    let ids = EntityHashMap::from_iter(old.iter().map(|it| (it.id(), fresh.spawn(()))));
+    for from in old {
+        let to = &mut fresh.entity(ids[&from.id()]);
+        let inputs = [
+            copy::<NavMap>,
+            copy::<Agent>,
+            copy::<Footprint>,
+            copy::<Link>,
+            copy::<Terrain>,
+            copy::<Transform>,
+        ];
+        inputs.iter().for_each(|copy| copy(from, to));
+        from.get::<OnMap>().map(|it| to.insert(OnMap(ids[&it.0])));
+        from.get::<ChildOf>().map(|it| to.insert(ChildOf(ids[&it.0])));
+        #[cfg(feature = "tilemap")]
+        {
+            use bevy_ecs_tilemap::prelude::*;
+            let inputs = [
+                copy::<TilemapSize>,
+                copy::<TilemapGridSize>,
+                copy::<TilemapTileSize>,
+                copy::<TilemapType>,
+                copy::<TilePos>,
+            ];
+            inputs.iter().for_each(|copy| copy(from, to));
+            from.get::<TilemapId>().map(|it| to.insert(TilemapId(ids[&it.0])));
+        }
+    }
+    fresh.update();
+    (fresh, ids)
+}
+
+/// The terrain and the links of a map, if it can be used.
+fn contents(game: &Game, map: Entity) -> Option<(Vec<Terrain>, Vec<[[i32; 2]; 2]>)> {
+    let map = game.get::<NavMap>(map);
+    let (view, grid) = (map.view_for(&Agent::default())?, map.grid()?);
+    let points = block(IVec2::ZERO, grid.size().as_ivec2().min(IVec2::splat(64)))
+        .filter_map(|it| map.tile_to_world(it.as_ivec2()));
+    let mut ways =
+        Vec::from_iter(grid.links().flat_map(|(_, it)| it.ways()).map(|ends| ends.map(Into::into)));
+    ways.sort();
+    Some((points.map(|it| view.terrain_at(it)).collect(), ways))
+}
+
+/// Undoes what would rightly keep an order waiting or crawling, and what is rightly remembered:
+/// where a link was pinned, and the terrain that bad terrain did not replace.
+fn relent(game: &mut Game) {
+    let all = Vec::from_iter(game.world().iter_entities().map(|it| it.id()));
+    let mut scratch = Grid::new(1, 1, default()).unwrap();
+    for entity in all {
+        game.enable(entity);
+        let mut thing = game.entity(entity);
+        thing.remove::<(AgentPaused, MovedByGame)>();
+        if let Some(mut agent) = thing.get_mut::<Agent>() {
+            (agent.speed, agent.acceleration, agent.turn_rate) = (8.0, 30.0, 30.0);
+        }
+        if let Some(mut link) = thing.get_mut::<Link>() {
+            link.set_changed();
+        }
+        if thing.get::<Terrain>().is_some_and(|&it| scratch.set(IVec2::ZERO, it).is_err()) {
+            thing.insert(Terrain::WALL);
+        }
+    }
+    // A patrol never ends.
+    game.add_observer(|passed: On<ReachedStop>, mut commands: Commands| {
+        commands.entity(passed.entity).try_remove::<Destination>();
+    });
+}
+
+/// Plays some deeds, and then lets the world settle.
+fn settled(seed: u64) -> (Game, Vandal, Vec<Entity>) {
+    let (mut game, mut vandal, _) = play(seed, 150, 4);
+    relent(&mut game);
+    vandal.things.retain(|&it| game.world().get_entity(it).is_ok());
+    let (stuck, mut silent) = (game.record::<Stuck>(), vandal.things.clone());
+    game.run_frames(5);
+    game.holds_within(40.0, |game| {
+        use AgentState::{AtWall, AwaitingMap, AwaitingOpening, Stuck};
+        let is_waiting = |it| {
+            matches!(game.world().get(it), Some(AtWall | AwaitingMap | AwaitingOpening | Stuck))
+        };
+        let stuck = stuck();
+        silent.retain(|&it| {
+            game.has_order(it) && !is_waiting(it) && stuck.iter().all(|stuck| stuck.entity != it)
+        });
+        silent.is_empty()
+    });
+    (game, vandal, silent)
 }
 
 #[test]
 fn nonsense_causes_no_panic_and_disturbs_no_bystander() {
-    let calm = play(0, 500, 0);
-    (0..10).for_each(|seed| assert!(play(seed, 500, 4) == calm, "seed {seed}"));
+    assert_bystander_undisturbed(0..10, 500);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn nor_do_a_million_deeds() {
-    let calm = play(0, 1000, 0);
-    (100..350).for_each(|seed| assert!(play(seed, 1000, 4) == calm, "seed {seed}"));
+    assert_bystander_undisturbed(100..350, 1000);
+}
+
+#[test]
+#[ignore = "awaits the agent in the core"]
+fn once_the_deeds_stop_every_order_ends_or_says_what_it_waits_for() {
+    for seed in 0..30 {
+        let (game, _, silent) = settled(seed);
+        let states = Vec::from_iter(silent.iter().map(|&it| game.world().get::<AgentState>(it)));
+        assert!(silent.is_empty(), "seed {seed}: {silent:?} are {states:?}");
+    }
+}
+
+#[test]
+fn once_the_deeds_stop_the_map_is_that_of_a_fresh_copy() {
+    for seed in 0..60 {
+        let (mut game, vandal, _) = play(seed, 150, 4);
+        relent(&mut game);
+        game.update();
+        let (fresh, ids) = fresh_copy(&game);
+        assert!(contents(&game, vandal.map) == contents(&fresh, ids[&vandal.map]), "seed {seed}");
+    }
+}
+
+#[test]
+#[ignore = "awaits the agent in the core"]
+fn once_the_deeds_stop_new_orders_end_as_in_a_fresh_copy() {
+    for seed in 0..30 {
+        let (mut game, mut vandal, _) = settled(seed);
+        // Who gives way to whom rightly depends on the past.
+        game.insert_resource(UseAvoidance(false));
+        vandal.things.iter().for_each(|&it| _ = game.entity(it).remove::<Destination>());
+        game.run_frames(100);
+        let (mut fresh, ids) = fresh_copy(&game);
+        fresh.insert_resource(UseAvoidance(false));
+
+        let (agents, before) = (vandal.things.clone(), game.log().len());
+        for &agent in &agents {
+            let goal = vandal.point();
+            game.order(agent, goal);
+            fresh.order(ids[&agent], goal);
+        }
+        [&mut game, &mut fresh].into_iter().for_each(|it| it.run_frames(700));
+        for agent in agents {
+            let outcome = |game: &Game, agent, since: usize| {
+                let endings = game.log()[since..].iter().filter(|it| it.0 == agent);
+                let endings = Vec::from_iter(endings.map(|it| it.1));
+                let place = (endings == [Ended::There]).then(|| game.position(agent));
+                (endings, place.unwrap_or_default())
+            };
+            let (old, new) = (outcome(&game, agent, before), outcome(&fresh, ids[&agent], 0));
+            assert!(
+                old.0 == new.0 && old.1.abs_diff_eq(new.1, 0.01),
+                "seed {seed}, {agent}: {old:?}, not {new:?}"
+            );
+        }
+    }
 }

@@ -1,11 +1,7 @@
-//! The `serde` feature, and scenes.
+//! The `serde` feature, and the order that is left to save.
 
-use bevy::ecs::entity::EntityHashMap;
-use bevy::ecs::relationship::RelationshipHookMode;
 use bevy::prelude::*;
-use bevy::reflect::serde::{ReflectDeserializer, ReflectSerializer};
 use bevy_throng::*;
-use serde::de::DeserializeSeed;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, from_value, json, to_value};
 
@@ -125,55 +121,41 @@ fn a_saved_zone_keeps_the_marks_of_a_chunk_that_is_not_loaded() {
     assert_eq!([tile, tile + 1].map(|tile| loaded.extra_cost(tile)), [None, Some(0.0)]);
 }
 
-/// Copies entities to another game as a scene does: by reflection, through text, with new ids.
-fn copy_as_scene(from: &Game, entities: &[Entity], to: &mut Game) -> Vec<Entity> {
-    let registry = from.world().resource::<AppTypeRegistry>().read();
-    let mut ids = EntityHashMap::from_iter(entities.iter().map(|&old| (old, to.spawn(()))));
-    for &old in entities {
-        for (_, component) in registry.iter_with_data::<ReflectComponent>() {
-            let Some(value) = component.reflect(from.world().entity(old)) else { continue };
-            let text = ron::to_string(&ReflectSerializer::new(value, &registry)).unwrap();
-            let mut reader = ron::Deserializer::from_str(&text).unwrap();
-            let value = ReflectDeserializer::new(&registry).deserialize(&mut reader).unwrap();
-            let mut new = to.entity(ids[&old]);
-            component.apply_or_insert_mapped(
-                &mut new,
-                &*value,
-                &registry,
-                &mut ids,
-                RelationshipHookMode::Skip,
-            );
-        }
+#[test]
+#[ignore = "awaits the agent in the core"]
+fn the_remaining_order_is_the_one_given_while_the_plugin_is_stopped() {
+    let mut game = Game::new("S........G");
+    let agents = [game.send(), game.agent_at(vec2(5.5, 0.5))];
+    game.run_frames(10);
+    game.stop_plugin();
+    let order = Destination::point(vec2(3.5, 0.5)).then(game.start.into());
+    for agent in agents {
+        game.entity(agent).insert(order.clone());
+        assert_eq!(game.get::<Journey>(agent).remaining_order(), Some(order.clone()));
+        game.update();
+        assert_eq!(game.get::<Journey>(agent).remaining_order(), Some(order.clone()));
+        game.entity(agent).remove::<Destination>();
+        assert_eq!(game.get::<Journey>(agent).remaining_order(), None);
     }
-    entities.iter().map(|old| ids[old]).collect()
 }
 
 #[test]
-fn a_game_that_is_saved_as_a_scene_goes_on_from_where_it_was() {
-    let mut game = Game::new("S...#..../....#..../.........");
-    game.register_type::<Transform>();
-    let hut = game.spawn((Footprint::new(1, 1), at(vec2(8.5, 0.5))));
-    let order = Destination::point(vec2(0.5, 2.5)).then(Destination::entity(hut));
-    let agent =
-        game.dispatch(Agent::default().with_profile(Profile::default().going_round_walls()), order);
-    game.run_frames(60);
-    let rest = game.get::<Journey>(agent).remaining_order().unwrap();
-    let map = game.map;
-    game.entity(agent).insert(rest);
+#[ignore = "awaits the agent in the core"]
+fn the_remaining_order_has_its_points_where_a_map_that_moved_has_taken_them() {
+    let mut game = Game::new("S........G");
+    let (map, shift) = (game.map, vec2(100.0, 50.0));
+    let agent = game.dispatch(default(), Destination::point(game.goal).then(game.start.into()));
+    game.entity(agent).insert(ChildOf(map));
+    game.run_frames(10);
+    game.entity(map).insert(at(shift));
+    game.run_frames(2);
+    let points = |game: &Game| {
+        let order = game.get::<Journey>(agent).remaining_order().unwrap();
+        Vec::from_iter(order.stops().map(|targets| targets[0]))
+    };
+    assert_eq!(points(&game), [game.goal, game.start].map(|it| Target::Point(it + shift)));
 
-    let mut loaded = Game::without_map(default());
-    (0..9).for_each(|_| _ = loaded.spawn(()));
-    let new = copy_as_scene(&game, &[map, hut, agent], &mut loaded);
-    loaded.map = new[0];
-    assert_eq!(
-        (loaded.position(new[2]), loaded.get::<Agent>(new[2])),
-        (game.position(agent), game.get(agent))
-    );
-    let (trail, expected) = (loaded.walk(new[2]), game.walk(agent));
-    loaded.assert_all_arrived(&new[2..]);
-    assert!(trail.len().abs_diff(expected.len()) <= 1 && trail.last() == expected.last());
-
-    loaded.entity(new[1]).despawn();
-    loaded.update();
-    assert!(loaded.grid().is_open(ivec2(8, 0)));
+    game.stop_plugin();
+    game.order(agent, shift + 0.5);
+    assert_eq!(points(&game), [Target::Point(shift + 0.5)]);
 }

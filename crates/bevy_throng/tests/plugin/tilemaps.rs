@@ -162,3 +162,44 @@ fn a_change_to_any_one_of_many_tiles_is_seen_however_bevy_stores_them() {
         }
     }
 }
+
+#[test]
+fn a_tile_that_is_stripped_of_its_bundle_or_part_of_it_loses_its_wall() {
+    let (mut game, tiles) = with_tilemap("####");
+    game.update();
+    game.entity(tiles[0]).remove::<TileBundle>();
+    assert_becomes(&mut game, ".###");
+    let map = TilemapId(game.map);
+    game.entity(tiles[1]).remove::<TilePos>();
+    game.entity(tiles[2]).remove::<TilemapId>();
+    game.entity(tiles[0]).insert((TilePos::new(0, 0), map));
+    assert_becomes(&mut game, "#..#");
+}
+
+#[test]
+fn a_tile_that_loses_its_texture_loses_the_terrain_that_a_table_gave_it() {
+    let (mut game, tiles) = with_tilemap(".3");
+    let map = game.map;
+    game.entity(map).insert(TerrainTable::all(Terrain::WALL));
+    tiles.iter().for_each(|&tile| _ = game.entity(tile).insert(TileTextureIndex(0)));
+    assert_becomes(&mut game, "#3");
+    tiles.iter().for_each(|&tile| _ = game.entity(tile).remove::<TileTextureIndex>());
+    assert_becomes(&mut game, ".3");
+}
+
+#[test]
+fn changes_to_a_disabled_tilemap_and_its_disabled_tiles_are_not_lost() {
+    for disable in DISABLERS {
+        let (mut game, tiles) = with_tilemap("#3..");
+        let all = [&tiles[..], &[game.map]].concat();
+        game.update();
+        all.iter().for_each(|&it| disable(&mut game, it));
+        game.update();
+        game.entity(tiles[0]).remove::<Terrain>();
+        game.entity(tiles[1]).insert(TilePos::new(2, 0));
+        game.entity(tiles[3]).insert(Terrain::WALL);
+        game.run_frames(3);
+        all.iter().for_each(|&it| game.enable(it));
+        assert_becomes(&mut game, "..3#");
+    }
+}

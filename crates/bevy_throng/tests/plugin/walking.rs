@@ -228,3 +228,21 @@ fn a_slow_agent_far_from_the_origin_arrives() {
     game.order(agent, far + game.goal);
     assert!((600..603).contains(&game.walk(agent).len()));
 }
+
+#[test]
+#[ignore = "awaits the agent in the core"]
+fn the_velocity_is_the_move_made_though_each_frame_brings_a_new_point_just_ahead() {
+    for ahead in [0.02, 0.05, 0.1, 1.0] {
+        let mut game = Game::new("S.........");
+        let agent = game.agent_at(game.start);
+        for _ in 0..60 {
+            let before = game.position(agent);
+            game.order(agent, before + ahead * Vec2::X);
+            game.update();
+            let (told, made) =
+                (**game.get::<AgentVelocity>(agent), (game.position(agent) - before) * 60.0);
+            assert!(told.abs_diff_eq(made, 0.01), "{told} for {made}, with points {ahead} ahead");
+        }
+        assert!(game.position(agent).x > 1.0);
+    }
+}
