@@ -19,10 +19,13 @@
 //! ```
 //!
 //! A [`Pathfinder`] runs one search, at once or in slices of [`Work`]. Call [`Grid::upkeep`] between
-//! searches to make them faster. Queueing, walking and avoidance are reached through `bevy_throng`.
+//! searches to make them faster. A [`Simulation`] has agents that queue for routes under a [`Budget`],
+//! walk them, and keep out of each other's way.
 //!
 //! The `serde` feature saves grids and settings, and `reflect` adds bevy_reflect's `Reflect`.
 
+mod agent;
+mod avoid;
 mod collections;
 mod crowd;
 mod error;
@@ -34,30 +37,23 @@ mod route;
 #[cfg(feature = "serde")]
 mod saved;
 mod search;
+mod sim;
 mod threads;
 mod work;
 
 pub use glam;
 
+pub use agent::{
+    AgentEvent, AgentSettings, Aim, Environment, Journey, Object, Objects, Obstruction, Order,
+    Status, Stop,
+};
+pub use crowd::{AgentId, Member, Move};
 pub use error::{GridError, PathError};
-pub use geometry::Topology;
-pub use map::{Footprint, Link, Profile, Terrain, TerrainKind, Zone};
-pub use nav::{AgentView, Grid, Reachability, Wall};
+pub use geometry::{Layout, Topology};
+pub use map::{Footprint, Link, Profile, Revision, Terrain, TerrainKind, Zone};
+pub use nav::{AgentView, Grid, PlacedGrid, Reachability, Wall};
 pub use planner::{Budget, RequestTotals};
 pub use route::{Crossing, MoveRange, Pathfinder, Route};
-pub use search::{Goal, Heuristic, Method, RouteRequest, Target, Visit};
+pub use search::{Goal, Heuristic, Method, RouteRequest, Target, Visit, WaypointMode};
+pub use sim::{RouteAnswer, Simulation, Steering};
 pub use work::Work;
-
-/// What `bevy_throng` is built from. This, and every other hidden item, can change in any release,
-/// so that crate asks for one exact version of this one.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::crowd::{
-        Body, Course, Crowd, Follower, Member, Motion, Progress, Role, Stir, Touch,
-    };
-    pub use crate::geometry::Layout;
-    pub use crate::map::Revision;
-    pub use crate::planner::{Answer, Host, Planner};
-    pub use crate::route::{Alert, Concern, Place, Watch, Watched};
-    pub use crate::threads::{OneThread, Threads};
-}

@@ -47,9 +47,8 @@ impl Work {
     }
 
     /// Pays for a step.
-    #[doc(hidden)]
     #[inline]
-    pub fn charge(&mut self, units: u32) {
+    pub(crate) fn charge(&mut self, units: u32) {
         self.spent += u64::from(units) * EIGHTHS_PER_UNIT;
     }
 

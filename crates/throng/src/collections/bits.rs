@@ -1,8 +1,6 @@
 //! One bit for each tile, so that 64 of a row are read at once.
 
-use glam::{IVec2, ivec2};
-
-use crate::geometry::Area;
+use glam::IVec2;
 
 /// Tiles off the map read as clear. The default has no tiles.
 #[derive(Clone, Debug, Default)]
@@ -15,13 +13,6 @@ impl Bits {
     pub fn clear(size: IVec2) -> Self {
         let words_across = (size.x as usize).div_ceil(64);
         Self { words_across, words: vec![0; words_across * size.y as usize] }
-    }
-
-    /// Makes it clear, and of this size, in the memory that it has.
-    pub fn reset(&mut self, size: IVec2) {
-        self.words_across = (size.x as usize).div_ceil(64);
-        self.words.clear();
-        self.words.resize(self.words_across * size.y as usize, 0);
     }
 
     pub fn full(size: IVec2) -> Self {
@@ -58,20 +49,6 @@ impl Bits {
         if let Some(word) = self.word_mut(tile) {
             *word = *word & !(1 << (tile.x & 63)) | u64::from(is_set) << (tile.x & 63);
         }
-    }
-
-    /// Sets a small area.
-    #[inline]
-    pub fn fill(&mut self, Area { min, max }: Area) {
-        for y in min.y..max.y + 1 {
-            (min.x..max.x + 1).for_each(|x| self.set(ivec2(x, y), true));
-        }
-    }
-
-    /// Whether any tile of a small area is set.
-    #[inline]
-    pub fn has_any(&self, Area { min, max }: Area) -> bool {
-        (min.y..max.y + 1).any(|y| (min.x..max.x + 1).any(|x| self.get(ivec2(x, y))))
     }
 
     #[inline]

@@ -35,7 +35,6 @@ impl Grid {
     /// where walls allow. This takes time in proportion to the area that the group covers.
     ///
     /// A member that is invalid, or for which there is no room, gets `goal` itself.
-    #[doc(hidden)]
     pub fn formation(&self, members: &[Member], goal: Vec2) -> Vec<Vec2> {
         let mut places = vec![goal; members.len()];
         let valid = || members.iter().filter(|member| member.class.is_some());

@@ -1,9 +1,25 @@
-//! Walking routes, and keeping out of each other's way.
+//! The agents of one map in motion: the arrays that hold them, and the pass that moves them.
 
-mod avoid;
-mod follow;
+mod classes;
+mod follower;
 mod formation;
+mod goal_slots;
+mod id;
+mod mover;
+mod obstacle;
+mod pass;
+mod path;
+mod pose;
+mod store;
+mod stray;
+mod watchdog;
 
-pub use self::avoid::{Body, Crowd, Motion, Role, Stir, Touch};
-pub use self::follow::{Course, Follower, Progress};
 pub use self::formation::Member;
+pub(crate) use self::goal_slots::GoalSlot;
+pub use self::id::AgentId;
+pub(crate) use self::mover::{Mover, Report};
+pub(crate) use self::path::{Cursor, Path, Progress};
+pub use self::pose::Move;
+pub(crate) use self::pose::Poses;
+pub(crate) use self::store::{Crowd, Numbers};
+pub(crate) use self::watchdog::Verdict;

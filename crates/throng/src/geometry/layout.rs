@@ -10,6 +10,9 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// The layout in which tile space is the world.
+    pub const IDENTITY: Self = Self { to_world: Affine2::IDENTITY, to_tiles: Affine2::IDENTITY };
+
     /// A layout from the transform that takes tile space to the world, unless it cannot be undone:
     /// a scale of zero, say.
     pub fn new(to_world: Affine2) -> Option<Self> {

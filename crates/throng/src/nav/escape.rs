@@ -25,15 +25,20 @@ const RUN_ON: i32 = 8;
 impl Grid {
     /// Where an agent with no order steps to, in a straight line, if it stands in a wall and there
     /// is a way out near. Failing to find one reads over a thousand tiles.
-    #[allow(dead_code)]
-    pub(crate) fn way_out(&self, class: &AgentClass, position: Vec2, radius: f32) -> Option<Vec2> {
+    pub(crate) fn way_out(
+        &self,
+        class: &AgentClass,
+        position: Vec2,
+        radius: f32,
+        work: &mut Work,
+    ) -> Option<Vec2> {
         let class = &class.clone().on(self.topology());
         let view = self.ready_view(class);
         let escape = Escape::new(self, class, view, position, class.clearance(radius), None);
         if escape.ground(class.topology.tile_at(position - class.shift())).is_open() {
             return None;
         }
-        escape.exit(|_| true, &mut Work::unlimited()).map(|cell| escape.place_in(cell))
+        escape.exit(|_| true, work).map(|cell| escape.place_in(cell))
     }
 }
 

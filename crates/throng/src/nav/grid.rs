@@ -9,7 +9,7 @@ use super::view::View;
 use super::views::{MAX_VIEWS, Views};
 use crate::error::GridError;
 use crate::geometry::{Area, TileId, Topology};
-use crate::map::{Footprint, Link, Revision, Terrain, Tiles};
+use crate::map::{Footprint, Link, Profile, Revision, Terrain, Tiles};
 
 /// A map of tiles, with footprints laid over them and links between them. Outside it is solid.
 ///
@@ -69,8 +69,7 @@ impl Grid {
     }
 
     /// The far corner of the box in tile space that holds every tile. The near one is the origin.
-    #[doc(hidden)]
-    pub fn extent(&self) -> Vec2 {
+    pub(crate) fn extent(&self) -> Vec2 {
         self.topology().centre(self.size().as_ivec2() - 1) + self.topology().centre(IVec2::ZERO)
     }
 
@@ -101,6 +100,11 @@ impl Grid {
     /// The footprint that has this key.
     pub fn footprint(&self, key: u64) -> Option<Footprint> {
         self.tiles.footprint(key)
+    }
+
+    /// The key of the footprint that makes a tile what it is to a profile, if one does.
+    pub(crate) fn footprint_on(&self, tile: IVec2, profile: &Profile) -> Option<u64> {
+        self.tiles.top(tile, profile).1
     }
 
     /// Every footprint, with its key.
@@ -163,7 +167,6 @@ impl Grid {
     }
 
     /// A mark that changes with every edit.
-    #[doc(hidden)]
     #[inline]
     pub fn revision(&self) -> Revision {
         self.view().edit_log.edits().with_count(self.edits)

@@ -17,8 +17,11 @@ impl Grid {
 
     /// Whether the regions or the tables are behind the tiles.
     pub fn needs_upkeep(&self) -> bool {
-        self.views.ready().any(View::needs_upkeep)
-            || self.views.queried.lock().iter().any(|view| view.needs_upkeep())
+        self.views.ready().any(View::needs_upkeep) || self.needs_query_upkeep()
+    }
+
+    pub(crate) fn needs_query_upkeep(&self) -> bool {
+        self.views.queried.lock().iter().any(|view| view.needs_upkeep())
     }
 
     /// Brings the regions and the tables up to date, as far as `work` allows.
@@ -31,14 +34,12 @@ impl Grid {
     }
 
     /// Whether [`simulation_upkeep`](Self::simulation_upkeep) has anything to do.
-    #[doc(hidden)]
-    pub fn needs_simulation_upkeep(&self) -> bool {
+    pub(crate) fn needs_simulation_upkeep(&self) -> bool {
         !self.is_simulated || self.views.ready().any(View::needs_upkeep)
     }
 
     /// Upkeep of the simulation's views alone. No query changes what it does or spends.
-    #[doc(hidden)]
-    pub fn simulation_upkeep(&mut self, work: &mut Work) {
+    pub(crate) fn simulation_upkeep(&mut self, work: &mut Work) {
         if !std::mem::replace(&mut self.is_simulated, true) {
             self.views.ready_mut().for_each(|view| view.tables.forget_expansions());
         }
@@ -47,8 +48,7 @@ impl Grid {
     }
 
     /// Upkeep of the views that only queries use. It changes nothing that the simulation reads.
-    #[doc(hidden)]
-    pub fn query_upkeep(&mut self, work: &mut Work) {
+    pub(crate) fn query_upkeep(&mut self, work: &mut Work) {
         self.share_spare_memory();
         self.take_turns(work, |views| neediest(views.queried.iter_mut()));
     }

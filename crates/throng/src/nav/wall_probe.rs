@@ -1,6 +1,6 @@
 //! Walls as a disc meets them when it is pushed about.
 
-use glam::{IVec2, Vec2, ivec2};
+use glam::{DVec2, IVec2, Vec2, ivec2};
 
 use super::cells::Cell;
 use super::grid::Grid;
@@ -13,7 +13,7 @@ const PIECE: f32 = 0.25;
 
 /// A grid as one class sees it, even if that has no view yet. Points are in tile space.
 pub(crate) struct WallProbe<'a> {
-    grid: &'a Grid,
+    pub grid: &'a Grid,
     pub class: AgentClass,
     view: Option<&'a View>,
     /// Whether all ground is known to be ordinary.
@@ -63,6 +63,30 @@ impl<'a> WallProbe<'a> {
         cell.is_open() & (cell.walls() == Steps::NONE) & (reach < self.leeway)
     }
 
+    pub fn is_in_wall(&self, point: Vec2) -> bool {
+        !self.cell_at(point).is_open()
+    }
+
+    /// How far a disc can go towards `aim` before it meets a wall or slower or faster ground, and
+    /// its share of its usual speed until then. It looks no further once that is `enough`.
+    pub fn clear_run(&self, from: DVec2, aim: Vec2, radius: f32, enough: f32) -> (f32, f32) {
+        let Some(view) = self.view else { return (0.0, 1.0) };
+        let mut line = view.topology.line(from - self.shift.as_dvec2(), (aim - self.shift).into());
+        let (length, radius) = (line.length(), self.class.clearance(radius).walked());
+        let (mut run, mut slowness) = (0.0, None);
+        while let Some(span) = line.next().filter(|_| run < enough) {
+            let (cell, here) = (view.cells.get(span.tile), view.cells.get(span.tile).ground());
+            if !cell.admits(&line, span, radius)
+                || *slowness.get_or_insert(here.slowness()) != here.slowness()
+            {
+                break;
+            }
+            run = (span.leave * length) as f32;
+        }
+        // A hair less, so that rounding never carries it into a tile that has not been checked.
+        (run - 1e-4, slowness.map_or(1.0, f64::recip) as f32)
+    }
+
     /// Visits each wall within `reach` of a disc's edge, with the way to it and the gap.
     #[inline]
     pub fn each_wall(
@@ -92,8 +116,8 @@ impl<'a> WallProbe<'a> {
         }
     }
 
-    /// Where a disc ends that tries to make a move, sliding along walls. It goes no further than
-    /// the move is long, and one that is in a wall stays there.
+    /// The move that a disc makes when it tries for this one, sliding along walls. It goes no
+    /// further than it tried to, and one that is in a wall stays there.
     pub fn slide(&self, from: Vec2, by: Vec2, radius: f32) -> Vec2 {
         let (start, length) = (from - self.shift, by.length());
         let (pieces, radius) = ((length / PIECE) as u32 + 1, self.clearance(radius));
@@ -107,7 +131,7 @@ impl<'a> WallProbe<'a> {
         if made.length() > length + rounding {
             made = moved(by * (0.95 * length / made.length()));
         }
-        from + made.clamp_length_max(length)
+        made.clamp_length_max(length)
     }
 
     #[inline]

@@ -2,8 +2,13 @@
 
 use std::time::Duration;
 
+use crate::work::Work;
+
 /// One round is too little to judge the machine's pace by for more than this many times its work.
 const MOST_GROWTH: u128 = 16;
+
+/// The most work between two looks at the clock, as a rule.
+pub(super) const SHORT_ROUND: u64 = 1024;
 
 /// A shorter round would be mostly overhead, so the planner stops instead.
 const SHORTEST_TIMED_ROUND: u64 = 32;
@@ -52,6 +57,32 @@ impl Budget {
     /// Adds a limit on finished requests.
     pub const fn with_requests(self, requests: u32) -> Self {
         Self { requests: Some(requests), ..self }
+    }
+
+    pub(crate) fn half(self) -> Self {
+        Self { time: self.time.map(|it| it / 2), work: self.work.map(|it| it / 2), ..self }
+    }
+
+    /// What is left after some work. The clock says what is left of the time.
+    pub(crate) fn after(self, units: u64) -> Self {
+        Self { work: self.work.map(|work| work.saturating_sub(units)), ..self }
+    }
+
+    /// Gives a job slices of work until it leaves one unspent, or this runs out. Returns the total.
+    pub(crate) fn spend(
+        self,
+        elapsed: &dyn Fn() -> Duration,
+        mut job: impl FnMut(&mut Work),
+    ) -> u64 {
+        let mut meter = Meter::new(self);
+        while let Some(mut work) = meter.next_round(SHORT_ROUND, elapsed).map(Work::units) {
+            job(&mut work);
+            meter.charge(work.spent());
+            if !work.is_spent() {
+                break;
+            }
+        }
+        meter.spent
     }
 }
 

@@ -43,7 +43,7 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
         {
             let checked_out = share
                 .zip(host.grid(ticket.map))
-                .map(|(id, grid)| (id, self.sharing.check_out(id, grid, self.tick)));
+                .map(|(id, grid)| (id, self.sharing.check_out(id, grid, self.now.simulated)));
             if let Some((id, None)) = checked_out {
                 self.park(ticket, id, work);
                 if work.is_spent() {
@@ -83,11 +83,11 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
         match share {
             // A field can take long to spread, so the short slot has none.
             Some(_)
-                if slot == SHORT_SLOT && ticket.request.group.is_none() && ticket.is_short() =>
+                if slot == SHORT_SLOT && ticket.scheduling.group.is_none() && ticket.is_short() =>
             {
                 Some((ticket, None))
             }
-            Some(id) if slot == SHORT_SLOT && ticket.request.group.is_none() => {
+            Some(id) if slot == SHORT_SLOT && ticket.scheduling.group.is_none() => {
                 self.park(ticket, id, work);
                 None
             }

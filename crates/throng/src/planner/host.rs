@@ -1,4 +1,4 @@
-//! What the planner borrows from the game for one call.
+//! What the planner borrows for one call.
 
 use std::time::Duration;
 
@@ -8,13 +8,11 @@ use crate::error::PathError;
 use crate::nav::Grid;
 use crate::route::Route;
 use crate::search::RouteRequest;
-use crate::threads::{OneThread, Threads};
 use crate::work::Work;
 
 /// How a request ended, unless it was cancelled.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Answer<K, M> {
+#[derive(Debug)]
+pub(crate) struct Answer<K, M> {
     /// Who asked.
     pub key: K,
     /// The map that was searched.
@@ -23,6 +21,7 @@ pub struct Answer<K, M> {
     pub request: RouteRequest,
     /// The route, or why there is none.
     pub outcome: Result<Route, PathError>,
+    pub is_spare: bool,
     /// Whether the same key asked again during the search. That request is now in the queue.
     pub is_superseded: bool,
 }
@@ -30,7 +29,7 @@ pub struct Answer<K, M> {
 /// The owner of the maps and the askers. The planner keeps no copy of either.
 ///
 /// `K` names an asker and `M` names a map.
-pub trait Host<K, M> {
+pub(crate) trait Host<K, M> {
     /// A map, or `None` if it is gone. Its requests then fail with [`PathError::NoMap`].
     fn grid(&self, map: M) -> Option<&Grid>;
 
@@ -48,12 +47,8 @@ pub trait Host<K, M> {
     fn elapsed(&self) -> Duration;
 
     /// Where an asker is as its search begins, if it may have moved while it waited.
-    fn position(&self, _key: K) -> Option<Vec2> {
-        None
-    }
+    fn position(&self, key: K) -> Option<Vec2>;
 
-    /// The threads on which searches can run side by side.
-    fn threads(&self) -> impl Threads {
-        OneThread
-    }
+    /// Lends threads, as a [`Fork`](crate::threads::Fork) does.
+    fn in_parallel(&self, most: usize, work: &(dyn Fn() + Sync));
 }

@@ -10,5 +10,7 @@ mod sharing;
 mod slot;
 
 pub use self::budget::Budget;
-pub use self::host::{Answer, Host};
-pub use self::scheduler::{Planner, RequestTotals};
+pub(crate) use self::host::{Answer, Host};
+pub(crate) use self::queue::{Moment, Scheduling};
+pub(crate) use self::scheduler::Planner;
+pub use self::scheduler::RequestTotals;

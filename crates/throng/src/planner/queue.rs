@@ -8,18 +8,45 @@ use glam::Vec2;
 
 use crate::search::RouteRequest;
 
-/// Waiting this many ticks is worth one level of priority.
-const TICKS_PER_PRIORITY: i64 = 30;
+/// Waiting for this long is worth one level of priority.
+const WAIT_PER_PRIORITY: Duration = Duration::from_millis(500);
 
 /// A request whose ends are within this many tiles is taken to be short, until it proves otherwise.
 const SHORT_DISTANCE: f32 = 48.0;
+
+/// How a request takes its turn. None of it is part of what is asked.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Scheduling {
+    pub priority: i8,
+    /// The first of a group is searched. Each of the others takes that route from its own start to
+    /// its own point, if it can walk straight on and off it, and so may not get the best route.
+    pub group: Option<u64>,
+    /// Whether it is worked on only while there are no other requests.
+    pub is_spare: bool,
+}
+
+/// When a wait began.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Moment {
+    /// This decides who goes next.
+    pub simulated: Duration,
+    /// This is only reported.
+    pub real: Duration,
+}
+
+impl Moment {
+    /// The lowest of these goes next.
+    pub fn turn(self, priority: i8) -> i128 {
+        let head_start = i128::from(priority) * WAIT_PER_PRIORITY.as_nanos() as i128;
+        self.simulated.as_nanos() as i128 - head_start
+    }
+}
 
 /// A place in the queue, which a newer request from the same asker inherits.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Seniority {
     pub sequence: u64,
-    pub tick: u64,
-    pub time: Duration,
+    pub since: Moment,
     /// Set when a search has outstayed the short slot.
     pub is_long: bool,
 }
@@ -29,6 +56,7 @@ pub(super) struct Ticket<K, M> {
     pub key: K,
     pub map: M,
     pub request: RouteRequest,
+    pub scheduling: Scheduling,
     pub seniority: Seniority,
     /// The last tick before it was made. Unlike its place, this is never inherited.
     pub made_after: u64,
@@ -64,7 +92,7 @@ impl TicketKind {
 /// A ticket's place in its sub-queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct SortKey {
-    tick: u64,
+    nanoseconds: u64,
     /// Requests that wait for a field go band by band across the map. Neighbours read nearly the
     /// same memory, which makes each route several times as quick.
     start: [u16; 2],
@@ -140,7 +168,7 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
     /// Adds the ticket of a key that has none here.
     pub fn insert(&mut self, ticket: Ticket<K, M>) {
         let (key, sort_key) = (ticket.key, ticket.sort_key());
-        let sub_queue = SubQueue { kind: ticket.kind(), priority: ticket.request.priority };
+        let sub_queue = SubQueue { kind: ticket.kind(), priority: ticket.scheduling.priority };
         self.index.insert(key, (sub_queue, sort_key));
         if let Some(share_key) = ticket.share_key {
             self.share_key.entry(share_key).or_default().add(ticket.made_after);
@@ -178,8 +206,7 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
         test: impl Fn(&Ticket<K, M>) -> bool,
     ) -> Option<Ticket<K, M>> {
         let next = self.heads(is_wanted).min_by_key(|ticket| {
-            let head_start = i64::from(ticket.request.priority) * TICKS_PER_PRIORITY;
-            (ticket.seniority.tick as i64 - head_start, ticket.seniority.sequence)
+            (ticket.seniority.since.turn(ticket.scheduling.priority), ticket.seniority.sequence)
         })?;
         self.remove(test(next).then_some(next.key)?)
     }
@@ -193,15 +220,16 @@ impl<K, M> Ticket<K, M> {
 
     fn sort_key(&self) -> SortKey {
         const BAND: f32 = 32.0;
-        let is_for_field = self.parked_for.is_some() && self.request.group.is_none();
+        let is_for_field = self.parked_for.is_some() && self.scheduling.group.is_none();
         let start = if is_for_field { self.request.start } else { Vec2::ZERO };
-        let Seniority { tick, sequence, .. } = self.seniority;
-        SortKey { tick, start: [(start.y / BAND) as u16, start.x as u16], sequence }
+        let Seniority { since, sequence, .. } = self.seniority;
+        let nanoseconds = since.simulated.as_nanos() as u64;
+        SortKey { nanoseconds, start: [(start.y / BAND) as u16, start.x as u16], sequence }
     }
 
     fn kind(&self) -> TicketKind {
         match self.parked_for {
-            _ if self.request.is_spare => TicketKind::Spare,
+            _ if self.scheduling.is_spare => TicketKind::Spare,
             Some(share) => TicketKind::Parked(share),
             None if self.is_short() => TicketKind::Short,
             None => TicketKind::Long,

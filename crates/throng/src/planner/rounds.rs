@@ -3,19 +3,18 @@
 //! A round fills the free slots, gives each busy one an equal slice against read-only grids, on
 //! whatever threads the host has, and then delivers what has finished, in slot order.
 
-use super::budget::{Budget, Meter};
+use super::budget::{Budget, Meter, SHORT_ROUND};
 use super::dispatch::BACKLOG;
 use super::host::{Answer, Host};
+use super::queue::Ticket;
 use super::scheduler::{Planner, SLOTS};
 use super::sharing::Demand;
 use super::slot::{Finished, Slot};
 use crate::nav::Grid;
-use crate::threads::{OneThread, Threads};
+use crate::threads::for_each;
 use crate::work::Work;
 
-/// The most work between two looks at the clock. While several searches have plenty to do, a round
-/// is longer, so that it is worth waking a thread for.
-const SHORT_ROUND: u64 = 1024;
+/// While several searches have plenty to do, a round is long enough to be worth waking a thread for.
 const LONG_ROUND: u64 = 16 * SHORT_ROUND;
 
 /// A shorter slice is over before another thread could wake.
@@ -33,7 +32,7 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
         let mut meter = Meter::new(budget);
         let (mut needs_upkeep, mut needs_spare_time) = (true, true);
         self.sharing.retire(
-            self.tick,
+            self.now.simulated,
             |share_key, tick| self.queue.has_sharers_before(share_key, tick),
             |map| host.grid(map),
         );
@@ -111,7 +110,7 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
 
     /// Each slot's slice. Searches for spare time get none while there are others.
     fn share_out(&mut self, units: u64, requests_left: u32) -> [Work; SLOTS] {
-        let urgent = self.running().filter(|running| !running.ticket.request.is_spare).count();
+        let urgent = self.running().filter(|running| !running.ticket.scheduling.is_spare).count();
         let busy = if urgent > 0 { urgent } else { self.running().count() } as u64;
         let sharers = busy.min(units).min(requests_left.into());
         let mut slices = [const { Work::units(0) }; SLOTS];
@@ -156,8 +155,8 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
             }
         };
         match long.count() > 1 {
-            true => host.threads().for_each(&mut jobs, run),
-            false => OneThread.for_each(&mut jobs, run),
+            true => for_each(&|most, work| host.in_parallel(most, work), &mut jobs, run),
+            false => jobs.iter_mut().for_each(run),
         }
     }
 
@@ -176,12 +175,14 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
                 each: running.spent,
                 waiting: self.queue.count_sharers(share_key),
                 tick: self.tick,
+                now: self.now.simulated,
             };
             self.sharing.consider(&ticket, route, demand, grid);
         }
         if let Some(successor) = running.successor {
             self.queue.insert(successor);
         }
-        Answer { key: ticket.key, map: ticket.map, request: ticket.request, outcome, is_superseded }
+        let Ticket { key, map, request, scheduling, .. } = ticket;
+        Answer { key, map, request, outcome, is_spare: scheduling.is_spare, is_superseded }
     }
 }

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use super::queue::{Queue, Seniority, Ticket, TicketKind};
+use super::queue::{Moment, Queue, Scheduling, Seniority, Ticket, TicketKind};
 use super::sharing::{Sharing, share_key_of};
 use super::slot::{Running, Slot};
-use crate::error::PathError;
 use crate::route::Pathfinder;
 use crate::search::RouteRequest;
 use crate::work::Work;
@@ -37,11 +36,11 @@ pub struct RequestTotals {
 
 /// Queues requests and answers them under a [`Budget`], with searches that pause and resume.
 ///
-/// `K` names an asker and `M` names a map. Higher priority goes first, and every 30 ticks of
-/// waiting raises a request's priority by one. When many wait for one goal, and it is cheaper, one
+/// `K` names an asker and `M` names a map. Higher priority goes first, and waiting raises a
+/// request's priority. When many wait for one goal, and it is cheaper, one
 /// search backwards from that goal gives each of them its best route.
 #[derive(Debug)]
-pub struct Planner<K, M> {
+pub(crate) struct Planner<K, M> {
     pub(super) queue: Queue<K, M>,
     pub(super) slots: [Slot<K, M>; SLOTS],
     pub(super) sharing: Sharing<M>,
@@ -50,7 +49,7 @@ pub struct Planner<K, M> {
     /// Search work that upkeep has not yet had its share of. An overrun makes it negative.
     pub(super) upkeep_credit: i64,
     pub(super) tick: u64,
-    pub(super) now: Duration,
+    pub now: Moment,
     pub(super) totals: RequestTotals,
 }
 
@@ -63,36 +62,39 @@ impl<K: Copy + Ord, M: Copy + Eq> Default for Planner<K, M> {
             turn: SHORT_SLOT,
             upkeep_credit: 0,
             tick: 0,
-            now: Duration::ZERO,
+            now: Moment::default(),
             totals: RequestTotals::default(),
         }
     }
 }
 
 impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
-    /// Queues a request, or refuses an invalid one and changes nothing.
+    /// Queues a request that has waited since some moment. An invalid one fails in its turn.
     ///
     /// It replaces a waiting request of the same key, and keeps that one's place. If the key's
     /// search is already running, that one finishes first and is answered too, unless it was only
     /// for spare time.
-    pub fn submit(&mut self, key: K, map: M, request: RouteRequest) -> Result<(), PathError> {
-        request.validate()?;
-        if self.ticket(key).is_some_and(|ticket| ticket.request.is_spare) {
+    pub fn submit(
+        &mut self,
+        key: K,
+        map: M,
+        request: RouteRequest,
+        scheduling: Scheduling,
+        since: Moment,
+    ) {
+        if self.ticket(key).is_some_and(|ticket| ticket.scheduling.is_spare) {
             self.cancel(key);
         }
         self.totals.submitted += 1;
-        let new_seniority = Seniority {
-            sequence: self.totals.submitted,
-            tick: self.tick,
-            time: self.now,
-            is_long: false,
-        };
+        let new_seniority = Seniority { sequence: self.totals.submitted, since, is_long: false };
+        let made_after = self.tick;
         let ticket = |replaced: Option<&Ticket<K, M>>| Ticket {
             key,
             map,
-            share_key: share_key_of(&request),
+            share_key: share_key_of(&request, scheduling),
             request,
-            made_after: new_seniority.tick,
+            scheduling,
+            made_after,
             parked_for: None,
             seniority: replaced.map_or(new_seniority, |ticket| ticket.seniority),
         };
@@ -105,7 +107,6 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
             }
         };
         self.totals.cancelled += u64::from(replaced.is_some());
-        Ok(())
     }
 
     /// Drops a key's requests, waiting or running. Returns whether it had any.
@@ -120,11 +121,6 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
         cancelled > 0
     }
 
-    /// Sets the clock by which waits are reported. It has no effect on planning.
-    pub fn set_time(&mut self, now: Duration) {
-        self.now = now;
-    }
-
     /// How many requests have not yet ended.
     pub fn depth(&self) -> usize {
         self.queue.len()
@@ -136,8 +132,8 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
 
     /// How long a key has been waiting for an answer, if it is. Spare time does not count.
     pub fn waited(&self, key: K) -> Option<Duration> {
-        let ticket = self.ticket(key).filter(|ticket| !ticket.request.is_spare)?;
-        Some(self.now.saturating_sub(ticket.seniority.time))
+        let ticket = self.ticket(key).filter(|ticket| !ticket.scheduling.is_spare)?;
+        Some(self.now.real.saturating_sub(ticket.seniority.since.real))
     }
 
     /// How long the oldest unanswered request has been waiting.
@@ -146,9 +142,9 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
             .queue
             .heads(TicketKind::is_urgent)
             .chain(self.running().map(|running| &running.ticket));
-        let tickets = tickets.filter(|ticket| !ticket.request.is_spare);
+        let tickets = tickets.filter(|ticket| !ticket.scheduling.is_spare);
         tickets
-            .map(|ticket| self.now.saturating_sub(ticket.seniority.time))
+            .map(|ticket| self.now.real.saturating_sub(ticket.seniority.since.real))
             .max()
             .unwrap_or_default()
     }

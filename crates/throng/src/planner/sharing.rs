@@ -1,8 +1,9 @@
 //! Which requests share a search, and whether one is worth starting.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
 
-use super::queue::Ticket;
+use super::queue::{Scheduling, Ticket};
 use crate::map::Revision;
 use crate::nav::Grid;
 use crate::route::{Route, Shared, SharedField};
@@ -15,8 +16,8 @@ const LEAST_SHARERS: usize = 8;
 /// About what it costs to read a route from a field, in units.
 const READING_UNITS: u64 = 40;
 
-/// A field is kept for this many ticks after it last served, and there are at most so many.
-const TICKS_KEPT: u64 = 600;
+/// A field is kept for this long after it last served, and there are at most so many.
+const KEPT: Duration = Duration::from_secs(10);
 const MOST_FIELDS: usize = 16;
 
 /// Each field at work must be read into the cache again on every frame, and takes a slot from
@@ -28,10 +29,10 @@ const LEAST_BYTES: usize = 1 << 19;
 const BYTES_PER_TILE: usize = 16;
 
 /// A number that is the same for all requests that could share a search, and seldom for others.
-pub(super) fn share_key_of(request: &RouteRequest) -> Option<u64> {
-    let class = request.class().ok().filter(|_| !request.is_spare)?;
+pub(super) fn share_key_of(request: &RouteRequest, scheduling: Scheduling) -> Option<u64> {
+    let class = request.class().ok().filter(|_| !scheduling.is_spare)?;
     let mut hasher = DefaultHasher::new();
-    match request.group {
+    match scheduling.group {
         Some(group) => (group, request.radius.to_bits()).hash(&mut hasher),
         None => {
             (request.shared_goal()?.to_array().map(f32::to_bits), class.width).hash(&mut hasher)
@@ -47,6 +48,7 @@ pub(super) struct Demand {
     pub each: u64,
     pub waiting: usize,
     pub tick: u64,
+    pub now: Duration,
 }
 
 /// A shared search that a slot has borrowed.
@@ -61,12 +63,13 @@ struct Share<M> {
     id: u64,
     share_key: u64,
     map: M,
+    group: Option<u64>,
     sample: RouteRequest,
     /// `None` while it is checked out.
     shared: Option<Shared>,
     /// The grid and the tick as it began.
     began: (Revision, u64),
-    last_used: u64,
+    last_used: Duration,
     most_units: u64,
     bytes: usize,
 }
@@ -81,9 +84,13 @@ pub(super) struct Sharing<M> {
 
 impl<M: Copy + Eq> Share<M> {
     fn is_for<K>(&self, ticket: &Ticket<K, M>) -> bool {
-        Some(self.share_key) == ticket.share_key
+        (Some(self.share_key), self.group) == (ticket.share_key, ticket.scheduling.group)
             && self.map == ticket.map
-            && self.sample.can_share_with(&ticket.request)
+            && self.sample.has_rules_of(&ticket.request)
+            && match self.group {
+                Some(_) => self.sample.radius == ticket.request.radius,
+                None => self.sample.goal == ticket.request.goal,
+            }
     }
 
     /// An edit spoils a field only for requests made since. To the others it is like any edit
@@ -107,14 +114,14 @@ impl<M: Copy + Eq> Sharing<M> {
         let found =
             self.shares.iter().find(|share| share.serves(ticket, grid)).map(|share| share.id);
         found.or_else(|| {
-            ticket.request.group?;
+            ticket.scheduling.group?;
             Some(self.begin(ticket, Shared::Group(Vec::new()), (grid.revision(), u64::MAX))?.id)
         })
     }
 
     /// Whether a search cannot be checked out just now.
     pub fn is_busy(&self, id: u64) -> bool {
-        let is_field = |share: &&Share<M>| share.sample.group.is_none();
+        let is_field = |share: &&Share<M>| share.group.is_none();
         let checked_out =
             self.shares.iter().filter(is_field).filter(|share| share.shared.is_none());
         self.shares.iter().find(|share| share.id == id).is_some_and(|share| {
@@ -122,7 +129,7 @@ impl<M: Copy + Eq> Sharing<M> {
         })
     }
 
-    pub fn check_out(&mut self, id: u64, grid: &Grid, tick: u64) -> Option<Checkout> {
+    pub fn check_out(&mut self, id: u64, grid: &Grid, now: Duration) -> Option<Checkout> {
         let index = self.shares.iter().position(|share| share.id == id && !self.is_busy(id))?;
         let room = self.room_on(self.shares[index].map, grid);
         let share = &mut self.shares[index];
@@ -131,7 +138,7 @@ impl<M: Copy + Eq> Sharing<M> {
             (shared_field.field.most_units, shared_field.field.most_bytes) =
                 (share.most_units, share.bytes + room);
         }
-        share.last_used = tick;
+        share.last_used = now;
         Some(Checkout { id, shared })
     }
 
@@ -153,7 +160,8 @@ impl<M: Copy + Eq> Sharing<M> {
         demand: Demand,
         grid: &Grid,
     ) {
-        if demand.waiting < LEAST_SHARERS || ticket.request.group.is_some() || route.is_partial() {
+        if demand.waiting < LEAST_SHARERS || ticket.scheduling.group.is_some() || route.is_partial()
+        {
             return;
         }
         // The tiles within some cost of a point make an octagon.
@@ -167,28 +175,27 @@ impl<M: Copy + Eq> Sharing<M> {
             return;
         }
         let bytes = LEAST_BYTES + tiles * BYTES_PER_TILE;
-        let fields = self.shares.iter().filter(|share| share.sample.group.is_none()).count();
+        let fields = self.shares.iter().filter(|share| share.group.is_none()).count();
         if fields < MOST_FIELDS
             && bytes <= self.room_on(ticket.map, grid)
             && let Some(share) =
                 self.begin(ticket, Shared::Goal(Box::default()), (grid.revision(), demand.tick))
         {
-            (share.most_units, share.bytes, share.last_used) = (2 * saving, bytes, demand.tick);
+            (share.most_units, share.bytes, share.last_used) = (2 * saving, bytes, demand.now);
         }
     }
 
     /// Drops the searches that nobody is waiting for, if they are old or out of date.
     pub fn retire<'a>(
         &mut self,
-        tick: u64,
+        now: Duration,
         is_awaited: impl Fn(u64, u64) -> bool,
         grid_of: impl Fn(M) -> Option<&'a Grid>,
     ) {
         let is_over = |share: &mut Share<M>| {
             let is_current =
                 grid_of(share.map).is_some_and(|grid| grid.revision() == share.began.0);
-            let is_kept =
-                share.sample.group.is_none() && is_current && tick - share.last_used < TICKS_KEPT;
+            let is_kept = share.group.is_none() && is_current && now - share.last_used < KEPT;
             let before = if is_current { u64::MAX } else { share.began.1 };
             share.shared.is_some() && !is_kept && !is_awaited(share.share_key, before)
         };
@@ -215,10 +222,11 @@ impl<M: Copy + Eq> Sharing<M> {
             id: self.begun,
             share_key: ticket.share_key?,
             map: ticket.map,
+            group: ticket.scheduling.group,
             sample: ticket.request.clone(),
             began,
             shared: Some(shared),
-            last_used: 0,
+            last_used: Duration::ZERO,
             most_units: 0,
             bytes: 0,
         });

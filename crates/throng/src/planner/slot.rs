@@ -60,7 +60,7 @@ impl<K, M: Copy> Slot<K, M> {
     }
 
     pub fn is_spare(&self) -> bool {
-        self.running.as_ref().is_some_and(|running| running.ticket.request.is_spare)
+        self.running.as_ref().is_some_and(|running| running.ticket.scheduling.is_spare)
     }
 
     /// Whether it has a field that its search has no use for.

@@ -118,8 +118,7 @@ impl Route {
     }
 
     /// That target, as it was when the route was asked for.
-    #[doc(hidden)]
-    pub fn chosen_target(&self) -> Option<Target> {
+    pub(crate) fn chosen_target(&self) -> Option<Target> {
         self.target.1
     }
 

@@ -64,8 +64,7 @@ impl Goal {
     }
 
     /// The point to stand on, if the goal is no more than that.
-    #[doc(hidden)]
-    pub fn as_point(&self) -> Option<Vec2> {
+    pub(crate) fn as_point(&self) -> Option<Vec2> {
         match self.0 {
             GoalKind::Point(point) => Some(point),
             _ => None,

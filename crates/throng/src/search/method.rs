@@ -46,7 +46,7 @@ impl Method {
         Self { weight, ..self }
     }
 
-    pub(super) fn validate(self) -> Result<(), PathError> {
+    pub(crate) fn validate(self) -> Result<(), PathError> {
         if (1.0..=100.0).contains(&self.weight) {
             Ok(())
         } else {

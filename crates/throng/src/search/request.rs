@@ -29,20 +29,21 @@ pub struct RouteRequest {
     pub(crate) zones: Vec<Zone>,
     /// Whether the last of the zones is only for this one search.
     has_detour: bool,
-    pub(crate) group: Option<u64>,
     pub(crate) method: Method,
     pub(crate) waypoint_mode: WaypointMode,
-    pub(crate) priority: i8,
     pub(crate) or_nearest: bool,
     pub(crate) for_agent: bool,
-    pub(crate) is_spare: bool,
 }
 
 /// How the tiles of a route become waypoints.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum WaypointMode {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum WaypointMode {
+    /// The line is pulled taut.
+    #[default]
     Smooth,
+    /// See [`RouteRequest::tile_by_tile`].
     TileByTile,
+    /// See [`RouteRequest::cutting_corners`].
     CuttingCorners,
 }
 
@@ -54,7 +55,6 @@ impl RouteRequest {
     /// The most zones.
     pub const MAX_ZONES: usize = 8;
     /// How many tiles an agent in a wall, or off the map, will cross to reach open ground.
-    #[doc(hidden)]
     pub const ESCAPE_RANGE: u32 = crate::nav::Escape::RANGE;
 
     /// A request for the best route to a point, a [`Target`](crate::Target) or a [`Goal`].
@@ -66,13 +66,10 @@ impl RouteRequest {
             profile: Profile::default(),
             zones: Vec::new(),
             has_detour: false,
-            group: None,
             method: Method::default(),
             waypoint_mode: WaypointMode::Smooth,
-            priority: 0,
             or_nearest: false,
             for_agent: false,
-            is_spare: false,
         }
     }
 
@@ -111,46 +108,15 @@ impl RouteRequest {
         self
     }
 
-    /// Plans round this zone too, in place of any given this way before. It is not one of the
-    /// [`zones`](Self::zones), so the request still [asks the same](Self::asks_the_same_as).
-    #[doc(hidden)]
-    pub fn with_detour(mut self, zone: Zone) -> Self {
-        self.zones.truncate(self.zones().len());
+    /// Plans round this zone too, but never has to keep out of it. Call it after `with_zone`.
+    pub(crate) fn with_detour(mut self, zone: Zone) -> Self {
         self.zones.push(zone);
         Self { has_detour: true, ..self }
-    }
-
-    /// Shares one search with the other requests of this number in a [`Planner`](crate::internal::Planner).
-    ///
-    /// The first is searched. Each of the others takes that route from its own start to its own
-    /// point, if it can walk straight on and off it, and so may not get the best route. Its
-    /// [`tiles`](crate::Route::tiles) and cost are then those of the route that it shares.
-    #[doc(hidden)]
-    pub fn in_group(self, group: u64) -> Self {
-        Self { group: Some(group), ..self }
-    }
-
-    /// Leaves its [group](Self::in_group), and so gets the best route.
-    #[doc(hidden)]
-    pub fn alone(self) -> Self {
-        Self { group: None, ..self }
     }
 
     /// Chooses the search.
     pub fn with_method(self, method: Method) -> Self {
         Self { method, ..self }
-    }
-
-    /// Goes ahead of lower priorities in a [`Planner`](crate::internal::Planner). The default is 0.
-    #[doc(hidden)]
-    pub fn with_priority(self, priority: i8) -> Self {
-        Self { priority, ..self }
-    }
-
-    /// Is worked on only while a [`Planner`](crate::internal::Planner) has no other requests.
-    #[doc(hidden)]
-    pub fn in_spare_time(self) -> Self {
-        Self { is_spare: true, ..self }
     }
 
     /// Puts the waypoints on the centres of the route's tiles, with no smoothing.
@@ -172,12 +138,11 @@ impl RouteRequest {
         Self { or_nearest: true, ..self }
     }
 
-    /// Plans for someone who will walk the route with a [`Follower`](crate::internal::Follower).
+    /// Plans for an agent that will walk the route.
     ///
     /// A start in a wall, or off the map, then leads out to open ground within
     /// [`ESCAPE_RANGE`](Self::ESCAPE_RANGE). A route that an edit blocked during its search is
     /// delivered at once, to be walked as far as the wall, where any other is sought once more.
-    #[doc(hidden)]
     pub fn for_agent(self) -> Self {
         Self { for_agent: true, ..self }
     }
@@ -203,31 +168,13 @@ impl RouteRequest {
     }
 
     /// The zones that it obeys.
-    #[doc(hidden)]
-    pub fn zones(&self) -> &[Zone] {
+    pub(crate) fn zones(&self) -> &[Zone] {
         &self.zones[..self.zones.len() - usize::from(self.has_detour)]
     }
 
     /// Whether its waypoints are smoothed, rather than [`tile_by_tile`](Self::tile_by_tile).
-    #[doc(hidden)]
-    pub fn is_smoothed(&self) -> bool {
+    pub(crate) fn is_smoothed(&self) -> bool {
         self.waypoint_mode == WaypointMode::Smooth
-    }
-
-    /// Whether it was made [`in_spare_time`](Self::in_spare_time).
-    #[doc(hidden)]
-    pub fn is_in_spare_time(&self) -> bool {
-        self.is_spare
-    }
-
-    /// Whether two requests ask for the same routes, wherever they start and however urgently.
-    #[doc(hidden)]
-    pub fn asks_the_same_as(&self, other: &Self) -> bool {
-        let settings =
-            |of: &Self| (of.radius, of.method, of.waypoint_mode, of.or_nearest, of.for_agent);
-        settings(self) == settings(other)
-            && (&self.goal, &self.profile, self.zones())
-                == (&other.goal, &other.profile, other.zones())
     }
 
     /// Checks everything that does not depend on the map.
@@ -248,40 +195,10 @@ impl RouteRequest {
         self.goal.first_centre().filter(|_| self.method == Method::AUTO)
     }
 
-    /// Whether one search would do for both.
-    pub(crate) fn can_share_with(&self, other: &Self) -> bool {
-        let is_alike = match self.group {
-            Some(_) => self.radius == other.radius,
-            None => self.goal == other.goal,
-        };
-        is_alike
-            && (self.group, self.waypoint_mode, &self.zones)
-                == (other.group, other.waypoint_mode, &other.zones)
+    /// Whether both move by the same rules, wherever they go.
+    pub(crate) fn has_rules_of(&self, other: &Self) -> bool {
+        (self.waypoint_mode, &self.zones) == (other.waypoint_mode, &other.zones)
             && self.class() == other.class()
-    }
-
-    /// The search that it asks for.
-    #[doc(hidden)]
-    pub fn method(&self) -> Method {
-        self.method
-    }
-
-    /// Its priority in a planner's queue.
-    #[doc(hidden)]
-    pub fn priority(&self) -> i8 {
-        self.priority
-    }
-
-    /// Whether it was made with [`or_nearest`](Self::or_nearest).
-    #[doc(hidden)]
-    pub fn may_be_partial(&self) -> bool {
-        self.or_nearest
-    }
-
-    /// Whether it was made with [`cutting_corners`](Self::cutting_corners).
-    #[doc(hidden)]
-    pub fn cuts_corners(&self) -> bool {
-        self.waypoint_mode == WaypointMode::CuttingCorners
     }
 
     /// What its detour adds to the cost of a tile.

@@ -68,8 +68,7 @@ impl Target {
     }
 
     /// Whether it is a [`building`](Self::building).
-    #[doc(hidden)]
-    pub fn is_building(&self) -> bool {
+    pub(crate) fn is_building(&self) -> bool {
         !self.is_point()
     }
 
@@ -81,14 +80,12 @@ impl Target {
     }
 
     /// Whether it is a bare point, which is reached only by standing on it.
-    #[doc(hidden)]
-    pub fn is_spot(&self) -> bool {
+    pub(crate) fn is_spot(&self) -> bool {
         self.is_point() && self.range == 0.0
     }
 
     /// Its nearest point to an agent of this radius, and how far from there it is reached.
-    #[doc(hidden)]
-    pub fn tether(&self, position: Vec2, radius: f32) -> (Vec2, f32) {
+    pub(crate) fn tether(&self, position: Vec2, radius: f32) -> (Vec2, f32) {
         let class = AgentClass::new(&Default::default(), radius).unwrap_or_default();
         (self.nearest(position), self.reach(&class))
     }
@@ -166,7 +163,7 @@ impl Target {
         self.min == self.max
     }
 
-    pub(super) fn validate(&self) -> Result<(), PathError> {
+    pub(crate) fn validate(&self) -> Result<(), PathError> {
         match () {
             () if !self.min.is_finite() => Err(PathError::InvalidPoint),
             () if !self.has_valid_size => Err(PathError::InvalidFootprint),

@@ -29,9 +29,12 @@ impl<K> Default for Watch<K> {
 
 impl<K: Copy> Watch<K> {
     /// Starts to watch a route. Edits since its search began are not missed.
-    pub fn route(&mut self, key: K, route: Arc<Route>) -> Watched<K> {
-        let (class, seen) = (route.class.clone(), route.searched);
-        self.add(key, &class, Some(route), seen)
+    pub fn route(&mut self, key: K, grid: &Grid, route: Arc<Route>) -> Watched<K> {
+        let view = grid.ready_view(&route.class).unwrap_or(grid.view());
+        // A query's route may come from a view of its own, whose history says nothing of this one's.
+        let now = view.edit_log.edits();
+        let seen = if route.searched.is_of_same_grid(now) { route.searched } else { now };
+        self.add(key, &view.class, Some(route), seen)
     }
 
     /// Waits for anything to open, on behalf of a request that has just failed.

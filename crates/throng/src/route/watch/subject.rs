@@ -11,7 +11,6 @@ use crate::work::Work;
 
 /// What an edit means for a watched route.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Concern {
     /// It can no longer be walked at this place.
     Blocked(Place),
@@ -21,7 +20,7 @@ pub enum Concern {
     Shortcut,
 }
 
-/// A place on a route. [`Follower::has_passed`](crate::internal::Follower::has_passed) says if it matters.
+/// A place on a route. It does not matter to an agent that has passed it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Place {
     /// The waypoint at the end of its leg.
@@ -32,7 +31,6 @@ pub struct Place {
 
 /// A [`Concern`], and whose it is.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Alert<K> {
     /// The key that was given to the watch.
     pub key: K,

@@ -1,0 +1,85 @@
+//! What a simulation borrows from the game for one call. It keeps no copy of any of it.
+
+use glam::{IVec2, Vec2};
+
+use crate::crowd::AgentId;
+use crate::error::PathError;
+use crate::geometry::Layout;
+use crate::map::Zone;
+use crate::nav::{Grid, PlacedGrid};
+
+/// Something that an order can name as its target, other than a footprint.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Object {
+    /// Where it is in the world.
+    pub position: Vec2,
+    /// If it is an agent, its radius in tiles.
+    pub radius: f32,
+    /// If it is an agent, its layers. A chaser that avoids it has caught it when the two touch.
+    pub layers: u32,
+}
+
+/// The things that orders name by keys of the game's choosing.
+pub trait Objects {
+    /// A target as it stands now, unless it is gone.
+    fn object(&self, _key: u64) -> Option<Object> {
+        None
+    }
+
+    /// A zone as it stands now, unless it is gone.
+    fn zone(&self, _key: u64) -> Option<&Zone> {
+        None
+    }
+}
+
+/// The game's maps and threads. A [`Grid`] is one by itself: it has the key 0, and its tile space
+/// is the world.
+pub trait Environment: Objects {
+    /// The keys of all maps, in an order that is the same on every run. Orders on one that is no
+    /// longer listed fail.
+    fn maps(&self) -> Vec<u64>;
+
+    /// A listed map. Its orders wait while this is [`PathError::NoMap`], and any other error fails them.
+    fn map(&self, key: u64) -> Result<PlacedGrid<'_>, PathError>;
+
+    /// The grid of a listed map, to build its views and tables.
+    fn grid_mut(&mut self, key: u64) -> Option<&mut Grid>;
+
+    /// Whether a tile is loaded. An agent whose ground has been unloaded waits for it to come back.
+    fn has_ground(&self, _map: u64, _tile: IVec2) -> bool {
+        true
+    }
+
+    /// Whether the game moves agents across this link itself: see
+    /// [`AgentSettings::is_crossing`](crate::AgentSettings::is_crossing).
+    fn plays_link(&self, _link: u64) -> bool {
+        false
+    }
+
+    /// Whether a footprint goes wherever an agent does, so that the agent cannot step out of it.
+    fn carries(&self, _agent: AgentId, _footprint: u64) -> bool {
+        false
+    }
+
+    /// Calls `work` on from one to `most` threads at once, and returns when all have finished.
+    /// Results never depend on how many it uses.
+    fn in_parallel(&self, _most: usize, work: &(dyn Fn() + Sync)) {
+        work();
+    }
+}
+
+impl Objects for Grid {}
+
+impl Environment for Grid {
+    fn maps(&self) -> Vec<u64> {
+        vec![0]
+    }
+
+    fn map(&self, _: u64) -> Result<PlacedGrid<'_>, PathError> {
+        Ok(PlacedGrid { grid: self, layout: &Layout::IDENTITY })
+    }
+
+    fn grid_mut(&mut self, _: u64) -> Option<&mut Grid> {
+        Some(self)
+    }
+}

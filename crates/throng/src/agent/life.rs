@@ -1,0 +1,247 @@
+//! One agent with all that it can reach, the one function that writes its state, and what follows
+//! from that state.
+
+use glam::Vec2;
+
+use super::environment::Environment;
+use super::event::AgentEvent;
+use super::search::Why;
+use super::state::{Agent, State, Status, Task, Wait, Walk};
+use super::stop::Scenery;
+use crate::avoid::{Course, Role};
+use crate::crowd::{AgentId, Crowd, Mover, Numbers, Path, Poses};
+use crate::error::PathError;
+use crate::nav::PlacedGrid;
+use crate::planner::Scheduling;
+use crate::route::Watch;
+use crate::search::RouteRequest;
+
+/// Whose request the planner has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Asker {
+    Agent(AgentId),
+    /// The leg of an agent's list after the one that it is walking.
+    NextLeg(AgentId),
+    /// A request with no agent, by the game's key.
+    Game(u64),
+}
+
+#[derive(Debug)]
+pub(crate) enum PlanRequest {
+    Submit { asker: Asker, map: u64, request: RouteRequest, scheduling: Scheduling },
+    Cancel(Asker),
+}
+
+/// What agents leave for the simulation to pass on.
+#[derive(Debug, Default)]
+pub(crate) struct Outbox {
+    pub events: Vec<(AgentId, AgentEvent)>,
+    pub requests: Vec<PlanRequest>,
+}
+
+pub(crate) struct Life<'a> {
+    pub id: AgentId,
+    pub agent: &'a mut Agent,
+    /// The crowd that it is in, and its number there.
+    pub crowd: &'a mut Crowd,
+    pub number: usize,
+    pub numbers: &'a Numbers,
+    pub poses: &'a mut Poses,
+    pub watch: &'a mut Watch<AgentId>,
+    /// The key of the map that its crowd is on, and that map if it is ready.
+    pub map_key: Option<u64>,
+    pub map: Result<PlacedGrid<'a>, PathError>,
+    pub environment: &'a dyn Environment,
+    pub outbox: &'a mut Outbox,
+    /// The simulated time, and the length of the latest tick.
+    pub now: f64,
+    pub tick: f32,
+    /// Whether its [`Journey`](crate::Journey) has changed.
+    pub has_changed: bool,
+}
+
+/// A change of state.
+#[expect(clippy::large_enum_variant, reason = "it is applied at once, and never stored")]
+pub(super) enum Change {
+    /// It takes a new order, or its next stop, and meanwhile walks any path that it has.
+    Begin(Task),
+    /// It drops its path.
+    Wait(Wait),
+    Follow(Path),
+    Walk(Walk),
+    End(Status),
+}
+
+/// What an agent needs of the simulation, once it has been through a handler.
+pub(crate) struct Needs {
+    /// How a route that it wants now should be scheduled.
+    pub plan: Option<Scheduling>,
+    /// When it must next [look](Life::look) about.
+    pub look_at: f64,
+    pub has_changed: bool,
+}
+
+impl<'a> Life<'a> {
+    /// Writes the state, and frees whatever the new one has no use for.
+    pub(super) fn transition(&mut self, change: Change) {
+        use State::{Idle, Moving, Waiting};
+        let old = std::mem::replace(&mut self.agent.state, Idle { last: Status::Idle });
+        self.agent.state = match (old, change) {
+            (_, Change::End(last)) => Idle { last },
+            (Moving { how, .. }, Change::Begin(task)) => {
+                self.path_mut().into_iter().for_each(|path| path.is_current = false);
+                let how = if task.leg.jitter.is_active() { how } else { Walk::Onward };
+                Moving { task, how }
+            }
+            (_, Change::Begin(task)) => Waiting { task, on: Wait::Map },
+            (old @ Idle { .. }, _) | (old @ Waiting { .. }, Change::Walk(_)) => old,
+            (Waiting { task, .. } | Moving { task, .. }, Change::Wait(on)) => Waiting { task, on },
+            (Moving { task, .. }, Change::Walk(how)) => Moving { task, how },
+            (Moving { task, how: how @ Walk::AtWall(_) }, Change::Follow(path)) => {
+                self.mover_mut().set_path(Some(path));
+                Moving { task, how }
+            }
+            (Waiting { task, .. } | Moving { task, .. }, Change::Follow(path)) => {
+                self.mover_mut().set_path(Some(path));
+                Moving { task, how: Walk::Onward }
+            }
+        };
+        if self.agent.walk().is_none() && self.path().is_some() {
+            self.mover_mut().set_path(None);
+        }
+        if self.agent.task().is_none() {
+            self.cancel_searches();
+            self.mover_mut().cold.zones.clear();
+        }
+        (self.agent.way_out, self.has_changed) = (Err(None), true);
+    }
+
+    pub(super) fn fail(&mut self, reason: PathError) {
+        if let Some(order) = self.agent.task().map(|task| task.itinerary.order.clone()) {
+            self.transition(Change::End(Status::Failed(reason)));
+            self.report(AgentEvent::Failed { order, reason });
+        }
+    }
+
+    pub(super) fn cancel_searches(&mut self) {
+        let askers = [Asker::Agent(self.id), Asker::NextLeg(self.id)];
+        self.outbox.requests.extend(askers.map(PlanRequest::Cancel));
+    }
+
+    pub(super) fn report(&mut self, event: AgentEvent) {
+        self.outbox.events.push((self.id, event));
+    }
+
+    /// Asks for a route: now if it needs one, and otherwise when it has rested from the last.
+    pub(super) fn ask(&mut self, why: Why) {
+        if let Some(Task { leg, .. }) = self.agent.task_mut() {
+            leg.search.ask(why, if why.is_spare() { leg.rest_until } else { 0.0 });
+        }
+    }
+
+    /// Brings all that follows from the state into line with it.
+    pub fn finish(mut self) -> Needs {
+        let is_jittering = self.agent.task().is_some_and(|task| task.leg.jitter.is_active());
+        let needs_route = match self.path() {
+            Some(path) => path.is_blocked || !path.is_current && !is_jittering,
+            None => self.agent.failure().is_none(),
+        };
+        if needs_route {
+            self.ask(Why::Needed);
+        }
+        self.take_role();
+        self.crowd.publish(self.number);
+        let status = self.agent.status_now(self.mover().watchdog.is_stuck());
+        self.has_changed |= std::mem::replace(&mut self.agent.status, status) != status;
+        Needs { plan: self.wanted_plan(), look_at: self.next_look(), has_changed: self.has_changed }
+    }
+
+    /// Tells its mover what its state means for its body.
+    pub(super) fn take_role(&mut self) {
+        let (settings, task, position) = (&self.agent.settings, self.agent.task(), self.position());
+        let limit = task.and_then(|task| task.itinerary.order.speed_limit);
+        let mover = &mut self.crowd[self.number];
+        mover.body.speed = limit.filter(|&it| it < settings.speed).unwrap_or(settings.speed);
+        let course = mover.cold.path.as_mut().and_then(|path| {
+            path.onward =
+                task?.itinerary.next().map(|_| task.map_or(0.0, |it| turn_at_end(path, it)));
+            path.course(position)
+        });
+        let slot = mover.slot().copied();
+        let goal = mover.cold.path.as_ref().map(|path| path.goal);
+        mover.body.goal = goal.or(slot.map(|slot| slot.goal)).unwrap_or(0);
+
+        let is_on = |map: PlacedGrid| position.clamp(Vec2::ZERO, map.grid.extent()) == position;
+        let is_at_wall = matches!(self.agent.walk(), Some(Walk::AtWall(_)));
+        let course = course.or(self.agent.way_out.ok().map(Course::exactly_to));
+        let role = match (course, slot.and_then(|slot| slot.target)) {
+            _ if settings.is_out_of_play() || settings.class().is_err() => Role::Absent,
+            (None, _) if !self.map.is_ok_and(is_on) => Role::Absent,
+            _ if settings.is_paused || is_at_wall || mover.body.speed == 0.0 => Role::Holding,
+            (Some(course), _) => Role::Walking(course),
+            _ if settings.holds_ground => Role::Holding,
+            (_, Some(target)) => {
+                let (anchor, range) = target.tether(position, settings.radius);
+                Role::Tethered { anchor, range }
+            }
+            (_, None) => Role::Idle,
+        };
+        mover.set_role(role);
+    }
+
+    /// Its order and its map, if it is free to get on with the one and has the other.
+    pub(super) fn active(&self) -> Option<(&Task, PlacedGrid<'a>)> {
+        let is_free = !self.agent.settings.is_out_of_play() && !self.agent.awaits_map();
+        self.agent.task().filter(|_| is_free).zip(self.map.ok())
+    }
+
+    pub(super) fn scenery<'b>(
+        &'b self,
+        task: &'b Task,
+        map: PlacedGrid<'b>,
+        stop: usize,
+    ) -> Scenery<'b> {
+        Scenery { map, pin: task.itinerary.pin(stop, map.layout), objects: self.environment }
+    }
+
+    pub(super) fn mover(&self) -> &Mover {
+        &self.crowd[self.number]
+    }
+
+    pub(super) fn mover_mut(&mut self) -> &mut Mover {
+        &mut self.crowd[self.number]
+    }
+
+    /// In tile space.
+    pub(super) fn position(&self) -> Vec2 {
+        self.mover().position()
+    }
+
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.mover().cold.path.as_ref()
+    }
+
+    pub(super) fn path_mut(&mut self) -> Option<&mut Path> {
+        self.mover_mut().cold.path.as_mut()
+    }
+
+    pub(super) fn current_path(&self) -> Option<&Path> {
+        self.path().filter(|path| path.is_current)
+    }
+
+    pub(super) fn chosen(&self) -> Option<usize> {
+        self.agent.task()?.itinerary.stop().chosen(self.current_path().map(|path| &*path.route))
+    }
+}
+
+/// The cosine of the turn from a path onto the next leg, which is zero until that has been found.
+fn turn_at_end(path: &Path, task: &Task) -> f32 {
+    let next = task.next_leg.as_ref().and_then(|leg| leg.route.as_ref());
+    let legs = next.and_then(|(next, _)| {
+        Some([path.route.waypoints.last_chunk()?, next.waypoints.first_chunk()?])
+    });
+    legs.map_or(0.0, |legs| {
+        let [before, after] = legs.map(|&[from, to]| (to - from).normalize_or_zero());
+        before.dot(after)
+    })
+}

@@ -1,0 +1,32 @@
+//! An agent's life: its order, its one state, and what each thing that happens does to that state.
+//!
+//! Every handler is a method of [`Life`], and changes the state only through its `transition`.
+
+mod answers;
+mod arrival;
+mod environment;
+mod event;
+mod goal_jitter;
+mod inputs;
+mod itinerary;
+mod jam;
+mod journey;
+mod life;
+mod order;
+mod progress;
+mod requests;
+mod search;
+mod settings;
+mod state;
+mod stop;
+mod tracking;
+
+pub use self::environment::{Environment, Object, Objects};
+pub use self::event::{AgentEvent, Obstruction};
+pub use self::journey::Journey;
+pub(crate) use self::life::{Asker, Life, Outbox, PlanRequest};
+pub use self::order::Order;
+pub use self::settings::AgentSettings;
+pub(crate) use self::state::Agent;
+pub use self::state::Status;
+pub use self::stop::{Aim, Stop};

@@ -1,0 +1,246 @@
+//! Everything that an agent remembers, but for its body and its path, which its mover has.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::goal_jitter::GoalJitter;
+use super::itinerary::Itinerary;
+use super::order::Order;
+use super::search::{Search, Why};
+use super::settings::AgentSettings;
+use crate::crowd::AgentId;
+use crate::error::PathError;
+use crate::map::Revision;
+use crate::nav::Wall;
+use crate::route::{Route, Watched};
+use crate::search::{Goal, RouteRequest};
+
+/// What an agent is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// It has had no order, or its order was withdrawn.
+    #[default]
+    Idle,
+    /// It has an order, but its map is not ready.
+    AwaitingMap,
+    /// It stands while its request is in the queue.
+    AwaitingRoute,
+    /// There is no way, and its order says to keep trying.
+    AwaitingOpening,
+    /// It is on its way.
+    Walking,
+    /// It walks an old route while a new one is sought.
+    Rerouting,
+    /// It is getting no nearer.
+    Stuck,
+    /// It waits for the game to remove a wall or open a door.
+    AtWall,
+    /// The game is playing its crossing of a link.
+    Crossing,
+    /// It has an order, and is paused.
+    Paused,
+    /// Its last order was carried out.
+    Arrived,
+    /// Its last order failed.
+    Failed(PathError),
+}
+
+#[derive(Debug)]
+pub(crate) struct Agent {
+    pub settings: AgentSettings,
+    pub inputs: Inputs,
+    pub(super) state: State,
+    /// What its state came to when it was last changed.
+    pub status: Status,
+    /// Where the game last put it.
+    pub(super) given: Vec2,
+    /// The far end of the link that the game is playing, in the world.
+    pub(super) link_exit: Option<Vec2>,
+    /// Where it is stepping to, out of a wall, or the state of the map when it last found nowhere.
+    pub(super) way_out: Result<Vec2, Option<Revision>>,
+}
+
+/// What has changed since an agent last took its inputs.
+#[derive(Debug, Default)]
+pub(crate) struct Inputs {
+    /// `Some(None)` withdraws its order.
+    pub order: Option<Option<Order>>,
+    pub position: Option<Vec2>,
+    pub heading: Option<Vec2>,
+    pub has_new_settings: bool,
+    /// Whether its radius or its profile is among those.
+    pub has_new_shape: bool,
+    pub has_map_moved: bool,
+    /// Whether its map has gone, is not ready, or has another grid.
+    pub has_lost_map: bool,
+}
+
+#[derive(Debug)]
+pub(super) enum State {
+    /// `last` says how its last order ended.
+    Idle {
+        last: Status,
+    },
+    Waiting {
+        task: Task,
+        on: Wait,
+    },
+    /// Its mover has a path in this state, and in no other.
+    Moving {
+        task: Task,
+        how: Walk,
+    },
+}
+
+#[derive(Debug)]
+pub(super) enum Wait {
+    Map,
+    Route,
+    Opening(Box<Failure>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Walk {
+    Onward,
+    AtWall(Wall),
+    /// It has got as near as it can, and waits there for a way to open.
+    AtEnd,
+}
+
+/// A search that found no route, for an order that keeps trying.
+#[derive(Debug)]
+pub(super) struct Failure {
+    pub request: RouteRequest,
+    pub watched: Watched<AgentId>,
+    pub revision: Revision,
+}
+
+/// An order in hand.
+#[derive(Debug)]
+pub(super) struct Task {
+    pub itinerary: Itinerary,
+    /// The map that it has been begun on.
+    pub map: Option<u64>,
+    pub leg: Leg,
+    pub next_leg: Option<Box<NextLeg>>,
+}
+
+/// All that is forgotten at each stop.
+#[derive(Debug)]
+pub(super) struct Leg {
+    pub search: Search,
+    /// The goal of its latest path.
+    pub goal: Option<Goal>,
+    /// Whether the stop names something that can change unannounced.
+    pub is_tracking: bool,
+    /// Whether a failure has been put down to a target that moved during the search.
+    pub has_retried: bool,
+    /// Until this time edits start no search, so that constant edits do not mean constant searches.
+    pub rest_until: f64,
+    /// When it next looks at whatever holds it up.
+    pub recheck_at: f64,
+    pub jitter: GoalJitter,
+    /// Those that it goes round, and where they stood.
+    pub blockers: BTreeMap<AgentId, Vec2>,
+    /// How often it has looked for a way round them, and when it may again.
+    pub detours: (u8, f64),
+}
+
+/// The route to the next stop, from the end of the present one.
+#[derive(Debug)]
+pub(super) struct NextLeg {
+    pub stop: usize,
+    /// `None` until it is found, and if it cannot be.
+    pub route: Option<(Arc<Route>, Watched<AgentId>)>,
+    /// Why it should be improved, once it is taken up.
+    pub doubt: Option<Why>,
+}
+
+impl Leg {
+    pub fn of(itinerary: &Itinerary) -> Self {
+        Self {
+            search: Search::now(Why::New),
+            goal: None,
+            is_tracking: itinerary.stop().has_objects() || !itinerary.stop().zone_keys.is_empty(),
+            has_retried: false,
+            rest_until: 0.0,
+            recheck_at: 0.0,
+            jitter: GoalJitter::default(),
+            blockers: BTreeMap::new(),
+            detours: (0, 0.0),
+        }
+    }
+}
+
+impl Agent {
+    pub fn new(settings: AgentSettings, position: Vec2) -> Self {
+        Self {
+            settings,
+            inputs: Inputs { position: Some(position), has_lost_map: true, ..Inputs::default() },
+            state: State::Idle { last: Status::Idle },
+            status: Status::Idle,
+            given: position,
+            link_exit: None,
+            way_out: Err(None),
+        }
+    }
+
+    pub(super) fn task(&self) -> Option<&Task> {
+        match &self.state {
+            State::Idle { .. } => None,
+            State::Waiting { task, .. } | State::Moving { task, .. } => Some(task),
+        }
+    }
+
+    pub(super) fn task_mut(&mut self) -> Option<&mut Task> {
+        match &mut self.state {
+            State::Idle { .. } => None,
+            State::Waiting { task, .. } | State::Moving { task, .. } => Some(task),
+        }
+    }
+
+    pub(super) fn walk(&self) -> Option<Walk> {
+        if let State::Moving { how, .. } = self.state { Some(how) } else { None }
+    }
+
+    pub(super) fn failure(&self) -> Option<&Failure> {
+        if let State::Waiting { on: Wait::Opening(it), .. } = &self.state { Some(it) } else { None }
+    }
+
+    pub(super) fn awaits_map(&self) -> bool {
+        matches!(self.state, State::Waiting { on: Wait::Map, .. })
+    }
+
+    pub fn has_order(&self) -> bool {
+        self.task().is_some() || self.inputs.order.is_some()
+    }
+
+    pub fn itinerary_mut(&mut self) -> Option<&mut Itinerary> {
+        Some(&mut self.task_mut()?.itinerary)
+    }
+
+    /// The map that it names, or else the one that its order was begun on.
+    pub fn map(&self) -> Option<u64> {
+        self.settings.map.or(self.task().and_then(|task| task.map))
+    }
+
+    pub(super) fn status_now(&self, is_stuck: bool) -> Status {
+        match &self.state {
+            State::Idle { last } => *last,
+            _ if self.settings.is_crossing => Status::Crossing,
+            State::Waiting { on: Wait::Map, .. } => Status::AwaitingMap,
+            _ if self.settings.is_paused => Status::Paused,
+            State::Waiting { on: Wait::Route, .. } => Status::AwaitingRoute,
+            State::Waiting { .. } | State::Moving { how: Walk::AtEnd, .. } => {
+                Status::AwaitingOpening
+            }
+            State::Moving { how: Walk::AtWall(_), .. } => Status::AtWall,
+            State::Moving { .. } if is_stuck => Status::Stuck,
+            State::Moving { task, .. } if task.leg.search.is_urgent() => Status::Rerouting,
+            State::Moving { .. } => Status::Walking,
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! One stop of an order, and its translation into a request in tile space.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::environment::Objects;
+use crate::error::PathError;
+use crate::geometry::Layout;
+use crate::map::Zone;
+use crate::nav::PlacedGrid;
+use crate::route::Route;
+use crate::search::{Goal, Method, RouteRequest, Target, WaypointMode};
+
+/// How near an agent must get to an object, in tiles.
+const TOUCHING: f32 = 0.5;
+
+/// Something in the world to walk to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aim {
+    /// A point. It is pinned to the map when the order is taken, and moves with it.
+    Point(Vec2),
+    /// The map's footprint that has this key, or else the [object](Objects::object) that has.
+    Object(u64),
+}
+
+/// A place to get to, and the rules for getting there.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Stop {
+    /// The agent goes to whichever of these has the cheapest route.
+    pub targets: Vec<Aim>,
+    /// See [`Target::within`].
+    pub range: f32,
+    /// See [`Target::in_sight`].
+    pub needs_sight: bool,
+    /// The keys of [zones](Objects::zone) to obey as they change.
+    pub zone_keys: Vec<u64>,
+    /// Zones to obey as they are.
+    pub zones: Vec<Zone>,
+    /// Whether it waits for a way to open, instead of failing.
+    pub keeps_trying: bool,
+    /// See [`RouteRequest::or_nearest`].
+    pub or_nearest: bool,
+    /// Whether its route is smoothed.
+    pub waypoints: WaypointMode,
+    /// The search to use.
+    pub method: Method,
+    /// It goes ahead of lower priorities in the queue.
+    pub priority: i8,
+    /// Agents that set out together with the same number share one search.
+    pub group: Option<u64>,
+    /// A route to walk, in place of a search, if it suits the agent.
+    pub route: Option<Arc<Route>>,
+}
+
+/// What a stop's names mean just now.
+#[derive(Clone, Copy)]
+pub(super) struct Scenery<'a> {
+    pub map: PlacedGrid<'a>,
+    /// Where the map lay when the stop's points were pinned to it.
+    pub pin: &'a Layout,
+    pub objects: &'a dyn Objects,
+}
+
+impl Stop {
+    /// A stop at a point of the world.
+    pub fn point(point: Vec2) -> Self {
+        Self { targets: vec![Aim::Point(point)], ..Self::default() }
+    }
+
+    /// A stop at the end of a route that has been found already, under that route's rules.
+    pub fn along(route: Arc<Route>, layout: &Layout) -> Self {
+        let (request, end) = (route.request(), route.waypoints().last());
+        Self {
+            targets: Vec::from_iter(end.map(|&end| Aim::Point(layout.to_world(end)))),
+            zones: request.zones().to_vec(),
+            or_nearest: request.or_nearest,
+            waypoints: request.waypoint_mode,
+            method: request.method,
+            route: Some(route),
+            ..Self::default()
+        }
+    }
+
+    /// The default agent's request for a route to it, from a point of the world.
+    pub fn request(&self, from: Vec2, map: PlacedGrid, objects: &dyn Objects) -> RouteRequest {
+        self.request_in(Scenery { map, pin: map.layout, objects }, map.layout.to_tiles(from))
+    }
+
+    /// Checks what can be checked with no map.
+    pub fn validate(&self) -> Result<(), PathError> {
+        if self.zones.len() + self.zone_keys.len() > RouteRequest::MAX_ZONES {
+            return Err(PathError::TooManyZones);
+        }
+        let stand_in = |aim: &Aim| match *aim {
+            Aim::Point(point) => Target::point(point).within(self.range),
+            Aim::Object(_) => Target::point(Vec2::ZERO).within(self.range),
+        };
+        match self.targets.len() {
+            0 => Err(PathError::NoTarget),
+            1..=Goal::MAX_TARGETS => self.targets.iter().try_for_each(|it| stand_in(it).validate()),
+            _ => Err(PathError::TooManyTargets),
+        }?;
+        self.method.validate()
+    }
+
+    pub(super) fn has_objects(&self) -> bool {
+        self.targets.iter().any(|aim| matches!(aim, Aim::Object(_)))
+    }
+
+    /// The number of the target to head for, given the route that has been found for this stop.
+    pub(super) fn chosen(&self, route: Option<&Route>) -> Option<usize> {
+        let chosen = if self.targets.len() == 1 { Some(0) } else { route.map(Route::chosen) };
+        chosen.filter(|&number| number < self.targets.len())
+    }
+
+    /// The point to stand on, in tile space, if it is no more than that.
+    pub(super) fn as_point(&self, pin: &Layout) -> Option<Vec2> {
+        match self.targets[..] {
+            [Aim::Point(at)] if self.range == 0.0 && !self.needs_sight => Some(pin.to_tiles(at)),
+            _ => None,
+        }
+    }
+
+    /// A target as it stands now, unless it is gone.
+    pub(super) fn target(&self, number: usize, scenery: Scenery) -> Option<Target> {
+        let Scenery { map: PlacedGrid { grid, layout }, pin, objects } = scenery;
+        let target = match *self.targets.get(number)? {
+            Aim::Point(point) => Target::point(pin.to_tiles(point)).within(self.range),
+            Aim::Object(key) => match grid.footprint(key) {
+                Some(footprint) => Target::building(footprint, grid.topology()).within(self.range),
+                None => Target::point(layout.to_tiles(objects.object(key)?.position))
+                    .within(self.range.max(TOUCHING)),
+            },
+        };
+        Some(if self.needs_sight { target.in_sight() } else { target })
+    }
+
+    pub(super) fn goal(&self, scenery: Scenery) -> Goal {
+        Goal::any_of((0..self.targets.len()).map(|number| self.target(number, scenery)))
+    }
+
+    /// Every zone that it obeys, as they stand now.
+    pub(super) fn all_zones<'a>(
+        &'a self,
+        objects: &'a dyn Objects,
+    ) -> impl Iterator<Item = &'a Zone> {
+        self.zones.iter().chain(self.zone_keys.iter().filter_map(|&key| objects.zone(key)))
+    }
+
+    pub(super) fn request_in(&self, scenery: Scenery, start: Vec2) -> RouteRequest {
+        let mut request = RouteRequest::new(start, self.goal(scenery)).with_method(self.method);
+        (request.waypoint_mode, request.or_nearest) = (self.waypoints, self.or_nearest);
+        request.zones.extend(self.all_zones(scenery.objects).cloned());
+        request
+    }
+}

@@ -1,0 +1,114 @@
+//! Keeps an order in step with what announces no change: targets that move or go, zones, and walls.
+
+use super::life::Life;
+use super::search::{Search, Why};
+use super::state::Walk;
+use super::stop::Aim;
+use crate::avoid::Role;
+use crate::crowd::{Progress, Report};
+use crate::error::PathError;
+
+/// A target is planned for again when it has moved by this share of its distance, or half a tile.
+const DRIFT: f32 = 0.2;
+const LEAST_DRIFT: f32 = 0.5;
+
+/// One that is held up looks at the cause this often, in seconds.
+const RECHECK: f64 = 0.5;
+
+impl Life<'_> {
+    /// The simulated time at which it must next [look](Self::look) about.
+    pub(super) fn next_look(&self) -> f64 {
+        let Some((task, _)) = self.active().filter(|_| !self.agent.settings.is_paused) else {
+            return f64::INFINITY;
+        };
+        // Its mover reports nothing unless it walks.
+        let is_walking = matches!(self.mover().body.role, Role::Walking(_));
+        let is_unreported = self.agent.walk().is_some_and(|walk| {
+            walk != Walk::AtEnd && (!is_walking || self.mover().slot().is_some())
+        });
+        if is_unreported || task.leg.is_tracking || !task.leg.jitter.is_still() {
+            return self.now;
+        }
+        let is_held_up = self.agent.failure().is_some()
+            || !task.leg.blockers.is_empty()
+            || self.path().is_some_and(|path| path.route.is_partial());
+        let recheck = if is_held_up { task.leg.recheck_at } else { f64::INFINITY };
+        match task.leg.search {
+            Search::Due { at, .. } if at > self.now => recheck.min(at),
+            _ => recheck,
+        }
+    }
+
+    /// This comes before a step.
+    pub fn look(&mut self) -> Option<()> {
+        let (_, map) = self.active().filter(|_| !self.agent.settings.is_paused)?;
+        let leg = &mut self.agent.task_mut()?.leg;
+        leg.jitter.expire(self.now, self.tick);
+        if leg.recheck_at <= self.now {
+            leg.recheck_at = self.now + RECHECK;
+            self.recheck();
+        }
+        self.read_zones();
+        self.track_target();
+        let report = match (self.agent.walk(), self.mover().body.role) {
+            (None, _) | (_, Role::Walking(_)) => None,
+            _ => self.mover_mut().follow(map.grid, 0.0),
+        };
+        self.take_progress(report.unwrap_or(Report::of(Progress::Walking)));
+        Some(())
+    }
+
+    /// Copies its zones as they stand now. It keeps out of them at once, so planning for them can wait.
+    pub(super) fn read_zones(&mut self) -> Option<()> {
+        let (stop, cold) = (self.agent.task()?.itinerary.stop(), &mut self.crowd[self.number].cold);
+        if !stop.all_zones(self.environment).eq(&cold.zones) {
+            cold.zones = stop.all_zones(self.environment).cloned().collect();
+        }
+        let (failure, path) = (self.agent.failure(), cold.path.as_ref());
+        let planned = failure.map(|it| &it.request).or(path.map(|it| &it.route.request))?;
+        let why = if failure.is_some() { Why::Needed } else { Why::Dearer };
+        if planned.zones() != cold.zones {
+            let leg = &mut self.agent.task_mut()?.leg;
+            leg.search.ask(why, leg.rest_until);
+        }
+        Some(())
+    }
+
+    fn track_target(&mut self) -> Option<()> {
+        let ((task, map), chosen) = (self.active()?, self.chosen()?);
+        let stop = task.itinerary.stop();
+        matches!(stop.targets[chosen], Aim::Object(_)).then_some(())?;
+        let planned = self.current_path().and_then(|path| path.route.chosen_target());
+        let is_far = match stop.target(chosen, self.scenery(task, map, task.itinerary.at)) {
+            None if stop.targets.len() == 1 => {
+                self.fail(PathError::NoTarget);
+                return None;
+            }
+            None => true,
+            Some(now) => {
+                let most = LEAST_DRIFT.max(DRIFT * self.position().distance(now.centre()));
+                now.centre().distance(planned?.centre()) > most
+            }
+        };
+        self.path_mut()?.is_current &= !is_far;
+        self.has_changed |= is_far;
+        Some(())
+    }
+
+    /// Asks again if what kept it from its goal, or from its best route, may be no more.
+    fn recheck(&mut self) -> Option<()> {
+        if self.forget_lost_blockers() && self.path().is_some() {
+            self.ask(Why::Dearer);
+        }
+        let ((task, map), failure) = (self.active()?, self.agent.failure());
+        let partial = self.path().map(|path| &path.route).filter(|route| route.is_partial());
+        let request = failure.map(|it| &it.request).or(partial.map(|it| &it.request))?;
+        let (stop, scenery) = (task.itinerary.stop(), self.scenery(task, map, task.itinerary.at));
+        let is_outdated = stop.has_objects() && stop.goal(scenery) != request.goal
+            || failure.is_some_and(|failure| {
+                request.start.distance(self.position()) > LEAST_DRIFT
+                    || stop.needs_sight && failure.revision != map.grid.revision()
+            });
+        is_outdated.then(|| self.ask(Why::Needed))
+    }
+}

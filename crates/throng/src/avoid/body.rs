@@ -1,0 +1,149 @@
+//! An agent as avoidance sees it. Everything is in tiles and seconds.
+
+use glam::{DVec2, Vec2};
+
+use super::right_of_way::RightOfWay;
+
+#[derive(Debug, Default)]
+pub(crate) struct Body {
+    /// Finer than the game's copy, so that rounding neither adds up nor swallows a slow step.
+    pub position: DVec2,
+    pub role: Role,
+    pub motion: Motion,
+    /// Settles every tie. The lower goes first.
+    pub rank: u32,
+    pub radius: f32,
+    /// Its top speed on ordinary ground.
+    pub speed: f32,
+    pub weight: f32,
+    pub layers: u32,
+    pub acceleration: f32,
+    pub turn_rate: f32,
+    /// Names its goal, or is zero. One that stands does not go back when pushed by those who share it.
+    pub goal: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Role {
+    /// It neither moves nor is in anybody's way.
+    #[default]
+    Absent,
+    Walking(Course),
+    /// It makes way, and then goes back.
+    Idle,
+    /// The same, but is never pushed further than `range` from the nearest point of its target.
+    Tethered {
+        anchor: Vec2,
+        range: f32,
+    },
+    /// It does not move for anyone.
+    Holding,
+}
+
+/// Where a walker is heading.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Course {
+    pub aim: Vec2,
+    /// The corner that it has last turned, which is infinitely far if there is none.
+    pub behind: Vec2,
+    /// The cosine of the turn at the aim, or zero if it must stop there.
+    pub onward: f32,
+    /// The length of its path beyond the aim.
+    pub rest: f32,
+    /// Whether it stays at the aim.
+    pub is_last: bool,
+    /// Whether it must keep to its line: from tile to tile, or out of a wall.
+    pub is_exact: bool,
+}
+
+impl Course {
+    /// Straight to a point, whoever is in the way.
+    pub fn exactly_to(aim: Vec2) -> Self {
+        Self { aim, behind: Vec2::INFINITY, onward: 0.0, rest: 0.0, is_last: true, is_exact: true }
+    }
+}
+
+/// What a body remembers from step to step. The default is awake, and at home wherever it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Motion {
+    pub velocity: Vec2,
+    /// The velocity that it would have had if nobody had stood in the way.
+    pub(super) intent: Vec2,
+    /// The way and the speed that it chose, before any push. Only limits need the speed.
+    pub heading: Vec2,
+    pub(super) pace: f32,
+    /// Its sidestep to the left, for each tile forward.
+    pub(super) veer: f32,
+    pub(super) wanted_veer: f32,
+    /// The tiles that it can go before it looks ahead again, and whether it saw nobody last time.
+    pub(super) until_look: f32,
+    pub(super) is_alone: bool,
+    pub(super) right_of_way: RightOfWay,
+    /// The way back to where it stood before it was pushed.
+    pub(super) to_home: Vec2,
+    /// Tiles gained since others last let it get anywhere, and the seconds since then.
+    pub(super) headway: f32,
+    pub held_up: f32,
+    /// Seconds for which it has had right of way, and still could not move.
+    pub(super) thwarted: f32,
+    pub contacts: Contacts,
+    /// Whether it stands still and has nowhere to go back to.
+    pub is_asleep: bool,
+    /// Whether its velocity is not just that of following its route.
+    pub is_deflected: bool,
+    /// Whether its last choice may stand until its next turn.
+    pub can_coast: bool,
+}
+
+impl Motion {
+    /// Stops it, and makes wherever it is its home.
+    pub fn halt(&mut self) {
+        *self = Self { heading: self.heading, ..Self::default() };
+    }
+
+    pub(super) fn fall_asleep(&mut self) {
+        *self = Self { heading: self.heading, is_asleep: true, ..Self::default() };
+    }
+
+    /// Takes the velocity that walls and zones let it have, in place of the one that it chose.
+    pub fn correct(&mut self, velocity: Vec2, seconds: f32) {
+        if self.to_home != Vec2::ZERO {
+            self.to_home += (self.velocity - velocity) * seconds;
+        }
+        self.velocity = velocity;
+    }
+}
+
+/// The kinds of body that one is up against.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Contacts {
+    pub anyone: bool,
+    /// One that is [`Role::Holding`], in its way.
+    pub holder: bool,
+    /// The same, and standing on the very point that it is heading for.
+    pub holder_on_aim: bool,
+    /// One that is [`Role::Tethered`], in its way.
+    pub tethered: bool,
+    /// One that stands at the same goal.
+    pub arrived: bool,
+}
+
+impl Contacts {
+    /// Whether there is one who will not just step out of the way.
+    #[inline]
+    pub fn are_lasting(self) -> bool {
+        self.holder | self.tethered | self.arrived
+    }
+}
+
+impl Body {
+    #[inline]
+    pub fn has_limits(&self) -> bool {
+        self.acceleration < f32::INFINITY || self.turn_rate < f32::INFINITY
+    }
+
+    #[inline]
+    pub fn offset_to(&self, point: Vec2) -> Vec2 {
+        (point.as_dvec2() - self.position).as_vec2()
+    }
+}

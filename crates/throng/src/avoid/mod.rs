@@ -1,0 +1,20 @@
+//! Local avoidance: the velocity that each body chooses, given what its neighbours last did.
+
+mod bins;
+mod body;
+mod encounter;
+mod fast_math;
+mod half_planes;
+mod limits;
+mod neighbour;
+mod patience;
+mod proximity_grid;
+mod right_of_way;
+mod steering;
+mod turns;
+
+pub(crate) use self::body::{Body, Course, Role};
+pub(crate) use self::neighbour::{Neighbour, Stance};
+pub(crate) use self::proximity_grid::ProximityGrid;
+pub(crate) use self::steering::Steering;
+pub(crate) use self::turns::{LONGEST_STEP, Turns};

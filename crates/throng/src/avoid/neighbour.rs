@@ -1,0 +1,176 @@
+//! A body as the others see it, as of the end of the last step.
+
+use glam::Vec2;
+
+use super::body::{Body, Role};
+use super::fast_math::FastMath;
+use super::right_of_way::RightOfWay;
+
+/// After this many seconds held up, a walker stops waiting its turn behind those that it outranks.
+const PATIENCE: f32 = 2.5;
+
+/// One that has had right of way for this many seconds, in vain, shrinks to nothing over one more.
+const SQUEEZE: f32 = 1.25;
+pub(super) const SQUEEZED: f32 = SQUEEZE + 1.0;
+
+/// Within this many radii of the corner that it has turned, a walker goes first. So those who are
+/// in a door, or just through it, are let out before others go in.
+const LEAVING: f32 = 10.0;
+
+/// A body's [`Role`], in one byte.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Stance {
+    Walking,
+    /// It walks its route exactly, and everyone gives way to it.
+    Exact,
+    Idle,
+    Tethered,
+    Holding,
+    #[default]
+    Absent,
+}
+
+impl Stance {
+    #[inline]
+    pub fn is_walking(self) -> bool {
+        matches!(self, Self::Walking | Self::Exact)
+    }
+
+    #[inline]
+    pub fn makes_way(self) -> bool {
+        matches!(self, Self::Idle | Self::Tethered)
+    }
+
+    #[inline]
+    pub fn is_tethered(self) -> bool {
+        self == Self::Tethered
+    }
+}
+
+/// Whether a body takes part in a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Rest {
+    Awake,
+    /// It sleeps, but somebody has come near enough to push it.
+    Nudged,
+    #[default]
+    Asleep,
+}
+
+/// It fills one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(crate) struct Neighbour {
+    pub rank: u32,
+    pub position: Vec2,
+    pub(super) velocity: Vec2,
+    pub(super) intent: Vec2,
+    /// A unit vector to its aim, or zero.
+    pub way: Vec2,
+    pub(super) right_of_way: RightOfWay,
+    pub radius: f32,
+    /// The share of its usual room that it keeps from others, in 255ths.
+    girth: u8,
+    pub(super) weight: f32,
+    pub layers: u32,
+    pub(super) goal: u32,
+    pub stance: Stance,
+    rest: Rest,
+    /// Whether it waits its turn behind those who go its way.
+    pub(super) is_patient: bool,
+}
+
+impl Neighbour {
+    /// Also returns how far the body is from its aim.
+    #[inline(always)]
+    pub fn of(body: &Body) -> (Self, f32) {
+        let motion = &body.motion;
+        let (stance, (way, distance)) = match body.role {
+            Role::Walking(course) => {
+                let to_aim = body.offset_to(course.aim);
+                let distance = to_aim.length();
+                let way = to_aim / distance.at_least(f32::MIN_POSITIVE);
+                (if course.is_exact { Stance::Exact } else { Stance::Walking }, (way, distance))
+            }
+            Role::Idle => (Stance::Idle, Default::default()),
+            Role::Tethered { .. } => (Stance::Tethered, Default::default()),
+            Role::Holding => (Stance::Holding, Default::default()),
+            Role::Absent => (Stance::Absent, Default::default()),
+        };
+        let is_awake = stance.is_walking() || stance.makes_way() && !motion.is_asleep;
+        let neighbour = Self {
+            rank: body.rank,
+            position: body.position.as_vec2(),
+            velocity: motion.velocity,
+            intent: motion.intent,
+            way,
+            right_of_way: match motion.right_of_way {
+                none if none.is_none() => own_right_of_way(body),
+                inherited => inherited,
+            },
+            radius: body.radius,
+            weight: body.weight,
+            girth: if motion.thwarted <= SQUEEZE {
+                u8::MAX
+            } else {
+                ((SQUEEZED - motion.thwarted) * 255.0) as u8
+            },
+            layers: if stance == Stance::Absent { 0 } else { body.layers },
+            goal: body.goal,
+            stance,
+            rest: if is_awake { Rest::Awake } else { Rest::Asleep },
+            is_patient: motion.held_up < PATIENCE || motion.held_up * tempo(body) < PATIENCE,
+        };
+        (neighbour, distance)
+    }
+
+    /// The distance that two keep between their centres.
+    #[inline]
+    pub fn room_from(&self, other: &Self) -> f32 {
+        (self.radius + other.radius) * (f32::from(self.girth.min(other.girth)) * (1.0 / 255.0))
+    }
+
+    pub fn has_arrived_at(&self, goal: u32) -> bool {
+        self.goal == goal && !self.stance.is_walking()
+    }
+
+    #[inline]
+    pub fn is_awake(&self) -> bool {
+        self.rest == Rest::Awake
+    }
+
+    /// Whether it can be left out of the next step.
+    #[inline]
+    pub fn is_dormant(&self) -> bool {
+        self.rest == Rest::Asleep
+    }
+
+    /// Has a sleeper look round on the next step.
+    #[inline]
+    pub fn nudge(&mut self) {
+        if self.is_dormant() {
+            self.rest = Rest::Nudged;
+        }
+    }
+}
+
+/// How fast time passes for a body. A big, slow one has longer to wait for anything to change.
+#[inline]
+pub(super) fn tempo(body: &Body) -> f32 {
+    const USUAL_RADII_PER_SECOND: f32 = 13.0;
+    (body.speed / (USUAL_RADII_PER_SECOND * body.radius.at_least(0.1))).at_most(1.0).at_least(0.25)
+}
+
+/// A body's right of way before it takes on anybody's.
+#[inline]
+pub(super) fn own_right_of_way(body: &Body) -> RightOfWay {
+    match body.role {
+        Role::Walking(course) if course.is_exact => RightOfWay::ABSOLUTE,
+        Role::Walking(course) => {
+            let near = LEAVING * body.radius;
+            let is_leaving = course.behind.distance_squared(body.position.as_vec2()) < near * near;
+            RightOfWay::of_walker(body.weight, is_leaving, body.rank, body.goal)
+        }
+        _ => RightOfWay::default(),
+    }
+}

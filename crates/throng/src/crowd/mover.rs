@@ -1,0 +1,300 @@
+//! The one place where an agent moves, whether it walks, makes way or leaves a wall.
+//!
+//! A route lies in several places in memory, and reading it would take longer than all the rest of
+//! a move. So a mover keeps what most steps need, and asks a [`Follower`] only now and then.
+
+use glam::{DVec2, Vec2};
+
+use super::follower::Follower;
+use super::goal_slots::GoalSlot;
+use super::id::AgentId;
+use super::path::{Path, Progress, ROUNDING};
+use super::stray::{Drift, NEAR, THERE, Tolerance};
+use super::watchdog::Watchdog;
+use crate::avoid::{Body, Course, Role};
+use crate::map::Zone;
+use crate::nav::{Grid, WallProbe, ZonedView};
+
+/// How many tiles of its line a walker checks at a time, while nobody is editing the map.
+const RUN: f32 = 6.0;
+
+/// An agent that the game has moved this many tiles further than it walks needs a new route.
+const TELEPORT: f32 = 1.0;
+
+#[derive(Debug)]
+pub(crate) struct Mover {
+    pub body: Body,
+    pub watchdog: Watchdog,
+    pub id: AgentId,
+    drift: Drift,
+    /// How far its line is known to be clear, and its share of its usual speed until then.
+    run: (f32, f32),
+    /// Whether it has a path with only open ground ahead, and no zones.
+    is_plain: bool,
+    pub(super) class: Option<u8>,
+    pub cold: Box<Cold>,
+}
+
+/// What few of a mover's steps need.
+#[derive(Debug, Default)]
+pub(crate) struct Cold {
+    pub path: Option<Path>,
+    /// The zones of its order, as they stand now.
+    pub zones: Vec<Zone>,
+    pub(super) slot: Option<GoalSlot>,
+    pub reach: f32,
+    /// How far the game last moved it in one tick, if it is the game that makes its moves.
+    pub stride: f32,
+}
+
+/// Something about a step that the agent must think over.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Report {
+    pub progress: Progress,
+    /// Whether it is heading for another waypoint than before.
+    pub has_turned: bool,
+    /// The tiles of ordinary ground that it had no use for.
+    pub left_over: f32,
+}
+
+impl Report {
+    pub const fn of(progress: Progress) -> Self {
+        Self { progress, has_turned: false, left_over: 0.0 }
+    }
+}
+
+impl Mover {
+    pub fn new(id: AgentId, rank: u32) -> Self {
+        Self {
+            body: Body { rank, position: DVec2::NAN, ..Body::default() },
+            watchdog: Watchdog::default(),
+            id,
+            drift: Drift::default(),
+            run: (0.0, 1.0),
+            is_plain: false,
+            class: None,
+            cold: Box::default(),
+        }
+    }
+
+    pub fn position(&self) -> Vec2 {
+        self.body.position.as_vec2()
+    }
+
+    pub fn slot(&self) -> Option<&GoalSlot> {
+        self.cold.slot.as_ref()
+    }
+
+    /// Where its next route should start. One that goes tile by tile finishes the step that it is on.
+    pub fn start(&self, grid: &Grid) -> Vec2 {
+        let path =
+            self.cold.path.as_ref().filter(|it| it.is_current && !it.route.request.is_smoothed());
+        path.and_then(|path| path.end_of_step(grid, self.position())).unwrap_or(self.position())
+    }
+
+    /// The length of what is left of its path, if it has one.
+    pub fn left(&mut self) -> Option<f32> {
+        let position = self.position();
+        let course = self.cold.path.as_mut()?.course(position);
+        Some(course.map_or(0.0, |course| position.distance(course.aim) + course.rest))
+    }
+
+    /// Takes up a path, or drops the one that it has.
+    pub fn set_path(&mut self, path: Option<Path>) {
+        let start = path.as_ref().map(|path| path.route.waypoints[0].as_dvec2());
+        // The line from anywhere else might graze a wall.
+        if let Some(start) = start.filter(|start| start.distance(self.body.position) <= ROUNDING) {
+            self.body.position = start;
+        }
+        (self.cold.path, self.drift) = (path, Drift::default());
+    }
+
+    /// Takes on a role. Whatever it knew of the way ahead may be out of date.
+    pub fn set_role(&mut self, role: Role) {
+        if std::mem::discriminant(&role) != std::mem::discriminant(&self.body.role) {
+            self.body.motion.halt();
+        }
+        (self.body.role, self.body.motion.can_coast, self.run.0) = (role, false, 0.0);
+        self.is_plain = self.class.is_some()
+            && self.cold.zones.is_empty()
+            && self.cold.path.as_ref().is_some_and(Path::is_plain);
+    }
+
+    /// Takes a position from the game, and returns false if that is too far to keep to its path.
+    pub fn displace(&mut self, to: Vec2, usual_move: f32) -> bool {
+        let moved = self.body.offset_to(to);
+        if moved.length() <= ROUNDING as f32 {
+            return true;
+        }
+        let aim = self.cold.path.as_ref().and_then(Path::aim).unwrap_or(to);
+        self.drift.stray(self.body.offset_to(aim).normalize_or_zero(), moved);
+        self.body.position = to.into();
+        moved.length() <= TELEPORT + usual_move
+    }
+
+    /// Moves as steering has chosen, or else along its path. `way` is the unit vector to its aim.
+    #[inline(always)]
+    pub(super) fn step(
+        &mut self,
+        way: Vec2,
+        probe: &WallProbe,
+        is_edited: bool,
+        seconds: f32,
+    ) -> Option<Report> {
+        let Role::Walking(course) = self.body.role else {
+            if self.body.motion.velocity != Vec2::ZERO {
+                self.make_way(probe, seconds);
+            }
+            return None;
+        };
+        if self.body.motion.is_deflected {
+            let by = self.slide(probe, seconds);
+            let to_aim = self.body.offset_to(course.aim) - by;
+            let is_far = to_aim.length_squared() > (NEAR * NEAR) as f32;
+            self.run.0 = 0.0;
+            if !(self.is_plain & is_far) | self.drift.is_look_due() {
+                return self.deflect(way, by, probe.grid);
+            }
+            self.drift.stray(way, by);
+            self.body.position += by.as_dvec2();
+            return None;
+        }
+        let distance = self.body.speed * seconds;
+        self.drift.walk(distance);
+        if self.is_plain & !self.drift.is_look_due() {
+            if is_edited | (self.run.0 <= distance * self.run.1) {
+                let is_calm = !is_edited && !self.drift.has_strayed;
+                let enough = distance + if is_calm { RUN } else { distance };
+                self.run =
+                    probe.clear_run(self.body.position, course.aim, self.body.radius, enough);
+            }
+            let length = distance * self.run.1;
+            if length < self.run.0 {
+                self.run.0 -= length;
+                self.body.position += (way * length).as_dvec2();
+                return None;
+            }
+        }
+        self.follow(probe.grid, distance)
+    }
+
+    /// The move that its velocity makes among walls.
+    #[inline(always)]
+    fn slide(&mut self, probe: &WallProbe, seconds: f32) -> Vec2 {
+        let (from, by) = (self.position(), self.body.motion.velocity * seconds);
+        if probe.is_in_the_open(from, by.abs().element_sum()) {
+            return by;
+        }
+        let made = probe.slide(from, by, self.body.radius);
+        self.body.motion.correct(made / seconds, seconds);
+        made
+    }
+
+    /// The move of one that has nowhere to walk. It is not made if it would leave its target's range.
+    #[inline(never)]
+    fn make_way(&mut self, probe: &WallProbe, seconds: f32) {
+        let (from, by, radius) = (self.position(), self.slide(probe, seconds), self.body.radius);
+        let target = self.slot().and_then(|slot| slot.target);
+        let is_in_range = |at| target.is_none_or(|it| it.is_reached_from(probe.grid, at, radius));
+        if self.is_barred(by, probe.grid) || !is_in_range(from + by) && is_in_range(from) {
+            return self.body.motion.correct(Vec2::ZERO, seconds);
+        }
+        self.body.position += by.as_dvec2();
+        if let Some(target) = target {
+            let (anchor, range) = target.tether(self.position(), radius);
+            self.body.role = Role::Tethered { anchor, range };
+        }
+    }
+
+    /// Whether a move would take it onto a tile that its zones forbid.
+    fn is_barred(&self, by: Vec2, grid: &Grid) -> bool {
+        let Cold { zones, path, .. } = &*self.cold;
+        let class = path.as_ref().map(|path| &path.route.class);
+        let view = class.and_then(|class| grid.ready_view(class)).unwrap_or(grid.view());
+        let is_forbidden = |point: Vec2| {
+            ZonedView { grid, view, zones }
+                .forbids(view.topology.tile_at(point - view.class.shift()))
+        };
+        !zones.is_empty() && is_forbidden(self.position() + by) && !is_forbidden(self.position())
+    }
+
+    /// Makes a move off its line, and finds its way on from there.
+    #[inline(never)]
+    fn deflect(&mut self, way: Vec2, by: Vec2, grid: &Grid) -> Option<Report> {
+        if self.is_barred(by, grid) {
+            self.drift.demand_look();
+        } else {
+            self.drift.stray(way, by);
+            self.body.position += by.as_dvec2();
+        }
+        self.with_follower(grid, 0.0, by.length(), |follower, drift, tolerance| {
+            follower.find_way(drift.take_look(), tolerance)
+        })
+    }
+
+    /// Walks on for as long as `distance` tiles of ordinary ground would take.
+    #[inline(never)]
+    pub fn follow(&mut self, grid: &Grid, distance: f32) -> Option<Report> {
+        if let (None, Role::Walking(Course { aim, .. })) = (&self.cold.path, self.body.role) {
+            self.body.position = self.body.position.move_towards(aim.into(), distance.into());
+            return (self.body.position == aim.into()).then_some(Report::of(Progress::Finished));
+        }
+        let is_unsure =
+            self.drift.is_look_due() || self.drift.has_strayed && self.cold.stride > 0.0;
+        self.with_follower(grid, distance, 0.0, |follower, drift, tolerance| {
+            let is_lost = is_unsure
+                && !follower.cursor.is_escaping
+                && follower.find_way(drift.take_look(), tolerance) == Progress::Stopped;
+            match if is_lost { return Progress::Stopped } else { follower.go_on() } {
+                Progress::Stopped if follower.can_slide() => follower.slide(drift, tolerance),
+                progress => progress,
+            }
+        })
+    }
+
+    fn with_follower(
+        &mut self,
+        grid: &Grid,
+        distance: f32,
+        stride: f32,
+        act: impl FnOnce(&mut Follower, &mut Drift, Tolerance) -> Progress,
+    ) -> Option<Report> {
+        let &mut Cold { ref mut path, ref zones, reach, stride: games_stride, .. } =
+            &mut *self.cold;
+        let path = path.as_mut()?;
+        let (route, before) = (&*path.route, path.cursor);
+        let Some(view) = grid.ready_view(&route.class) else {
+            return Some(Report::of(Progress::Stopped));
+        };
+        // A stride that passes over a waypoint ends or begins within half its length of it.
+        let half = |stride: f32| 0.51 * f64::from(stride);
+        let on_the_way = THERE.max(half(stride.max(games_stride)));
+        let at_end = if path.onward.is_some() { on_the_way } else { half(games_stride) };
+        let shift = route.class.shift().as_dvec2();
+        let mut follower = Follower {
+            zoned: ZonedView { grid, view, zones },
+            route,
+            cursor: before,
+            position: self.body.position - shift,
+            allowance: distance.into(),
+            reach,
+            has_strayed: self.drift.has_strayed,
+        };
+        let progress = act(&mut follower, &mut self.drift, Tolerance { on_the_way, at_end });
+        let Follower { cursor, position, allowance, has_strayed, .. } = follower;
+        (path.cursor, self.body.position, self.drift.has_strayed) =
+            (cursor, position + shift, has_strayed);
+
+        let (has_turned, course) = (cursor != before, path.course(self.body.position.as_vec2()));
+        (self.is_plain, self.run.0) =
+            (zones.is_empty() && self.class.is_some() && path.is_plain(), 0.0);
+        if let (Role::Walking(_), Some(course)) = (self.body.role, course) {
+            self.body.role = Role::Walking(course);
+        }
+        (has_turned || progress != Progress::Walking).then_some(Report {
+            progress,
+            has_turned,
+            left_over: allowance as f32,
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! Where an agent stops for a wall that it means to break.
+
+use glam::{DVec2, IVec2};
+
+use super::path::Progress;
+use crate::geometry::{Line, Span, Topology};
+use crate::nav::ZonedView;
+use crate::route::Route;
+
+/// How far an agent is from a wall when it stands on the next tile.
+const BESIDE: f64 = 0.5 + 1e-4;
+
+/// The nearest wall of the route that still stands, and how far from it to stop.
+#[derive(Clone, Copy)]
+pub(super) struct Obstacle {
+    cell: IVec2,
+    distance: f64,
+    topology: Topology,
+}
+
+impl Obstacle {
+    /// The one at or after a waypoint, for an agent with this reach.
+    pub fn ahead(zoned: ZonedView, route: &Route, waypoint: usize, reach: f32) -> Option<Self> {
+        let walls = route.gates_from(waypoint).iter().take_while(|gate| gate.link.is_none());
+        let grounds =
+            walls.map(|gate| (gate.cell.tile(), zoned.view.cells.get(gate.cell.tile()).ground()));
+        let (cell, ground) = grounds.into_iter().find(|(_, ground)| !ground.is_open())?;
+        let reach = if ground.is_door() { 0.0 } else { reach - route.class.bulk() };
+        let (distance, topology) = (BESIDE.max(reach.into()), zoned.view.topology);
+        ground.is_breakable().then_some(Self { cell, distance, topology })
+    }
+
+    /// How a follower stands that has it in reach.
+    pub fn progress(self, zoned: ZonedView) -> Progress {
+        zoned.walls_under(self.cell).next().map_or(Progress::Stopped, Progress::AtWall)
+    }
+
+    pub fn is_in_reach_of(self, point: DVec2) -> bool {
+        self.topology.nearest_in(self.cell, point).distance_squared(point)
+            <= self.distance * self.distance
+    }
+
+    /// The fraction of a line at which it comes in reach, if it is by the end of this span.
+    pub fn met_in(self, line: &Line, span: Span) -> Option<f64> {
+        let halve = |(out, within): (f64, f64), _| match out.midpoint(within) {
+            middle if self.is_in_reach_of(line.point(middle)) => (out, middle),
+            middle => (middle, within),
+        };
+        self.is_in_reach_of(line.point(span.leave))
+            .then(|| (0..24).fold((span.enter, span.leave), halve).1)
+    }
+}

@@ -1,0 +1,173 @@
+//! The arrays that hold one map's movers. Those who stand near each other lie near each other.
+
+use glam::Vec2;
+use slotmap::SecondaryMap;
+
+use super::classes::Classes;
+use super::goal_slots::{GoalSlot, GoalSlots};
+use super::id::AgentId;
+use super::mover::{Mover, Report};
+use super::pose::Move;
+use crate::avoid::{Neighbour, ProximityGrid};
+use crate::map::{AgentClass, Revision};
+use crate::nav::Grid;
+
+/// The arrays are put in order a little at a time, over this many steps.
+const STEPS_TO_SORT: usize = 32;
+
+/// Each agent's place in the arrays of its crowd.
+pub(crate) type Numbers = SecondaryMap<AgentId, u32>;
+
+#[derive(Debug, Default)]
+pub(crate) struct Crowd {
+    pub(super) movers: Vec<Mover>,
+    /// How the others see each mover: now, and after the step that is being made.
+    pub(super) seen: Vec<Neighbour>,
+    pub(super) next: Vec<Neighbour>,
+    pub(super) proximity: ProximityGrid,
+    pub(super) classes: Classes,
+    pub slots: GoalSlots,
+    /// One for each job of a step, kept for their memory.
+    pub(super) outputs: Vec<Output>,
+    pub(super) steps: u32,
+    pub(super) revision: Revision,
+    pub(super) is_anyone_awake: bool,
+    /// Where sorting, and looking for those in walls, go on from.
+    sorted: usize,
+    checked: usize,
+}
+
+/// What one job of a step hands back.
+#[derive(Debug, Default)]
+pub(super) struct Output {
+    pub moves: Vec<(AgentId, Move)>,
+    pub reports: Vec<(u32, AgentId, Report)>,
+    pub nudged: Vec<u32>,
+    pub is_anyone_awake: bool,
+}
+
+impl std::ops::Index<usize> for Crowd {
+    type Output = Mover;
+
+    fn index(&self, number: usize) -> &Mover {
+        &self.movers[number]
+    }
+}
+
+/// Call [`Crowd::publish`] after a change.
+impl std::ops::IndexMut<usize> for Crowd {
+    fn index_mut(&mut self, number: usize) -> &mut Mover {
+        &mut self.movers[number]
+    }
+}
+
+impl Crowd {
+    pub fn len(&self) -> usize {
+        self.movers.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = AgentId> {
+        self.movers.iter().map(|mover| mover.id)
+    }
+
+    pub fn add(&mut self, mover: Mover, numbers: &mut Numbers) {
+        numbers.insert(mover.id, self.movers.len() as u32);
+        self.movers.push(mover);
+        self.seen.push(Neighbour::default());
+    }
+
+    /// Takes a mover out, and frees all that it holds here.
+    pub fn remove(&mut self, id: AgentId, numbers: &mut Numbers) -> Mover {
+        let number = numbers[id] as usize;
+        self.set_class(number, None);
+        self.set_slot(number, None);
+        self.swap(number, self.len() - 1, numbers);
+        numbers.remove(id);
+        self.seen.pop();
+        self.movers.swap_remove(self.len() - 1)
+    }
+
+    /// Returns whether the mover has a class now. One that has none cannot slide along walls.
+    pub fn set_class(&mut self, number: usize, class: Option<AgentClass>) -> bool {
+        let held = &mut self.movers[number].class;
+        *held = self.classes.exchange(*held, class);
+        held.is_some()
+    }
+
+    pub fn set_slot(&mut self, number: usize, slot: Option<GoalSlot>) {
+        self.slots.exchange(&mut self.movers[number].cold.slot, slot);
+    }
+
+    /// Shows the others how a mover now stands.
+    pub fn publish(&mut self, number: usize) {
+        (self.seen[number], _) = Neighbour::of(&self.movers[number].body);
+        self.is_anyone_awake |= !self.seen[number].is_dormant();
+    }
+
+    /// How the others see an agent, if it is of this crowd.
+    pub fn find(&self, id: AgentId, numbers: &Numbers) -> Option<&Neighbour> {
+        let number = *numbers.get(id)? as usize;
+        self.movers.get(number).filter(|mover| mover.id == id).map(|_| &self.seen[number])
+    }
+
+    /// The others that a mover avoids, within some distance of its edge. This is as of the last step.
+    pub fn round(&self, number: usize, range: f32) -> impl Iterator<Item = (AgentId, &Neighbour)> {
+        let own = &self.seen[number];
+        let near = self.proximity.round(own.position, range + own.radius);
+        let others = near.filter(move |&other| other != number);
+        others.filter_map(|it| Some((self.movers.get(it)?.id, &self.seen[it]))).filter(
+            move |(_, it)| {
+                it.layers & own.layers != 0
+                    && it.position.distance(own.position) <= range + own.radius + it.radius
+            },
+        )
+    }
+
+    /// The most speed that the ground under a mover allows it.
+    pub fn ground_speed(&self, number: usize, grid: &Grid) -> f32 {
+        let mover = &self.movers[number];
+        let probe = self.classes.probe(mover.class.map_or(0, usize::from), grid);
+        probe.speed_at(mover.position(), mover.body.speed)
+    }
+
+    /// Looks at up to `count` more movers in turn, until it finds one who stands idle in a wall.
+    pub fn next_in_wall(&mut self, grid: &Grid, count: &mut usize) -> Option<AgentId> {
+        let probes = self.classes.probes(grid);
+        let is_in_wall = |mover: &Mover, at: Vec2| {
+            mover.class.is_some_and(|class| probes[usize::from(class)].is_in_wall(at))
+        };
+        while *count > 0 {
+            *count -= 1;
+            self.checked = if self.checked + 1 < self.len() { self.checked + 1 } else { 0 };
+            let (seen, mover) = (self.seen.get(self.checked)?, &self.movers[self.checked]);
+            if seen.stance.makes_way() && is_in_wall(mover, seen.position) {
+                return Some(mover.id);
+            }
+        }
+        None
+    }
+
+    /// Brings the arrays nearer to the order of the proximity grid, in which a step reads them fastest.
+    pub(super) fn sort_some(&mut self, numbers: &mut Numbers) {
+        for _ in 0..self.len() / STEPS_TO_SORT {
+            match self.proximity.body_at(self.sorted).filter(|_| self.sorted < self.len()) {
+                Some(number) => {
+                    if number != self.sorted && number < self.len() {
+                        self.swap(self.sorted, number, numbers);
+                    }
+                    self.sorted += 1;
+                }
+                None => return self.sorted = 0,
+            }
+        }
+    }
+
+    fn swap(&mut self, a: usize, b: usize, numbers: &mut Numbers) {
+        self.movers.swap(a, b);
+        self.seen.swap(a, b);
+        self.proximity.swap(a, b);
+        for number in [a, b] {
+            numbers[self.movers[number].id] = number as u32;
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Keeps up with the game's maps, and puts each agent on the right one as it takes its inputs.
+
+use super::agents::{Agents, Site, SiteId};
+use crate::agent::{Agent, Environment};
+use crate::crowd::AgentId;
+use crate::error::PathError;
+
+impl Agents {
+    /// Hands every agent what has changed since it last heard: its maps, its settings and its order.
+    pub fn take_inputs(&mut self, environment: &dyn Environment) {
+        self.list_maps(environment);
+        for number in 0..self.listed.len() {
+            self.look_at_map(self.listed[number], environment);
+        }
+        let mut touched = std::mem::take(&mut self.touched);
+        touched.sort_unstable();
+        for (turn, id) in touched.drain(..) {
+            if self
+                .records
+                .get_mut(id)
+                .is_some_and(|it| it.turn.take_if(|own| *own == turn).is_some())
+            {
+                self.take_inputs_of(id, environment);
+            }
+        }
+        self.touched = touched;
+        self.sites.retain(|id, site| site.key.is_some() || id == self.nowhere);
+    }
+
+    fn list_maps(&mut self, environment: &dyn Environment) {
+        let keys = environment.maps();
+        if self.listed.iter().map(|(key, _)| key).eq(&keys) {
+            return;
+        }
+        for (_, gone) in Vec::from_iter(self.listed.extract_if(.., |(key, _)| !keys.contains(key)))
+        {
+            self.sites[gone].key = None;
+            self.tell_all(gone, |agent| agent.inputs.has_lost_map = true);
+        }
+        let site_for = |key| {
+            let known = self.listed.iter().find(|(own, _)| *own == key).copied();
+            known.unwrap_or_else(|| {
+                (key, self.sites.insert(Site { key: Some(key), ..Site::default() }))
+            })
+        };
+        self.listed = keys.into_iter().map(site_for).collect();
+        self.tell_all(self.nowhere, |_| {});
+    }
+
+    /// A map that is not ready, or has a new grid, is one lost and perhaps found again.
+    fn look_at_map(&mut self, (key, id): (u64, SiteId), environment: &dyn Environment) {
+        let map = environment.map(key).map(|map| (map.grid.revision(), *map.layout));
+        let site = &mut self.sites[id];
+        let has_new_fault = std::mem::replace(&mut site.fault, map.err()) != map.err();
+        let change = map.ok().and_then(|now| Some((site.last_ready.replace(now)?, now)));
+        match change {
+            Some(((old, before), (new, after))) if !old.is_of_same_grid(new) => {
+                self.tell_all(id, |it| {
+                    it.inputs.has_lost_map = true;
+                    it.itinerary_mut().into_iter().for_each(|it| it.stay_in_world(before, after));
+                })
+            }
+            Some(((_, before), (_, after))) if before != after => self.tell_all(id, |it| {
+                it.inputs.has_map_moved = true;
+                it.itinerary_mut().into_iter().for_each(|it| it.move_with_map(before));
+            }),
+            _ => {}
+        }
+        if has_new_fault {
+            self.tell_all(id, |agent| agent.inputs.has_lost_map = true);
+        }
+    }
+
+    fn tell_all(&mut self, site: SiteId, tell: impl Fn(&mut Agent)) {
+        for id in Vec::from_iter(self.sites[site].crowd.ids()) {
+            self.touch(id, None).into_iter().for_each(&tell);
+        }
+    }
+
+    fn take_inputs_of(&mut self, id: AgentId, environment: &dyn Environment) -> Option<()> {
+        let mut life = self.life(id, environment)?;
+        life.take_order();
+        let (named, has_changed) = (life.agent.map(), life.has_changed);
+        let (choice, old) = (self.choose(named), self.records[id].site);
+        let new = match choice {
+            Ok((_, site)) => site,
+            // One that names no map stays on the one that it has, though it can take no order there.
+            Err(PathError::AmbiguousMap) => self.sites[old].key.map(|_| old),
+            Err(_) => None,
+        };
+        let new = new.unwrap_or(self.nowhere);
+        if new != old {
+            self.life(id, environment)?.lose_map();
+            let mover = self.sites[old].crowd.remove(id, &mut self.numbers);
+            self.sites[new].crowd.add(mover, &mut self.numbers);
+            (self.records[id].site, self.records[id].agent.inputs.has_lost_map) = (new, true);
+        }
+        self.with(id, environment, |life| {
+            life.has_changed = has_changed;
+            life.take_place(choice.map(|(key, site)| (key, site.is_some())));
+        })
+    }
+
+    /// The key of the named map or else of the only one, and its site if it is listed.
+    fn choose(&self, named: Option<u64>) -> Result<(u64, Option<SiteId>), PathError> {
+        match (named, &self.listed[..]) {
+            (Some(key), all) => Ok((key, all.iter().find(|it| it.0 == key).map(|it| it.1))),
+            (None, &[(key, site)]) => Ok((key, Some(site))),
+            (None, []) => Err(PathError::NoMap),
+            (None, _) => Err(PathError::AmbiguousMap),
+        }
+    }
+}

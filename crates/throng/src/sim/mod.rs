@@ -1,0 +1,12 @@
+//! All agents behind their ids, and the tick that plans for them and moves them.
+
+mod agents;
+mod intake;
+mod maps;
+mod outputs;
+mod planning;
+mod simulation;
+mod timers;
+
+pub use self::outputs::Steering;
+pub use self::simulation::{RouteAnswer, Simulation};
