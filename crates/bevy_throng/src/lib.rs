@@ -30,19 +30,20 @@
 //! | `serde` | no | Saving of maps, agents, orders and settings, also in scenes |
 
 mod agent;
-mod crowd;
+mod budget;
 #[cfg(feature = "debug")]
 mod debug;
+mod diagnostics;
 mod disabled;
 mod map;
 mod order;
-mod planning;
 mod plugin;
 mod queue;
 mod reflection;
 mod request;
 mod route;
 mod space;
+mod sync;
 mod threads;
 
 /// The engine-free core, which has the types in tile space that a [`Grid`] takes and gives.
@@ -53,17 +54,18 @@ pub use throng::{
 };
 
 pub use self::agent::{
-    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Crossing, GroupOrder, Journey,
-    MovedByGame, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck,
+    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Crossing, HoldGround, Journey,
+    MovedByGame, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck, Target,
+    UseAvoidance,
 };
-pub use self::crowd::{HoldGround, UseAvoidance};
+pub use self::budget::PathBudget;
 #[cfg(feature = "debug")]
 pub use self::debug::{Overlay, Overlays, PathfindingDebugPlugin};
+pub use self::diagnostics::PathDiagnostics;
 #[cfg(feature = "tilemap")]
 pub use self::map::tilemap::{OffMap, TerrainTable};
 pub use self::map::{AgentView, Footprint, Link, MapUsers, NavMap, OnMap, Terrain, Wall, Zone};
-pub use self::order::{AddDestination, Destination, Target};
-pub use self::planning::{PathBudget, PathDiagnostics};
+pub use self::order::{AddDestination, Destination, GroupOrder};
 pub use self::plugin::{AllPathfindingSystems, PathfindingPlugin, PathfindingSystems};
 pub use self::queue::PathRequestQueue;
 pub use self::request::{Pathfinder, RouteFailed, RouteFound, RouteRequest};

@@ -4,12 +4,13 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use throng::Budget;
 
-use crate::crowd::UseAvoidance;
-use crate::planning::{PathBudget, PathDiagnostics};
+use crate::agent::UseAvoidance;
+use crate::budget::PathBudget;
+use crate::diagnostics::PathDiagnostics;
 use crate::queue::PathRequestQueue;
 use crate::space::GroundPlane;
 use crate::threads::UseThreads;
-use crate::{agent, crowd, map, order, planning, queue, reflection, request};
+use crate::{map, reflection, request, sync};
 
 /// Finds routes for agents under a budget, and walks them.
 ///
@@ -81,7 +82,7 @@ pub struct AllPathfindingSystems;
 pub enum PathfindingSystems {
     /// Maps take up changes to their tiles, transforms, footprints and links.
     SyncMaps,
-    /// New orders and route requests join the [`PathRequestQueue`].
+    /// Changes to agents are read, and new orders and route requests join the [`PathRequestQueue`].
     Request,
     /// Searching, smoothing and upkeep. This is what the [`PathBudget`] limits.
     Plan,
@@ -101,47 +102,40 @@ impl Plugin for PathfindingPlugin {
             .insert_resource(UseAvoidance(self.avoids))
             .insert_resource(UseThreads(true))
             .insert_resource(self.ground)
-            .init_resource::<crowd::Crowds>()
-            .init_resource::<crowd::Gatherings>()
             .init_resource::<Time>()
             .init_resource::<Time<Real>>()
             .init_resource::<PathRequestQueue>()
             .init_resource::<map::MapList>()
-            .init_resource::<order::ChangedOrders>()
-            .init_resource::<agent::Orders>()
-            .init_resource::<agent::Mistakes>()
-            .init_resource::<request::RouteRequests>()
-            .init_resource::<queue::Watches>()
             .init_resource::<map::Footprints>()
             .init_resource::<map::Links>()
-            .add_systems(First, planning::begin_frame)
+            .init_resource::<sync::Unreported>()
+            .init_resource::<sync::Mistakes>();
+        sync::note_earlier_entities(app.world_mut());
+        let maps = (map::place_grids, map::lay_footprints, map::lay_links);
+        let inputs = (
+            sync::list_agents,
+            sync::read_agents,
+            sync::read_orders,
+            sync::take_inputs,
+            sync::take_requests,
+        );
+        let outputs =
+            (sync::move_agents, request::record_places, sync::report_events, sync::report_answers);
+        let stages = (SyncMaps, Request, Plan, Steer, Move);
+        app.configure_sets(self.schedule, stages.chain().in_set(AllPathfindingSystems))
+            .add_systems(First, sync::begin_frame)
             .add_systems(FixedPreUpdate, request::record_places)
-            .add_systems(Last, request::record_places)
-            .configure_sets(
-                self.schedule,
-                (SyncMaps, Request, Plan, Steer, Move).chain().in_set(AllPathfindingSystems),
-            )
+            .add_systems(Last, (sync::end_frame, request::record_places))
             .add_systems(
                 self.schedule,
                 (
-                    (map::place_grids, map::lay_footprints, map::lay_links)
-                        .chain()
-                        .in_set(SyncMaps),
-                    (planning::set_clock, agent::land, agent::take_orders, request::take_requests)
-                        .chain()
-                        .in_set(Request),
-                    planning::plan.in_set(Plan),
-                    (agent::gather, crowd::avoid, agent::steer, agent::make_way)
-                        .chain()
-                        .in_set(Steer),
-                    (
-                        agent::move_agents,
-                        request::record_places,
-                        agent::report_news,
-                        request::report_answers,
-                    )
-                        .chain()
-                        .in_set(Move),
+                    maps.chain().in_set(SyncMaps),
+                    inputs.chain().in_set(Request),
+                    sync::plan.in_set(Plan),
+                    (sync::step, sync::write_journeys).chain().in_set(Steer),
+                    // In no set, since it is for when a run condition has stopped them.
+                    sync::stand_still.after(Steer).before(Move),
+                    outputs.chain().in_set(Move),
                 ),
             );
 
@@ -150,8 +144,7 @@ impl Plugin for PathfindingPlugin {
             use map::tilemap::{
                 Rebuilds, TileIndex, apply_tables, follow_tilemaps, index_tiles, shift_zones,
             };
-            let rebuilt =
-                (shift_zones, agent::shift::follow_rebuilds, request::ask_again_after_rebuilds);
+            let rebuilt = (shift_zones, sync::ask_again_after_rebuilds);
             let follow = (apply_tables, index_tiles, follow_tilemaps, rebuilt).chain();
             app.init_resource::<TileIndex>()
                 .init_resource::<Rebuilds>()

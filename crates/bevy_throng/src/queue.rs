@@ -1,60 +1,49 @@
-//! The queue in which requests wait, and the watch over the routes that come out of it.
+//! The resource that holds the simulation. A game sees only its queue.
 
 use std::time::Duration;
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use throng::RequestTotals;
-use throng::internal::{Alert, Planner, Watch};
-
-/// An entity can have an order and a route request at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Asker {
-    Agent(Entity),
-    /// The leg of an agent's list after the one that it is walking.
-    NextStop(Entity),
-    Request(Entity),
-}
+use slotmap::SecondaryMap;
+use throng::{AgentId, RequestTotals, Simulation};
 
 /// The requests that wait for a route, and the searches in flight.
 ///
 /// A [`Destination`](crate::Destination) or a [`RouteRequest`](crate::RouteRequest) joins it when
-/// inserted, and leaves it when answered or removed. Higher priority goes first, and every 30 ticks
-/// of waiting raises a request's priority by one. Waits are in real time.
+/// inserted, and leaves it when answered or removed. Higher priority goes first, and every half
+/// second of game time that a request waits raises its priority by one. Waits are reported in real time.
 #[derive(Resource, Debug, Default)]
 pub struct PathRequestQueue {
-    pub(crate) planner: Planner<Asker, Entity>,
+    pub(crate) simulation: Simulation,
+    pub(crate) ids: EntityHashMap<AgentId>,
+    pub(crate) entities: SecondaryMap<AgentId, Entity>,
+    /// A tick that the game runs by hand, outside a frame, has the time budget to itself.
+    pub(crate) is_in_frame: bool,
     pub(crate) time_this_frame: Duration,
     pub(crate) time_last_frame: Duration,
     pub(crate) work_last_tick: u64,
 }
 
 impl PathRequestQueue {
-    pub(crate) fn forget_agent(&mut self, agent: Entity) {
-        self.planner.cancel(Asker::Agent(agent));
-        self.planner.cancel(Asker::NextStop(agent));
-    }
-
     /// How many requests are waiting or being searched.
     pub fn depth(&self) -> usize {
-        self.planner.depth()
+        self.simulation.queue_depth()
     }
 
     /// How long the oldest of them has waited.
     pub fn longest_wait(&self) -> Duration {
-        self.planner.longest_wait()
+        self.simulation.longest_wait()
     }
 
     /// How long an entity's order, or else its route request, has waited, if it is waiting.
     pub fn waited(&self, entity: Entity) -> Option<Duration> {
-        self.planner
-            .waited(Asker::Agent(entity))
-            .or_else(|| self.planner.waited(Asker::Request(entity)))
+        let own = self.ids.get(&entity).and_then(|&id| self.simulation.waited(id));
+        own.or_else(|| self.simulation.route_waited(entity.to_bits()))
     }
 
     /// How many requests there have been, and how they ended.
     pub fn totals(&self) -> RequestTotals {
-        self.planner.totals()
+        self.simulation.totals()
     }
 
     /// The wall time that planning took in the previous frame.
@@ -65,20 +54,5 @@ impl PathRequestQueue {
     /// The work units that planning spent in the latest tick.
     pub fn planning_work(&self) -> u64 {
         self.work_last_tick
-    }
-}
-
-/// The watch over each map's routes.
-#[derive(Resource, Default)]
-pub(crate) struct Watches {
-    pub watches: EntityHashMap<Watch<Entity>>,
-    pub alerts: Vec<Alert<Entity>>,
-    /// Whose turn it is. Each map has two chores.
-    pub turn: usize,
-}
-
-impl Watches {
-    pub fn of(&mut self, map: Entity) -> &mut Watch<Entity> {
-        self.watches.entry(map).or_default()
     }
 }

@@ -103,23 +103,15 @@ impl Space<'_, '_> {
         })
     }
 
-    /// Takes an entity to its point of the world. It is quick for many children of one parent.
-    pub fn locator(&self) -> impl FnMut(&Transform, Option<&ChildOf>) -> Vec2 {
+    /// Like [`plane_under`](Self::plane_under), and quick for many children of one parent.
+    pub fn planes(&self) -> impl FnMut(&Transform, &ChildOf) -> Affine2 {
         let (ground, mut last) = (*self.ground, (Entity::PLACEHOLDER, Affine3A::IDENTITY));
-        move |&Transform { translation, .. }, parent| {
-            let Some(parent) = parent.map(ChildOf::parent) else {
-                return ground.flatten(translation);
-            };
-            if last.0 != parent {
-                last = (parent, self.to_world(parent));
+        move |transform, parent| {
+            if last.0 != parent.parent() {
+                last = (parent.parent(), self.to_world(parent.parent()));
             }
-            let plane = self.project(last.1, ground, ground.height(translation));
-            plane.transform_point2(ground.flatten(translation))
+            self.project(last.1, ground, ground.height(transform.translation))
         }
-    }
-
-    pub fn plane_holding(&self, entity: Entity) -> Option<Affine2> {
-        self.nodes.get(entity).ok().map(|(transform, parent)| self.plane_under(transform, parent))
     }
 
     pub fn position_of(&self, entity: Entity) -> Option<Vec2> {

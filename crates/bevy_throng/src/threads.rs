@@ -1,10 +1,9 @@
 //! Lends Bevy's compute pool to the core.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
 use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPool, TaskPoolBuilder};
-use throng::internal::{OneThread, Threads};
 
 /// Whether steering and searches may use Bevy's compute pool. Results are the same either way.
 #[derive(Resource, Clone, Copy, Debug, Deref, DerefMut, PartialEq, Eq, Reflect)]
@@ -12,12 +11,6 @@ use throng::internal::{OneThread, Threads};
 #[reflect(Resource)]
 #[type_path = "bevy_throng::threads"]
 pub struct UseThreads(pub bool);
-
-impl UseThreads {
-    pub(crate) fn pool(self) -> Option<&'static TaskPool> {
-        ComputeTaskPool::try_get().filter(|_| self.0).map(|pool| &**pool)
-    }
-}
 
 /// A pool with no threads, which holds nothing but our jobs.
 ///
@@ -31,20 +24,12 @@ async fn visit() {
     JOBS.scope(|scope| scope.spawn(async {}));
 }
 
-/// The calling thread, and the pool if there is one.
-#[derive(Clone, Copy)]
-pub(crate) struct Pool(pub Option<&'static TaskPool>);
-
-impl Threads for Pool {
-    fn for_each<T: Send>(&self, items: &mut [T], job: impl Fn(&mut T) + Sync) {
-        let Some(pool) = self.0.filter(|pool| pool.thread_num() > 1 && items.len() > 1) else {
-            return OneThread.for_each(items, job);
-        };
-        let helpers = pool.thread_num().min(items.len()) - 1;
-        // Whoever is free takes the next item, so a helper that wakes late holds nobody up.
-        let items = Mutex::new(items.iter_mut());
-        let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = || std::iter::from_fn(next).for_each(&job);
+impl UseThreads {
+    /// Calls `work` on this thread, and on enough of the pool's to make `most`.
+    pub(crate) fn run(self, most: usize, work: &(dyn Fn() + Sync)) {
+        let pool = ComputeTaskPool::try_get().filter(|pool| self.0 && pool.thread_num() > 1);
+        let Some(pool) = pool else { return work() };
+        let helpers = pool.thread_num().min(most) - 1;
         JOBS.scope(|scope| {
             (0..helpers).for_each(|_| scope.spawn(async { work() }));
             (0..helpers).for_each(|_| pool.spawn(visit()).detach());

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use throng::PathError;
 
+use super::target::Target;
 use crate::map::Wall;
-use crate::order::Target;
 
 /// An agent has carried out its order. An observer may give it another.
 #[derive(EntityEvent, Clone, Copy, Debug)]
@@ -28,7 +28,7 @@ pub struct OrderFailed {
     pub reason: PathError,
 }
 
-/// Other agents have kept this one from getting anywhere for six seconds, though it has tried again.
+/// An agent has got no nearer to its goal for six seconds, though it has tried again.
 ///
 /// It keeps its order and goes on trying, unless the game gives it another.
 #[derive(EntityEvent, Clone, Copy, Debug)]
@@ -50,6 +50,8 @@ pub enum Obstruction {
     NoRoomAtGoal,
     /// It waits behind others who cannot get on.
     Crowd,
+    /// No agent is in its way. The game does not move it as it asks, or its way keeps closing.
+    Other,
 }
 
 /// An agent has passed one stop of a list, and is on its way to the next.
@@ -92,7 +94,7 @@ pub struct ReachedLink {
 /// removes it, the agent is put at the far end and walks on.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
-#[component(on_remove = super::Orders::note_landing)]
+#[type_path = "bevy_throng::agent::events"]
 #[non_exhaustive]
 pub struct Crossing {
     /// The link's entity, unless it was added straight to a [`Grid`](crate::Grid).

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use throng::Profile;
 
-use super::Agent;
+use super::settings::Agent;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Agent")]

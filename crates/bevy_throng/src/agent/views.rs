@@ -2,7 +2,7 @@
 
 use throng::Work;
 
-use super::Agent;
+use super::settings::Agent;
 use crate::map::{AgentView, NavMap};
 
 impl NavMap {
@@ -18,7 +18,9 @@ impl NavMap {
     pub fn prepare<'a>(&mut self, agents: impl IntoIterator<Item = &'a Agent>) {
         if let Some(grid) = self.grid_mut() {
             // An agent that is refused here is told why when it is given an order.
-            agents.into_iter().for_each(|agent| _ = grid.view_for(&agent.profile, agent.radius));
+            agents
+                .into_iter()
+                .for_each(|agent| _ = grid.prepare_view(&agent.profile, agent.radius));
             grid.upkeep(&mut Work::unlimited());
         }
     }

@@ -4,9 +4,9 @@ use bevy::color::palettes::tailwind::*;
 use bevy::prelude::*;
 
 use super::pen::{OverlayGizmos, Pen};
-use crate::agent::{Agent, AgentPaused, AgentVelocity, Journey};
-use crate::crowd::{Crowds, HoldGround, Presence, Seat};
+use crate::agent::{Agent, AgentHandle, AgentVelocity};
 use crate::map::Maps;
+use crate::queue::PathRequestQueue;
 use crate::space::Space;
 
 /// A velocity is drawn as the move that it would make in this many seconds.
@@ -15,26 +15,20 @@ const LEAD: f32 = 0.25;
 const SIDES: u8 = 16;
 
 pub(super) fn draw_radii(
-    agents: Query<(
-        Entity,
-        &Agent,
-        (&Presence, &Seat),
-        &Journey,
-        Has<HoldGround>,
-        Has<AgentPaused>,
-    )>,
-    crowds: Res<Crowds>,
+    agents: Query<(Entity, &Agent, &AgentHandle)>,
+    queue: Res<PathRequestQueue>,
     maps: Maps,
     space: Space,
     mut gizmos: Gizmos<OverlayGizmos>,
 ) {
-    for (entity, agent, (presence, seat), journey, holds, is_paused) in &agents {
-        let map = maps.choose_placed(journey.map().or(crowds.map_of(seat))).ok();
+    for (entity, agent, handle) in &agents {
+        let Some(steering) = queue.simulation.steering(handle.id) else { continue };
+        let map = maps.choose_placed(Some(Entity::from_bits(steering.map))).ok();
         let Some(((id, map), centre)) = map.zip(space.position_of(entity)) else { continue };
         let color = match () {
-            () if is_paused || holds && !journey.is_under_way() => RED_400,
-            () if presence.body.motion.touch().anyone => YELLOW_300,
-            () if presence.body.motion.is_asleep() => GRAY_400,
+            () if steering.is_holding => RED_400,
+            () if steering.is_touching => YELLOW_300,
+            () if steering.is_asleep => GRAY_400,
             () => GRAY_50,
         };
         // A disc of tile space is an ellipse in the world if the tiles are not square.
@@ -48,22 +42,19 @@ pub(super) fn draw_radii(
 }
 
 pub(super) fn draw_velocities(
-    agents: Query<(Entity, &Agent, &Journey, &AgentVelocity)>,
-    maps: Maps,
+    agents: Query<(Entity, &AgentHandle, &AgentVelocity)>,
+    queue: Res<PathRequestQueue>,
     space: Space,
     mut gizmos: Gizmos<OverlayGizmos>,
 ) {
-    for (entity, agent, journey, velocity) in &agents {
-        let Some(from) = space.position_of(entity) else { continue };
-        let map = maps.choose_placed(journey.map()).ok();
-        let mut pen = Pen::new(&mut gizmos, &space, map.map(|(id, _)| id));
-        if let Some(((course, _), (_, map))) = journey.course().zip(map) {
-            let way = (course.aim() - map.layout.to_tiles(from)).normalize_or_zero();
-            let desired = map.layout.vector_to_world(way * journey.speed_of(agent));
-            pen.line([from, from + desired * LEAD], SKY_400);
-        }
-        if **velocity != Vec2::ZERO {
-            pen.line([from, from + **velocity * LEAD], LIME_300);
+    for (entity, handle, velocity) in &agents {
+        let steering = queue.simulation.steering(handle.id);
+        let Some((steering, from)) = steering.zip(space.position_of(entity)) else { continue };
+        let mut pen = Pen::new(&mut gizmos, &space, Some(Entity::from_bits(steering.map)));
+        for (velocity, color) in [(steering.wanted, SKY_400), (**velocity, LIME_300)] {
+            if velocity != Vec2::ZERO {
+                pen.line([from, from + velocity * LEAD], color);
+            }
         }
     }
 }

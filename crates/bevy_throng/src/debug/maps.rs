@@ -5,12 +5,11 @@ use bevy::color::palettes::tailwind::{
 };
 use bevy::gizmos::config::ErasedGizmoConfigGroup;
 use bevy::prelude::*;
-use throng::Topology;
-use throng::internal::{Layout, Revision};
+use throng::{Layout, PlacedGrid, Revision, Topology};
 
 use super::pen::{DEPTH_BIAS, LINE_WIDTH};
 use super::{Overlay, Overlays};
-use crate::map::{NavMap, Placed};
+use crate::map::NavMap;
 use crate::space::Space;
 
 type Pen<'a> = super::pen::Pen<'a, ErasedGizmoConfigGroup>;
@@ -24,7 +23,7 @@ pub(super) struct Drawing {
 
 pub(super) fn keep_drawn(
     overlay: Overlay,
-    draw: fn(&mut Pen, &NavMap, Placed),
+    draw: fn(&mut Pen, &NavMap, PlacedGrid),
 ) -> impl FnMut(
     Local<Drawing>,
     Res<Overlays>,
@@ -69,14 +68,14 @@ pub(super) fn keep_drawn(
     }
 }
 
-fn tiles(whole: &NavMap, map: Placed) -> impl Iterator<Item = IVec2> {
+fn tiles(whole: &NavMap, map: PlacedGrid) -> impl Iterator<Item = IVec2> {
     let size = map.grid.size().as_ivec2();
     let all = (0..size.y).flat_map(move |y| (0..size.x).map(move |x| ivec2(x, y)));
     all.filter(|&tile| whole.has_tile(tile))
 }
 
 /// Draws the edges of a tile where the one beyond passes a test.
-fn border(pen: &mut Pen, map: Placed, tile: IVec2, color: Color, test: impl Fn(IVec2) -> bool) {
+fn border(pen: &mut Pen, map: PlacedGrid, tile: IVec2, color: Color, test: impl Fn(IVec2) -> bool) {
     for (_, edge) in map.grid.topology().edges().filter(|&(step, _)| test(tile + step)) {
         pen.on_tile(map, tile, edge, color);
     }
@@ -88,7 +87,7 @@ fn diagonal(topology: Topology, corner: usize) -> [Vec2; 2] {
     [-end, end]
 }
 
-pub(super) fn draw_terrain(pen: &mut Pen, whole: &NavMap, map: Placed) {
+pub(super) fn draw_terrain(pen: &mut Pen, whole: &NavMap, map: PlacedGrid) {
     let Some(view) = map.grid.agent_views().next() else { return };
     let (topology, tile_size) = (map.grid.topology(), map.layout.vector_to_world(Vec2::X).length());
     for tile in tiles(whole, map) {
@@ -118,7 +117,7 @@ pub(super) fn draw_terrain(pen: &mut Pen, whole: &NavMap, map: Placed) {
     }
 }
 
-pub(super) fn draw_fixtures(pen: &mut Pen, _: &NavMap, map: Placed) {
+pub(super) fn draw_fixtures(pen: &mut Pen, _: &NavMap, map: PlacedGrid) {
     let topology = map.grid.topology();
     for (_, footprint) in map.grid.footprints() {
         // A little inside, so that neighbours can be told apart.
@@ -136,7 +135,7 @@ pub(super) fn draw_fixtures(pen: &mut Pen, _: &NavMap, map: Placed) {
     }
 }
 
-pub(super) fn draw_clearance(pen: &mut Pen, whole: &NavMap, map: Placed) {
+pub(super) fn draw_clearance(pen: &mut Pen, whole: &NavMap, map: PlacedGrid) {
     for view in map.grid.agent_views().filter(|view| view.width() > 1) {
         let color = Color::from(EMERALD_300).rotate_hue(70.0 * (view.width() - 2) as f32);
         let fits = |tile| view.terrain_at(view.centre(tile)).crossing_cost().is_some();
@@ -148,7 +147,7 @@ pub(super) fn draw_clearance(pen: &mut Pen, whole: &NavMap, map: Placed) {
     }
 }
 
-pub(super) fn draw_regions(pen: &mut Pen, whole: &NavMap, map: Placed) {
+pub(super) fn draw_regions(pen: &mut Pen, whole: &NavMap, map: PlacedGrid) {
     // Colours go by first appearance, since a region's number changes with every survey.
     let mut order = bevy::platform::collections::HashMap::<u32, u32>::default();
     for tile in tiles(whole, map) {

@@ -7,7 +7,7 @@ use bevy::color::palettes::tailwind::{GREEN_400, RED_500};
 use bevy::prelude::*;
 
 use super::{Overlay, Overlays};
-use crate::planning::PathBudget;
+use crate::budget::PathBudget;
 use crate::queue::PathRequestQueue;
 
 /// The bar shows the worst of this many frames, since one frame passes too fast to read.

@@ -2,8 +2,8 @@
 
 use bevy::gizmos::gizmos::GizmoBuffer;
 use bevy::prelude::*;
+use throng::PlacedGrid;
 
-use crate::map::Placed;
 use crate::space::{GroundPlane, Space};
 
 /// Points are of the world's ground plane, unless they are said to be from a tile's centre.
@@ -35,7 +35,13 @@ impl<'a, Config: GizmoConfigGroup> Pen<'a, Config> {
     }
 
     /// A line between two points that are given from a tile's centre, in tile space.
-    pub fn on_tile(&mut self, map: Placed, tile: IVec2, ends: [Vec2; 2], color: impl Into<Color>) {
+    pub fn on_tile(
+        &mut self,
+        map: PlacedGrid,
+        tile: IVec2,
+        ends: [Vec2; 2],
+        color: impl Into<Color>,
+    ) {
         self.line(ends.map(|end| map.centre(tile) + map.layout.vector_to_world(end)), color);
     }
 

@@ -17,8 +17,8 @@ pub(super) fn draw(
     space: Space,
     mut gizmos: Gizmos<OverlayGizmos>,
 ) {
-    for (map, finder) in queue.planner.searches() {
-        let Ok((id, map)) = maps.choose_placed(Some(map)) else { continue };
+    for (map, finder) in queue.simulation.searches() {
+        let Ok((id, map)) = maps.choose_placed(Some(Entity::from_bits(map))) else { continue };
         let mut pen = Pen::new(&mut gizmos, &space, Some(id));
         for visit in finder.visits().take(MOST_TILES_A_SEARCH) {
             let (color, size) = if visit.is_closed { (PURPLE_400, 0.5) } else { (LIME_300, 0.8) };

@@ -2,14 +2,15 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use throng::PathError;
+use throng::{PathError, PlacedGrid};
 
-use super::{NavMap, Placed};
+use super::nav_map::{MapList, NavMap};
 use crate::disabled::{Enabled, QueryAll};
 
 #[derive(SystemParam)]
 pub(crate) struct Maps<'w, 's> {
     maps: QueryAll<'w, 's, (Entity, &'static NavMap)>,
+    list: Res<'w, MapList>,
     enabled: Enabled<'w, 's>,
 }
 
@@ -17,26 +18,19 @@ impl Maps<'_, '_> {
     /// The named map, or else the only one, disabled or not. [`PathError::NoMap`] means that there
     /// is no such map.
     pub fn choose(&self, named: Option<Entity>) -> Result<(Entity, &NavMap), PathError> {
-        match named {
-            Some(entity) => self.maps.get(entity).map_err(|_| PathError::NoMap),
-            None => self.maps.single().map_err(|_| match self.maps.is_empty() {
-                true => PathError::NoMap,
-                false => PathError::AmbiguousMap,
-            }),
-        }
+        let entity = named.map_or_else(|| self.list.only(&self.enabled), Ok)?;
+        self.maps.get(entity).map_err(|_| PathError::NoMap)
     }
 
     /// The same, if it is ready and enabled. [`PathError::NoMap`] means that waiting may help.
-    pub fn choose_placed(&self, named: Option<Entity>) -> Result<(Entity, Placed<'_>), PathError> {
+    pub fn choose_placed(
+        &self,
+        named: Option<Entity>,
+    ) -> Result<(Entity, PlacedGrid<'_>), PathError> {
         let (entity, map) = self.choose(named)?;
-        if self.is_disabled(entity) {
+        if !self.enabled.contains(entity) {
             return Err(PathError::NoMap);
         }
         Ok((entity, map.placed()?))
-    }
-
-    /// Whether a map exists, but is disabled.
-    pub fn is_disabled(&self, map: Entity) -> bool {
-        !self.enabled.contains(map) && self.maps.contains(map)
     }
 }

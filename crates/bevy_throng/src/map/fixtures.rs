@@ -2,18 +2,18 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use throng::internal::{Layout, Revision};
-use throng::{Grid, GridError};
+use throng::{Grid, GridError, Layout, PathError, PlacedGrid, Revision};
 
-use super::nav_map::{Fixture, MapList, NavMap, Placed};
+use super::nav_map::{Fixture, MapList, NavMap};
 use super::on_map::{OnMap, Orphan};
-use crate::disabled::QueryAll;
+use crate::disabled::{Enabled, QueryAll};
 
 #[derive(SystemParam)]
 pub(crate) struct Sites<'w, 's> {
     maps: QueryAll<'w, 's, &'static mut NavMap>,
     users: QueryAll<'w, 's, (Option<&'static OnMap>, Has<Orphan>)>,
     list: Res<'w, MapList>,
+    enabled: Enabled<'w, 's>,
     seen: Local<'s, Vec<Option<(Revision, Layout)>>>,
 }
 
@@ -43,18 +43,16 @@ impl Sites<'_, '_> {
     pub(super) fn choose(&self, fixture: Entity, present: Option<Entity>) -> Option<Entity> {
         let (named, is_orphan) = self.users.get(fixture).ok()?;
         let present = present.filter(|&map| self.maps.contains(map));
-        named.map(|named| named.0).or(present).or_else(|| match self.list[..] {
-            _ if is_orphan => None,
-            [] => None,
-            [only] => Some(only),
-            _ => {
+        named.map(|named| named.0).or(present).or_else(|| {
+            let only = (!is_orphan).then(|| self.list.only(&self.enabled))?;
+            if only == Err(PathError::AmbiguousMap) {
                 warn_once!("there are several NavMaps: name the one for {fixture} with `OnMap`");
-                None
             }
+            only.ok()
         })
     }
 
-    pub(super) fn placed(&self, map: Entity) -> Option<Placed<'_>> {
+    pub(super) fn placed(&self, map: Entity) -> Option<PlacedGrid<'_>> {
         self.maps.get(map).ok()?.placed().ok()
     }
 

@@ -4,12 +4,12 @@ use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::{Grid, Topology};
+use throng::{Grid, PlacedGrid, Topology};
 
 use super::fixtures::Sites;
 use super::moves::{MoveWatch, Moves};
 use super::nav_map::Fixture;
-use super::{OnMap, Placed, Terrain};
+use super::{OnMap, Terrain};
 use crate::disabled::QueryAll;
 use crate::space::Space;
 
@@ -62,7 +62,12 @@ impl Footprint {
     }
 
     /// Its tiles when it is centred on a point of the world.
-    pub(super) fn laid_at(self, map: Placed, centre: Vec2, terrain: Terrain) -> throng::Footprint {
+    pub(super) fn laid_at(
+        self,
+        map: PlacedGrid,
+        centre: Vec2,
+        terrain: Terrain,
+    ) -> throng::Footprint {
         let topology = map.grid.topology();
         let across = topology.centre(self.size.as_ivec2()) - topology.centre(IVec2::ONE);
         let first = map.layout.to_tiles(centre) - across / 2.0;

@@ -4,10 +4,8 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::internal::{Layout, Revision};
-use throng::{Grid, TerrainKind};
+use throng::{Grid, Layout, PlacedGrid, Revision, TerrainKind};
 
-use super::Placed;
 use super::fixtures::Sites;
 use super::nav_map::Fixture;
 use crate::disabled::QueryAll;
@@ -80,7 +78,7 @@ impl Link {
         Self { is_played_by_game: true, ..self }
     }
 
-    fn laid_on(self, map: Placed) -> throng::Link {
+    fn laid_on(self, map: PlacedGrid) -> throng::Link {
         let [from, to] = self.ends.map(|end| map.tile_at(end));
         let new = if self.is_two_way { throng::Link::two_way } else { throng::Link::one_way };
         let link = new(from, to).with_cost(self.cost);

@@ -22,7 +22,7 @@ pub(crate) use self::footprint::{Footprints, lay_footprints};
 pub use self::link::Link;
 pub(crate) use self::link::{Links, lay_links};
 pub use self::nav_map::NavMap;
-pub(crate) use self::nav_map::{MapList, Placed, place_grids};
+pub(crate) use self::nav_map::{MapList, place_grids};
 pub use self::on_map::{MapUsers, OnMap};
 pub use self::questions::AgentView;
 pub use self::terrain::Terrain;

@@ -6,13 +6,12 @@ use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use throng::internal::Layout;
-use throng::{Grid, PathError};
+use throng::{Grid, Layout, PathError, PlacedGrid};
 
 use super::on_map::{MapUsers, Orphan};
 #[cfg(feature = "tilemap")]
 use super::tilemap::Part;
-use crate::disabled::{QueryAll, already_with};
+use crate::disabled::{Enabled, QueryAll, already_with};
 use crate::space::Space;
 
 pub(super) const FLAT: &str = "its transform or tile size is zero or not finite";
@@ -100,13 +99,6 @@ impl Fixture {
     }
 }
 
-/// A map that is ready.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Placed<'a> {
-    pub grid: &'a Grid,
-    pub layout: &'a Layout,
-}
-
 impl NavMap {
     /// A map of a plain grid. The origin of tile space is at the entity's, and one unit of it is
     /// `tile_size` in the world. For squares, that origin is the outer corner of tile (0, 0).
@@ -155,11 +147,18 @@ impl NavMap {
 
     /// Whether a tile is on the grid, and is no mere filling between tilemaps.
     pub(crate) fn has_tile(&self, tile: IVec2) -> bool {
-        #[cfg(feature = "tilemap")]
-        if !self.parts.is_empty() {
-            return self.positions_of(tile).next().is_some();
-        }
-        self.grid.as_ref().is_some_and(|grid| grid.get(tile).is_some())
+        !self.is_unloaded(tile) && self.grid.as_ref().is_some_and(|grid| grid.get(tile).is_some())
+    }
+
+    /// Whether it follows tilemaps, and none of them has this tile.
+    #[cfg(feature = "tilemap")]
+    pub(crate) fn is_unloaded(&self, tile: IVec2) -> bool {
+        !self.parts.is_empty() && self.positions_of(tile).next().is_none()
+    }
+
+    #[cfg(not(feature = "tilemap"))]
+    pub(crate) fn is_unloaded(&self, _: IVec2) -> bool {
+        false
     }
 
     pub(crate) fn is_pending(&self) -> bool {
@@ -167,9 +166,9 @@ impl NavMap {
     }
 
     /// The error is [`PathError::NoMap`] while the map is not ready yet.
-    pub(crate) fn placed(&self) -> Result<Placed<'_>, PathError> {
+    pub(crate) fn placed(&self) -> Result<PlacedGrid<'_>, PathError> {
         match (&self.grid, &self.placement) {
-            (Some(grid), Placement::At(layout)) => Ok(Placed { grid, layout }),
+            (Some(grid), Placement::At(layout)) => Ok(PlacedGrid { grid, layout }),
             (_, Placement::Invalid) => Err(PathError::InvalidMap),
             _ => Err(PathError::NoMap),
         }
@@ -217,6 +216,16 @@ impl FromWorld for MapList {
 }
 
 impl MapList {
+    /// The map for whatever names none: the only one that is enabled, or else the only one.
+    pub fn only(&self, enabled: &Enabled) -> Result<Entity, PathError> {
+        let mut in_use = self.0.iter().filter(|&&map| enabled.contains(map));
+        match ((in_use.next(), in_use.next()), &self.0[..]) {
+            ((Some(&only), None), _) | (_, &[only]) => Ok(only),
+            ((None, _), _) => Err(PathError::NoMap),
+            _ => Err(PathError::AmbiguousMap),
+        }
+    }
+
     fn add(mut world: DeferredWorld, hook: HookContext) {
         if let Some(mut list) = world.get_resource_mut::<Self>() {
             list.0.push(hook.entity);

@@ -2,30 +2,9 @@
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use throng::internal::Layout;
-use throng::{Profile, Reachability, RouteRequest as TileRequest};
+use throng::{Layout, PlacedGrid, Profile, Reachability, RouteRequest as TileRequest};
 
-use super::{Footprint, NavMap, Placed, Terrain};
-
-impl Placed<'_> {
-    pub fn tile_at(self, point: Vec2) -> IVec2 {
-        self.grid.topology().tile_at(self.layout.to_tiles(point))
-    }
-
-    pub fn centre(self, tile: IVec2) -> Vec2 {
-        self.layout.to_world(self.grid.topology().centre(tile))
-    }
-
-    /// The translation that puts an entity on a point of tile space, unless its `plane` cannot be undone.
-    #[inline]
-    pub fn translation_at(self, plane: Affine2, point: Vec2) -> Option<Vec2> {
-        let world = self.layout.to_world(point);
-        if plane == Affine2::IDENTITY {
-            return Some(world);
-        }
-        Some(Layout::new(plane)?.to_tiles(world))
-    }
-}
+use super::{Footprint, NavMap, Terrain};
 
 /// Until the map is ready, these answer `None`, `false` or [`Reachability::Unknown`]. Where it matters who
 /// asks, they answer for the default agent: see [`view_for`](Self::view_for) for others.
@@ -109,7 +88,7 @@ impl NavMap {
 /// world space.
 #[derive(Clone, Debug)]
 pub struct AgentView<'a> {
-    map: Placed<'a>,
+    map: PlacedGrid<'a>,
     in_tiles: throng::AgentView<'a>,
 }
 

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::{Footprints, NavMap};
+use super::{Footprints, Maps};
 
 /// A breakable wall or a door in an agent's way.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +25,8 @@ pub(crate) struct Walls<'w> {
 }
 
 impl Walls<'_> {
-    pub fn describe(&self, wall: throng::Wall, map: &NavMap) -> Option<Wall> {
+    pub fn describe(&self, wall: throng::Wall, map: u64, maps: &Maps) -> Option<Wall> {
+        let (_, map) = maps.choose(Some(Entity::from_bits(map))).ok()?;
         let entity = match wall.footprint {
             Some(key) => self.footprints.owner(key),
             #[cfg(feature = "tilemap")]

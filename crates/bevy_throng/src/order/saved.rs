@@ -2,14 +2,12 @@
 //!
 //! A route that was given with the order is left out. The agent plans its own to the same end.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use throng::{Goal, Method, PathError, RouteRequest as TileRequest, Zone};
+use throng::{Aim, Goal, Method, Order, PathError, Stop, WaypointMode, Zone};
 
-use super::{Destination, Stop, Target};
+use super::destination::Destination;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Destination")]
@@ -47,77 +45,76 @@ enum GaitV1 {
 
 impl From<&Stop> for StopV1 {
     fn from(stop: &Stop) -> Self {
-        let target = |target: &Target| match *target {
-            Target::Point(point) => TargetV1::Point(point),
-            Target::Entity(entity) => TargetV1::Entity(entity.to_bits()),
+        let target = |aim: &Aim| match *aim {
+            Aim::Point(point) => TargetV1::Point(point),
+            Aim::Object(bits) => TargetV1::Entity(bits),
         };
-        let settings = &stop.settings;
+        let Stop { range, needs_sight, keeps_trying, or_nearest, method, priority, .. } = *stop;
+        let gait = match stop.waypoints {
+            WaypointMode::Smooth => GaitV1::Smooth,
+            WaypointMode::TileByTile => GaitV1::TileByTile,
+            WaypointMode::CuttingCorners => GaitV1::CuttingCorners,
+        };
+        let targets = stop.targets.iter().map(target).collect();
+        let (zones, own_zones) = (stop.zone_keys.clone(), stop.zones.clone());
         Self {
-            targets: stop.targets.iter().map(target).collect(),
-            range: stop.range,
-            needs_sight: stop.needs_sight,
-            zones: stop.zones.iter().map(|zone| zone.to_bits()).collect(),
-            own_zones: settings.zones().to_vec(),
-            keeps_trying: stop.keeps_trying,
-            or_nearest: settings.may_be_partial(),
-            gait: match () {
-                () if settings.is_smoothed() => GaitV1::Smooth,
-                () if settings.cuts_corners() => GaitV1::CuttingCorners,
-                () => GaitV1::TileByTile,
-            },
-            method: settings.method(),
-            priority: settings.priority(),
+            targets,
+            range,
+            needs_sight,
+            zones,
+            own_zones,
+            keeps_trying,
+            or_nearest,
+            gait,
+            method,
+            priority,
         }
     }
 }
 
 impl StopV1 {
-    fn load<E: Error>(self) -> Result<Stop, E> {
+    fn load<E: Error>(self) -> Result<Order, E> {
         if self.targets.len() > Goal::MAX_TARGETS {
             return Err(E::custom(PathError::TooManyTargets));
         }
-        let entity = |bits| {
-            Entity::try_from_bits(bits).ok_or_else(|| E::custom(format!("{bits} is not an entity")))
+        let checked = |bits| match Entity::try_from_bits(bits) {
+            Some(_) => Ok(bits),
+            None => Err(E::custom(format!("{bits} is not an entity"))),
         };
-        let target = |target| match target {
-            TargetV1::Point(point) => Ok(Target::Point(point)),
-            TargetV1::Entity(bits) => entity(bits).map(Target::Entity),
+        let aim = |target| match target {
+            TargetV1::Point(point) => Ok(Aim::Point(point)),
+            TargetV1::Entity(bits) => checked(bits).map(Aim::Object),
         };
-        let settings =
-            self.own_zones.into_iter().fold(TileRequest::default(), TileRequest::with_zone);
-        let settings = settings.with_method(self.method).with_priority(self.priority);
-        let settings = if self.or_nearest { settings.or_nearest() } else { settings };
-        let settings = match self.gait {
-            GaitV1::Smooth => settings,
-            GaitV1::TileByTile => settings.tile_by_tile(),
-            GaitV1::CuttingCorners => settings.cutting_corners(),
-        };
-        let targets: Vec<_> = self.targets.into_iter().map(target).collect::<Result<_, _>>()?;
-        Ok(Stop {
-            range: self.range,
-            needs_sight: self.needs_sight,
-            zones: self.zones.into_iter().map(entity).collect::<Result<_, _>>()?,
-            keeps_trying: self.keeps_trying,
-            ..Stop::new(targets, settings)
-        })
+        let Self { range, needs_sight, keeps_trying, or_nearest, method, priority, .. } = self;
+        Ok(Order::from(Stop {
+            targets: self.targets.into_iter().map(aim).collect::<Result<_, _>>()?,
+            zone_keys: self.zones.into_iter().map(checked).collect::<Result<_, _>>()?,
+            zones: self.own_zones,
+            waypoints: match self.gait {
+                GaitV1::Smooth => WaypointMode::Smooth,
+                GaitV1::TileByTile => WaypointMode::TileByTile,
+                GaitV1::CuttingCorners => WaypointMode::CuttingCorners,
+            },
+            ..Stop { range, needs_sight, keeps_trying, or_nearest, method, priority, ..default() }
+        }))
     }
 }
 
 impl Serialize for Destination {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let stops = self.stops.iter().map(StopV1::from).collect();
-        Saved::V1 { stops, is_looped: self.is_looped, speed_limit: self.speed_limit }
-            .serialize(serializer)
+        let Order { is_looped, speed_limit, .. } = self.order;
+        let stops = self.order.stops().map(StopV1::from).collect();
+        Saved::V1 { stops, is_looped, speed_limit }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Destination {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Saved::V1 { stops, is_looped, speed_limit } = Saved::deserialize(deserializer)?;
-        if stops.is_empty() {
-            return Err(Error::custom("an order needs at least one stop"));
-        }
-        let stops = Arc::new(stops.into_iter().map(StopV1::load).collect::<Result<_, _>>()?);
-        Ok(Self { stops, is_looped, speed_limit })
+        let stops = stops.into_iter().map(StopV1::load).collect::<Result<Vec<_>, _>>()?;
+        let order = stops.into_iter().reduce(|order, stop| order.then(&stop));
+        let mut order = order.ok_or_else(|| Error::custom("an order needs at least one stop"))?;
+        (order.is_looped, order.speed_limit) = (is_looped, speed_limit);
+        Ok(Self::of(order))
     }
 }

@@ -4,13 +4,11 @@ use std::ops::Deref;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use throng::{PathError, RouteRequest as TileRequest};
+use throng::{PathError, PlacedGrid, RouteRequest as TileRequest};
 
-use super::RouteRequest;
 use super::places::Places;
-use crate::disabled::QueryAll;
-use crate::map::{Footprint, Maps, NavMap, Placed, Zone};
-use crate::order::Scenery;
+use super::route_request::RouteRequest;
+use crate::map::{Footprint, Maps, NavMap};
 use crate::route::{MoveRange, Route};
 
 /// Finds routes at once, and answers the cheap questions of game AI.
@@ -18,10 +16,11 @@ use crate::route::{MoveRange, Route};
 /// It dereferences to the only [`NavMap`], so that map's questions can be asked directly. With no
 /// map or several, those have no answer: name one with [`map`](Self::map).
 ///
-/// An entity is where it was at the end of the last tick or frame, or at the start of this fixed
-/// step, whichever is latest. One spawned since then is [`PathError::NoTarget`].
+/// An agent is where the last tick left it. Any other entity is where it was at the end of the last
+/// tick or frame, or at the start of this fixed step. One spawned since then is
+/// [`PathError::NoTarget`].
 ///
-/// It reads every [`Zone`], so a system that has it cannot also write those. It can write `Transform`s.
+/// It reads every [`Zone`](crate::Zone), so a system that has it cannot also write those. It can write `Transform`s.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -38,7 +37,6 @@ use crate::route::{MoveRange, Route};
 #[derive(SystemParam)]
 pub struct Pathfinder<'w, 's> {
     maps: Maps<'w, 's>,
-    zones: QueryAll<'w, 's, &'static Zone>,
     places: Places<'w, 's>,
     /// Made on first use, since many systems only ask questions.
     finder: Local<'s, Option<throng::Pathfinder>>,
@@ -131,11 +129,9 @@ impl Pathfinder<'_, '_> {
         &mut self,
         named: Option<Entity>,
         request: RouteRequest,
-    ) -> Result<(&mut throng::Pathfinder, Placed<'_>, TileRequest), PathError> {
+    ) -> Result<(&mut throng::Pathfinder, PlacedGrid<'_>, TileRequest), PathError> {
         let (_, map) = self.maps.choose_placed(named)?;
-        let locate = |entity| self.places.position_of(entity);
-        let request =
-            request.in_tiles(&Scenery { map, pin: *map.layout, zones: &self.zones, locate })?;
+        let request = request.in_tiles(map, &self.places)?;
         Ok((self.finder.get_or_insert_default(), map, request))
     }
 }

@@ -6,8 +6,11 @@
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use throng::{Object, Objects};
 
+use crate::agent::AgentHandle;
 use crate::disabled::QueryAll;
+use crate::map::Zone;
 use crate::space::{GroundPlane, compose};
 
 /// Each entity's transform and parent. A game that has no `Pathfinder` does not have this either.
@@ -24,20 +27,30 @@ impl FromWorld for StartCopying {
     }
 }
 
-/// Where entities were when [`record_places`] last ran.
+/// Where entities were when [`record_places`] last ran, and the zones.
 #[derive(SystemParam)]
 pub(super) struct Places<'w, 's> {
     _start: Local<'s, StartCopying>,
     copies: Res<'w, Copies>,
-    living: QueryAll<'w, 's, (), With<Transform>>,
+    living: QueryAll<'w, 's, Option<&'static AgentHandle>, With<Transform>>,
+    zones: QueryAll<'w, 's, &'static Zone>,
     ground: Res<'w, GroundPlane>,
 }
 
-impl Places<'_, '_> {
-    pub fn position_of(&self, entity: Entity) -> Option<Vec2> {
+impl Objects for Places<'_, '_> {
+    fn object(&self, key: u64) -> Option<Object> {
+        let entity = Entity::from_bits(key);
         let node = |entity: Entity| self.copies.0.get(&entity).map(|(own, parent)| (own, *parent));
-        (self.living.contains(entity) && node(entity).is_some())
-            .then(|| self.ground.flatten(compose(entity, node).translation.into()))
+        let position = match self.living.get(entity).ok()? {
+            Some(agent) => Some(agent.position).filter(|it| it.is_finite())?,
+            None => node(entity)
+                .map(|_| self.ground.flatten(compose(entity, node).translation.into()))?,
+        };
+        Some(Object { position, ..default() })
+    }
+
+    fn zone(&self, key: u64) -> Option<&throng::Zone> {
+        self.zones.get(Entity::from_bits(key)).ok().map(|zone| &**zone)
     }
 }
 
@@ -52,14 +65,21 @@ fn update(world: &mut World) {
     }
 }
 
+/// Agents are most of what moves, and know where they are. Only their children need a copy of them.
+type IsCopied = Or<(Without<AgentHandle>, With<Children>)>;
+
 fn copy_changes(
     mut copies: ResMut<Copies>,
     all: QueryAll<(&Transform, Option<&ChildOf>)>,
-    changed: QueryAll<Entity, Or<(Changed<Transform>, Changed<ChildOf>)>>,
+    changed: QueryAll<
+        Entity,
+        (IsCopied, Or<(Changed<Transform>, Changed<ChildOf>, Changed<Children>)>),
+    >,
+    mut retired: RemovedComponents<AgentHandle>,
     mut gone: RemovedComponents<Transform>,
     mut detached: RemovedComponents<ChildOf>,
 ) {
-    for entity in gone.read().chain(detached.read()).chain(changed.iter()) {
+    for entity in gone.read().chain(detached.read()).chain(retired.read()).chain(changed.iter()) {
         match all.get(entity) {
             Ok((&own, parent)) => copies.0.insert(entity, (own, parent.map(ChildOf::parent))),
             Err(_) => copies.0.remove(&entity),

@@ -1,11 +1,10 @@
 //! The component that asks for a route.
 
 use bevy::prelude::*;
-use throng::{PathError, RouteRequest as TileRequest};
+use throng::{Objects, PathError, PlacedGrid, RouteRequest as TileRequest, Stop};
 
-use super::RouteRequests;
-use crate::agent::Agent;
-use crate::order::{Destination, Scenery};
+use crate::agent::{Agent, Touched};
+use crate::order::Destination;
 
 /// Asks for a route from a point of the world, for a cursor's preview or an AI's estimate.
 ///
@@ -28,7 +27,7 @@ use crate::order::{Destination, Scenery};
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
 #[type_path = "bevy_throng::request"]
-#[component(immutable, on_insert = RouteRequests::note, on_remove = RouteRequests::note)]
+#[component(immutable, on_insert = Touched::note_request, on_remove = Touched::note_request)]
 pub struct RouteRequest {
     from: Vec2,
     #[entities]
@@ -48,18 +47,26 @@ impl RouteRequest {
         Self { agent: agent.clone(), ..self }
     }
 
-    pub(super) fn validate(&self) -> Result<(), PathError> {
-        self.to
-            .validate()
-            .and(self.agent.applied_to(TileRequest::new(self.from, self.from)).validate())
+    /// Checks what can be checked with no map.
+    pub(crate) fn validate(&self) -> Result<(), PathError> {
+        self.to.order.stops().try_for_each(Stop::validate)?;
+        self.sized(TileRequest::new(self.from, self.from)).validate()
     }
 
-    pub(super) fn in_tiles(
+    pub(crate) fn priority(&self) -> i8 {
+        self.to.order.stop(0).priority
+    }
+
+    pub(crate) fn in_tiles(
         &self,
-        scenery: &Scenery<impl Fn(Entity) -> Option<Vec2>>,
+        map: PlacedGrid,
+        objects: &dyn Objects,
     ) -> Result<TileRequest, PathError> {
         self.validate()?;
-        let request = self.to.stops[0].request(scenery).with_start(scenery.pin.to_tiles(self.from));
-        Ok(self.agent.applied_to(request))
+        Ok(self.sized(self.to.order.stop(0).request(self.from, map, objects)))
+    }
+
+    fn sized(&self, request: TileRequest) -> TileRequest {
+        request.with_radius(self.agent.radius).with_profile(self.agent.profile.clone())
     }
 }

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use throng::internal::Layout;
-
-use crate::map::Placed;
+use throng::{Layout, PlacedGrid};
 
 /// A way across a map, both as the tiles that the search chose and as smoothed waypoints.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +13,7 @@ pub struct Route {
 }
 
 impl Route {
-    pub(crate) fn new(in_tiles: throng::Route, map: Placed) -> Self {
+    pub(crate) fn new(in_tiles: throng::Route, map: PlacedGrid) -> Self {
         Self { in_tiles: Arc::new(in_tiles), layout: *map.layout }
     }
 

@@ -1,7 +1,7 @@
 //! Every tile within a cost, for turn-based games.
 
 use bevy::prelude::*;
-use throng::internal::Layout;
+use throng::Layout;
 
 use super::Route;
 use crate::map::NavMap;

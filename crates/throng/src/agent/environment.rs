@@ -39,6 +39,15 @@ pub trait Environment: Objects {
     /// longer listed fail.
     fn maps(&self) -> Vec<u64>;
 
+    /// The map for an agent that names none. Orders wait while this is [`PathError::NoMap`].
+    fn default_map(&self) -> Result<u64, PathError> {
+        match self.maps()[..] {
+            [] => Err(PathError::NoMap),
+            [only] => Ok(only),
+            _ => Err(PathError::AmbiguousMap),
+        }
+    }
+
     /// A listed map. Its orders wait while this is [`PathError::NoMap`], and any other error fails them.
     fn map(&self, key: u64) -> Result<PlacedGrid<'_>, PathError>;
 

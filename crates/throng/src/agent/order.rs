@@ -59,7 +59,8 @@ impl Order {
         self.stops.len()
     }
 
-    pub(super) fn stop(&self, number: usize) -> &Stop {
+    /// The stop at this place in the list, from 0. Like indexing, it panics past the end.
+    pub fn stop(&self, number: usize) -> &Stop {
         &self.stops[number]
     }
 

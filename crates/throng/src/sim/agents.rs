@@ -49,6 +49,7 @@ pub(super) struct Agents {
     pub nowhere: SiteId,
     /// Each listed map's key and site.
     pub listed: Vec<(u64, SiteId)>,
+    pub default_map: Result<u64, PathError>,
     /// Those that have inputs, each with its turn.
     pub touched: Vec<(u64, AgentId)>,
     pub changed: Vec<AgentId>,
@@ -70,6 +71,7 @@ impl Default for Agents {
             nowhere: sites.insert(Site::default()),
             sites,
             listed: Vec::new(),
+            default_map: Err(PathError::NoMap),
             touched: Vec::new(),
             changed: Vec::new(),
             intake: Intake::default(),

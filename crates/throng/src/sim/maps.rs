@@ -3,7 +3,6 @@
 use super::agents::{Agents, Site, SiteId};
 use crate::agent::{Agent, Environment};
 use crate::crowd::AgentId;
-use crate::error::PathError;
 
 impl Agents {
     /// Hands every agent what has changed since it last heard: its maps, its settings and its order.
@@ -28,7 +27,10 @@ impl Agents {
     }
 
     fn list_maps(&mut self, environment: &dyn Environment) {
-        let keys = environment.maps();
+        let (keys, default) = (environment.maps(), environment.default_map());
+        if std::mem::replace(&mut self.default_map, default) != default {
+            self.tell_all(self.nowhere, |_| {});
+        }
         if self.listed.iter().map(|(key, _)| key).eq(&keys) {
             return;
         }
@@ -80,15 +82,15 @@ impl Agents {
     fn take_inputs_of(&mut self, id: AgentId, environment: &dyn Environment) -> Option<()> {
         let mut life = self.life(id, environment)?;
         life.take_order();
-        let (named, has_changed) = (life.agent.map(), life.has_changed);
-        let (choice, old) = (self.choose(named), self.records[id].site);
-        let new = match choice {
-            Ok((_, site)) => site,
-            // One that names no map stays on the one that it has, though it can take no order there.
-            Err(PathError::AmbiguousMap) => self.sites[old].key.map(|_| old),
-            Err(_) => None,
-        };
-        let new = new.unwrap_or(self.nowhere);
+        let (named, has_changed, has_order) =
+            (life.agent.map(), life.has_changed, life.agent.has_order());
+        let site_of = |key| self.listed.iter().find(|it| it.0 == key).map(|it| it.1);
+        let choice = named.map_or(self.default_map, Ok).map(|key| (key, site_of(key)));
+        let old = self.records[id].site;
+        // One that names no map stays on the one that it has, until an order says which.
+        let stays =
+            named.is_none() && (!has_order || choice.is_err()) && self.sites[old].key.is_some();
+        let new = if stays { old } else { choice.ok().and_then(|it| it.1).unwrap_or(self.nowhere) };
         if new != old {
             self.life(id, environment)?.lose_map();
             let mover = self.sites[old].crowd.remove(id, &mut self.numbers);
@@ -99,15 +101,5 @@ impl Agents {
             life.has_changed = has_changed;
             life.take_place(choice.map(|(key, site)| (key, site.is_some())));
         })
-    }
-
-    /// The key of the named map or else of the only one, and its site if it is listed.
-    fn choose(&self, named: Option<u64>) -> Result<(u64, Option<SiteId>), PathError> {
-        match (named, &self.listed[..]) {
-            (Some(key), all) => Ok((key, all.iter().find(|it| it.0 == key).map(|it| it.1))),
-            (None, &[(key, site)]) => Ok((key, Some(site))),
-            (None, []) => Err(PathError::NoMap),
-            (None, _) => Err(PathError::AmbiguousMap),
-        }
     }
 }

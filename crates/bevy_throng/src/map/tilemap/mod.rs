@@ -12,6 +12,6 @@ pub use self::follow::OffMap;
 pub(crate) use self::follow::{follow_tilemaps, index_tiles};
 pub(crate) use self::index::TileIndex;
 pub(super) use self::part::Part;
-pub(crate) use self::rebuild::{Rebuilds, Rebuilt, shift_zones};
+pub(crate) use self::rebuild::{Rebuilds, shift_zones};
 pub use self::table::TerrainTable;
 pub(crate) use self::table::{FromTable, apply_tables};

@@ -1,8 +1,7 @@
 //! What becomes of a map when a tilemap joins it, leaves it or moves within it.
 
 use bevy::prelude::*;
-use throng::internal::Layout;
-use throng::{Grid, GridError};
+use throng::{Grid, GridError, Layout};
 
 use super::survey::Survey;
 use super::{Part, TileIndex};
@@ -14,7 +13,6 @@ pub(crate) struct Rebuilt {
     pub map: Entity,
     pub before: Layout,
     pub after: Layout,
-    pub has_shrunk: bool,
     /// What has been added to the number of every tile that has stayed.
     pub shift: IVec2,
 }
@@ -58,13 +56,12 @@ impl NavMap {
         }
 
         let has_stayed = |old: &Part| parts.iter().any(|it| it.tilemap == old.tilemap);
-        let has_shrunk = self.parts.is_empty() || !self.parts.iter().all(has_stayed);
         // With no tilemap in common this is another level, whose tiles have nothing to do with the last.
         let is_continued = self.parts.iter().any(has_stayed);
         let rebuilt = self.last_layout.zip(Layout::new(to_world)).map(|(before, after)| {
             let first = before.to_world(topology.centre(IVec2::ZERO));
             let shift = topology.tile_at(after.to_tiles(first)) * i32::from(is_continued);
-            Rebuilt { map: entity, before, after, has_shrunk, shift }
+            Rebuilt { map: entity, before, after, shift }
         });
         (self.grid, self.parts) = (Some(grid), parts);
         Ok(rebuilt)

@@ -2,8 +2,7 @@
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use throng::internal::Layout;
-use throng::{Grid, GridError, Topology};
+use throng::{Grid, GridError, Layout, Topology};
 
 use super::part::Part;
 use crate::map::nav_map::FLAT;

@@ -13,8 +13,8 @@ const PATIENCE: Duration = Duration::from_secs(5);
 #[derive(Resource, Default)]
 pub(crate) struct Mistakes {
     logged: HashSet<PathError>,
-    /// For how long some order has been waiting for a map.
-    waited: Duration,
+    /// An agent whose order has found no map yet, and for how long.
+    without_map: Option<(Entity, Duration)>,
 }
 
 impl Mistakes {
@@ -35,10 +35,14 @@ impl Mistakes {
         }
     }
 
-    /// Takes one of those whose order has waited through this tick, if any has.
-    pub(super) fn note_wait_for_map(&mut self, waiting: Option<Entity>, tick: Duration) {
-        self.waited = waiting.map_or(Duration::ZERO, |_| self.waited.saturating_add(tick));
-        if let Some(entity) = waiting.filter(|_| self.waited > PATIENCE)
+    pub(super) fn note_wait_for_map(&mut self, entity: Entity) {
+        self.without_map.get_or_insert((entity, Duration::ZERO));
+    }
+
+    pub(super) fn pass_time(&mut self, tick: Duration, is_still_waiting: impl Fn(Entity) -> bool) {
+        let waiting = self.without_map.filter(|&(entity, _)| is_still_waiting(entity));
+        self.without_map = waiting.map(|(entity, waited)| (entity, waited.saturating_add(tick)));
+        if let Some((entity, _)) = self.without_map.filter(|&(_, waited)| waited > PATIENCE)
             && self.logged.insert(PathError::NoMap)
         {
             warn!(

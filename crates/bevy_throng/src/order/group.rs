@@ -1,11 +1,12 @@
 //! One order for many agents.
 
 use bevy::prelude::*;
-use throng::internal::Member;
+use throng::Member;
 
-use super::{Agent, Orders, Surroundings};
-use crate::map::OnMap;
-use crate::order::Destination;
+use super::destination::Destination;
+use crate::agent::Agent;
+use crate::map::{Maps, OnMap};
+use crate::space::Space;
 
 /// A command that sends a group of agents to a point, each to its own place round it.
 ///
@@ -57,28 +58,28 @@ impl Command for GroupOrder {
 fn share_out(
     In(group): In<GroupOrder>,
     agents: Query<(&Agent, Option<&OnMap>)>,
-    around: Surroundings,
-    mut orders: ResMut<Orders>,
+    maps: Maps,
+    space: Space,
+    mut groups: Local<u64>,
 ) -> Vec<(Entity, Destination)> {
     let mut seen = bevy::ecs::entity::EntityHashSet::new();
     let members = group.members.iter().filter(|&&entity| seen.insert(entity));
     let mut members: Vec<_> = members
         .filter_map(|&entity| {
             let (agent, on_map) = agents.get(entity).ok()?;
-            Some((entity, agent, on_map.map(|it| it.0), around.space.position_of(entity)?))
+            Some((entity, agent, on_map.map(|it| it.0), space.position_of(entity)?))
         })
         .collect();
     let speeds = members.iter().map(|(_, agent, ..)| agent.speed).filter(|&speed| speed > 0.0);
     let limit = speeds.reduce(f32::min).filter(|_| group.has_one_speed);
-    members
-        .iter_mut()
-        .for_each(|(.., map, _)| *map = around.maps.choose(*map).ok().map(|(id, _)| id));
+    members.iter_mut().for_each(|(.., map, _)| *map = maps.choose(*map).ok().map(|(id, _)| id));
     members.sort_by_key(|&(.., map, _)| map);
 
-    let (number, mut given) = (orders.next_group(), Vec::new());
+    *groups += 1;
+    let mut given = Vec::new();
     for members in members.chunk_by(|a, b| a.2 == b.2) {
         // With no map yet there are no walls to mind, and all are sent to the point itself.
-        let places = match around.maps.choose_placed(members[0].2) {
+        let places = match maps.choose_placed(members[0].2) {
             Ok((_, map)) if group.point.is_finite() => {
                 let in_tiles = members.iter().map(|&(_, agent, _, at)| {
                     Member::new(map.layout.to_tiles(at), agent.radius, &agent.profile)
@@ -93,7 +94,8 @@ fn share_out(
     }
     given.sort_by_key(|(_, place)| place.distance_squared(group.point).to_bits());
     let order = |place| {
-        let order = Destination::point(place).or_nearest().in_group(number);
+        let order =
+            Destination::point(place).or_nearest().with_each(|stop| stop.group = Some(*groups));
         limit.into_iter().fold(order, Destination::with_speed_limit)
     };
     given.into_iter().map(|(entity, place)| (entity, order(place))).collect()

@@ -24,7 +24,7 @@ impl PathDiagnostics {
             .register_diagnostic(Diagnostic::new(Self::PLANNING_TIME).with_suffix("ms"));
     }
 
-    pub(super) fn measure(queue: &PathRequestQueue, diagnostics: &mut Diagnostics) {
+    pub(crate) fn measure(queue: &PathRequestQueue, diagnostics: &mut Diagnostics) {
         diagnostics.add_measurement(&Self::QUEUE_DEPTH, || queue.depth() as f64);
         diagnostics
             .add_measurement(&Self::LONGEST_WAIT, || queue.longest_wait().as_secs_f64() * 1e3);

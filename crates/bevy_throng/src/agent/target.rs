@@ -1,0 +1,51 @@
+//! Something to walk to.
+
+use bevy::prelude::*;
+use throng::Aim;
+
+/// Something to walk to.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[type_path = "bevy_throng::order::stop"]
+#[non_exhaustive]
+pub enum Target {
+    /// A point of the world.
+    Point(Vec2),
+    /// An entity's [`Footprint`](crate::Footprint), or else its position.
+    Entity(Entity),
+}
+
+impl Target {
+    /// The entity, if it is one.
+    pub fn entity(self) -> Option<Entity> {
+        match self {
+            Self::Entity(entity) => Some(entity),
+            Self::Point(_) => None,
+        }
+    }
+
+    pub(crate) fn of(aim: Aim) -> Self {
+        match aim {
+            Aim::Point(point) => Self::Point(point),
+            Aim::Object(key) => Self::Entity(Entity::from_bits(key)),
+        }
+    }
+
+    pub(crate) fn aim(self) -> Aim {
+        match self {
+            Self::Point(point) => Aim::Point(point),
+            Self::Entity(entity) => Aim::Object(entity.to_bits()),
+        }
+    }
+}
+
+impl From<Vec2> for Target {
+    fn from(point: Vec2) -> Self {
+        Self::Point(point)
+    }
+}
+
+impl From<Entity> for Target {
+    fn from(entity: Entity) -> Self {
+        Self::Entity(entity)
+    }
+}
