@@ -1,8 +1,7 @@
 //! The cheap questions that game AI asks of a map, in world space.
 
-use bevy::math::Affine2;
 use bevy::prelude::*;
-use throng::{Layout, PlacedGrid, Profile, Reachability, RouteRequest as TileRequest};
+use throng::{PlacedGrid, Profile, Reachability, RouteRequest as TileRequest};
 
 use super::{Footprint, NavMap, Terrain};
 

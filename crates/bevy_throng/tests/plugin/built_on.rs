@@ -29,7 +29,6 @@ fn build_over(game: &mut Game, agent: Entity) {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn an_idle_agent_steps_out_on_its_own_side_and_reports_nothing() {
     for (frames, avoids) in [(0, true), (200, true), (200, false)] {
         let mut game = Game::new(RING);
@@ -53,7 +52,6 @@ fn an_agent_with_an_order_steps_out_on_its_own_side_and_goes_on() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn being_built_on_is_no_way_into_a_closed_ring() {
     let mut game = Game::new(RING);
     let agent = game.dispatch(default(), Destination::point(vec2(10.5, 5.5)).keep_trying());

@@ -7,7 +7,6 @@ use bevy_throng::*;
 use crate::game::*;
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn an_idle_agent_whose_map_went_while_it_was_disabled_waits_for_another() {
     for (disable, frames) in DISABLERS.into_iter().flat_map(|it| [(it, 1), (it, 200)]) {
         let mut game = Game::new("S....G");
@@ -27,7 +26,6 @@ fn an_idle_agent_whose_map_went_while_it_was_disabled_waits_for_another() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn an_agent_that_is_moved_while_disabled_stands_at_its_new_place() {
     for disable in DISABLERS {
         let mut game = Game::new(&field(40, 5));
@@ -68,7 +66,6 @@ fn an_agent_that_grows_and_holds_its_ground_while_disabled_is_gone_round() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn a_walker_heeds_the_walls_and_orders_that_came_while_it_was_disabled() {
     let changes: [fn(&mut Game, Entity); 2] = [
         |game, _| game.set(ivec2(5, 0), Terrain::WALL),
@@ -94,7 +91,6 @@ fn a_walker_heeds_the_walls_and_orders_that_came_while_it_was_disabled() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn an_order_that_is_withdrawn_while_its_agent_is_disabled_is_over() {
     for disable in DISABLERS {
         let mut game = Game::new("S........G");
@@ -113,7 +109,6 @@ fn an_order_that_is_withdrawn_while_its_agent_is_disabled_is_over() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn orders_and_requests_wait_for_a_disabled_map_and_go_on() {
     for (disable, is_named) in DISABLERS.into_iter().flat_map(|it| [(it, false), (it, true)]) {
         let mut game = Game::of_ghosts("S........G");
@@ -206,7 +201,6 @@ fn a_disabled_zone_binds_the_pathfinder() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn a_disabled_zone_binds_an_agent_even_as_it_changes() {
     for disable in DISABLERS {
         let mut game = Game::new("S........G/..........");
@@ -221,7 +215,6 @@ fn a_disabled_zone_binds_an_agent_even_as_it_changes() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn a_disabled_link_is_still_played_by_the_game() {
     for disable in DISABLERS {
         let mut game = Game::new("S..###..G");

@@ -108,7 +108,6 @@ fn at_any_rate_a_way_that_is_shut_fails_the_order() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn at_any_rate_a_gate_that_opens_soon_after_the_order_is_taken() {
     let set_up =
         |game: &mut Game| game.dispatch(default(), Destination::point(game.goal).keep_trying());
@@ -117,7 +116,6 @@ fn at_any_rate_a_gate_that_opens_soon_after_the_order_is_taken() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn at_any_rate_a_shortcut_that_opens_soon_after_the_order_is_taken() {
     let script = |game: &mut Game, now| set_after(game, now > 0.25, ivec2(1, 0), Terrain::OPEN);
     assert_alike(&format!("S#G{}/...", "/.#.".repeat(20)), Game::send, script, &["arrived"]);
@@ -148,7 +146,6 @@ fn at_any_rate_a_guard_is_gone_round() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn at_any_rate_a_guard_who_cannot_be_passed_is_reported() {
     let script = |game: &mut Game, now| {
         let mut guards = game.world_mut().query_filtered::<Entity, With<HoldGround>>();

@@ -29,7 +29,6 @@ fn assert_arrive_or_stuck(
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn a_list_of_stops_is_finished_at_any_acceleration() {
     for acceleration in [0.1, 1.0, 8.0, 100.0, f32::INFINITY] {
         let (mut game, mut rng) = (Game::of_ghosts(&field(60, 60)), StdRng::seed_from_u64(1));
@@ -51,7 +50,6 @@ fn a_list_of_stops_is_finished_at_any_acceleration() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn an_order_along_a_route_that_was_improved_plans_afresh_when_it_must() {
     for is_blocked_later in [false, true] {
         let mut game =
@@ -75,7 +73,6 @@ fn an_order_along_a_route_that_was_improved_plans_afresh_when_it_must() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn a_holder_of_any_size_in_the_only_door_is_reported_and_outwaited() {
     for (radius, offset) in [(0.5, 0.0), (0.45, 0.3), (0.3, 0.0), (0.5, -0.5)] {
         let mut game = Game::new("S....#...../.....#...../.........../.....#...../.....#....G");
@@ -103,7 +100,6 @@ fn a_big_idle_agent_among_walls_is_passed_or_reported() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn a_gate_that_shuts_whenever_one_comes_near_is_gone_round_or_reported() {
     for (shuts_within, opens_beyond) in [(2.0, 2.0), (3.0, 5.0), (1.5, 8.0)] {
         let (mut game, gate) = (Game::new(&rooms(21, 30, &[1, 29])), ivec2(10, 1));
@@ -120,7 +116,6 @@ fn a_gate_that_shuts_whenever_one_comes_near_is_gone_round_or_reported() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn a_collider_in_the_way_of_a_body_is_reported() {
     // It stops the body dead, or throws it back.
     for (bounce, avoids) in [(0.0, true), (0.0, false), (1.5, true)] {
@@ -140,7 +135,6 @@ fn a_collider_in_the_way_of_a_body_is_reported() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn on_two_thousand_small_maps_with_idlers_of_mixed_sizes_no_order_hangs_in_silence() {
     // The maps are islands of one grid, with a wall between each two.
     const ACROSS: i32 = 45;

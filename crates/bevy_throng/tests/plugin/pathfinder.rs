@@ -141,7 +141,6 @@ fn with_no_map_or_two_or_one_that_is_not_ready_it_does_not_say_what_a_building_w
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn questions_on_one_of_two_lockstep_peers_do_not_part_them() {
     let [quiet, curious] = [false, true].map(|asks| {
         let mut game = Game::new(&rooms(61, 40, &[5, 6, 7, 30, 31, 32]));

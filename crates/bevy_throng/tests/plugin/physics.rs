@@ -73,7 +73,6 @@ fn such_bodies_cross_links_and_settle_round_one_goal() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn a_body_is_told_to_stand_while_the_plugin_is_stopped() {
     let mut game = with_physics("S..................G");
     let agent = game.send();
@@ -90,7 +89,6 @@ fn a_body_is_told_to_stand_while_the_plugin_is_stopped() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn bodies_arrive_though_physics_applies_more_or_less_than_their_velocity() {
     for gain in [0.5, 2.0, 3.0] {
         let (mut game, mut rng) =

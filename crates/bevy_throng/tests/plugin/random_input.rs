@@ -418,7 +418,6 @@ fn nor_do_a_million_deeds() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn once_the_deeds_stop_every_order_ends_or_says_what_it_waits_for() {
     for seed in 0..30 {
         let (game, _, silent) = settled(seed);
@@ -439,7 +438,6 @@ fn once_the_deeds_stop_the_map_is_that_of_a_fresh_copy() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn once_the_deeds_stop_new_orders_end_as_in_a_fresh_copy() {
     for seed in 0..30 {
         let (mut game, mut vandal, _) = settled(seed);

@@ -49,7 +49,6 @@ fn no_request_outlives_its_agent() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn no_body_outlives_its_agent() {
     let mut empty = Game::new("S........G");
     let alone = empty.send();
@@ -91,7 +90,6 @@ fn an_entity_that_stops_being_an_agent_stands_and_can_become_one_again() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn an_order_ends_once_though_an_output_is_removed_or_reset() {
     let spoilers: [fn(&mut EntityWorldMut); 6] = [
         |agent| _ = agent.remove::<Journey>(),

@@ -122,7 +122,6 @@ fn a_saved_zone_keeps_the_marks_of_a_chunk_that_is_not_loaded() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn the_remaining_order_is_the_one_given_while_the_plugin_is_stopped() {
     let mut game = Game::new("S........G");
     let agents = [game.send(), game.agent_at(vec2(5.5, 0.5))];
@@ -140,7 +139,6 @@ fn the_remaining_order_is_the_one_given_while_the_plugin_is_stopped() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn the_remaining_order_has_its_points_where_a_map_that_moved_has_taken_them() {
     let mut game = Game::new("S........G");
     let (map, shift) = (game.map, vec2(100.0, 50.0));

@@ -28,7 +28,6 @@ fn a_map_footprints_and_links_from_before_the_plugin_count() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn agents_orders_and_requests_from_before_the_plugin_count() {
     let (mut app, ends) = (App::new(), [vec2(0.5, 1.5), vec2(8.5, 1.5)]);
     let world = app.world_mut();
@@ -46,7 +45,6 @@ fn agents_orders_and_requests_from_before_the_plugin_count() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn a_time_budget_is_renewed_though_the_schedule_is_run_by_hand() {
     let mut game = Game::of_ghosts("S.#.G/.....");
     game.set_budget(Budget::time(Duration::from_micros(200)));
@@ -103,7 +101,6 @@ fn searches_on_threads_never_take_up_the_tasks_of_the_game() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn steering_on_threads_never_takes_up_the_tasks_of_the_game() {
     assert_eq!(tasks_run_by_the_plugin(with_walkers(4000, Budget::UNLIMITED, default())), 0);
 }

@@ -6,7 +6,6 @@ use bevy_throng::*;
 use crate::game::*;
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn a_chaser_that_went_round_a_guard_takes_the_door_once_he_has_left() {
     let leavings: [fn(&mut EntityWorldMut); 2] =
         [|guard| _ = guard.insert(at(vec2(0.5, 8.5))), |guard| _ = guard.remove::<Agent>()];
@@ -26,7 +25,6 @@ fn a_chaser_that_went_round_a_guard_takes_the_door_once_he_has_left() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn an_agent_that_goes_tile_by_tile_does_not_step_back_when_a_wall_is_built_far_ahead() {
     for past_centre in [0.1, 0.4, 0.6, 0.9] {
         let mut game = Game::new("..................../S..................G/....................");

@@ -80,7 +80,6 @@ fn a_few_orders_among_thousands_of_agents_are_routed_in_the_same_tick() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn adding_thousands_of_stops_does_not_copy_the_list_for_each() {
     let mut game = Game::new("S........G");
     let agent = game.send();

@@ -230,7 +230,6 @@ fn a_slow_agent_far_from_the_origin_arrives() {
 }
 
 #[test]
-#[ignore = "awaits the agent in the core"]
 fn the_velocity_is_the_move_made_though_each_frame_brings_a_new_point_just_ahead() {
     for ahead in [0.02, 0.05, 0.1, 1.0] {
         let mut game = Game::new("S.........");

@@ -1,4 +1,6 @@
-//! One step of avoidance on one thread, beside dodgy_2d's ORCA on the same positions.
+//! One step of a crowd on one thread, beside dodgy_2d's ORCA on the same positions.
+//!
+//! Ours also follows routes and moves the agents. Theirs only chooses velocities.
 
 use std::borrow::Cow;
 use std::hint::black_box;
@@ -7,8 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use fastrand::Rng;
 use throng::glam::{Vec2, vec2};
-use throng::internal::{Body, Course, Crowd, OneThread, Role};
-use throng::{Grid, Topology};
+use throng::{AgentSettings, Budget, Grid, Order, Simulation, Stop, Topology};
 
 use super::table::{Table, figure};
 use crate::time::{median, millis};
@@ -36,35 +37,36 @@ fn row(name: &str, neighbours: f32) -> Result<Vec<String>> {
     let (across, mut rng) = (AGENTS.isqrt(), Rng::with_seed(1));
     let pitch = RANGE * (std::f32::consts::PI / (neighbours + 0.7)).sqrt();
     let side = (pitch * across as f32 + 2.0 * MARGIN) as u32;
-    let grid = Grid::new(side, side, Topology::default())?;
+    let mut grid = Grid::new(side, side, Topology::default())?;
     let mut places: Vec<_> =
         (0..AGENTS).map(|i| vec2((i % across) as f32, (i / across) as f32)).collect();
     // A game's agents lie in memory in no useful order.
     rng.shuffle(&mut places);
-    let mut bodies = Vec::new();
-    for (rank, place) in (0..).zip(places) {
-        let mut body =
-            Body::new(rank, place * pitch + vec2(rng.f32(), rng.f32()) * (pitch - 0.6) + MARGIN);
-        let way = Vec2::from_angle(rng.f32() * std::f32::consts::TAU);
-        body.role = Role::Walking(Course::to(body.position + way * MARGIN));
-        bodies.push(body);
+    let (mut crowd, mut ids, mut bodies) = (Simulation::default(), Vec::new(), Vec::new());
+    for place in places {
+        let position = place * pitch + vec2(rng.f32(), rng.f32()) * (pitch - 0.6) + MARGIN;
+        let aim = position + Vec2::from_angle(rng.f32() * std::f32::consts::TAU) * MARGIN;
+        let id = crowd.add(position, AgentSettings::default());
+        crowd.set_order(id, Some(Order::from(Stop { or_nearest: true, ..Stop::point(aim) })));
+        ids.push(id);
+        bodies.push(Body { position, velocity: Vec2::ZERO, aim });
     }
 
-    let (mut crowd, mut orca, mut velocities) =
-        (Crowd::default(), Orca::default(), vec![Vec2::ZERO; bodies.len()]);
-    let (mut ours, mut theirs, mut met) = (Vec::new(), Vec::new(), 0);
+    let (mut orca, mut ours, mut theirs, mut met) = (Orca::default(), Vec::new(), Vec::new(), 0);
     for step in 0..WARM_STEPS + TIMED_STEPS {
-        let (time, count) = orca.step(&bodies, &velocities, side);
-        let before = Vec::from_iter(bodies.iter().map(|body| body.position));
+        let (time, count) = orca.step(&bodies, side);
+        crowd.plan(&mut grid, Budget::UNLIMITED, &|| Duration::ZERO);
         let began = Instant::now();
-        crowd.step(&grid, &mut Vec::from_iter(&mut bodies), SECONDS, &OneThread);
+        crowd.step(&grid, SECONDS);
         if step >= WARM_STEPS {
             ours.push(began.elapsed());
             theirs.push(time);
             met += count;
         }
-        velocities =
-            bodies.iter().zip(before).map(|(body, was)| (body.position - was) / SECONDS).collect();
+        for (body, &id) in bodies.iter_mut().zip(&ids) {
+            let position = crowd.position(id).unwrap_or(body.position);
+            (body.position, body.velocity) = (position, (position - body.position) / SECONDS);
+        }
     }
     let [ours, theirs] = [ours, theirs].map(|times| millis(median(times)));
     let met = met as f64 / (TIMED_STEPS * bodies.len()) as f64;
@@ -77,6 +79,12 @@ fn row(name: &str, neighbours: f32) -> Result<Vec<String>> {
     ])
 }
 
+struct Body {
+    position: Vec2,
+    velocity: Vec2,
+    aim: Vec2,
+}
+
 /// dodgy_2d leaves the neighbour search to its user. This is a flat grid of bins, with every buffer kept.
 #[derive(Default)]
 struct Orca {
@@ -87,33 +95,28 @@ struct Orca {
 
 impl Orca {
     /// Returns the time taken, and the neighbours found.
-    fn step(&mut self, bodies: &[Body], velocities: &[Vec2], side: u32) -> (Duration, usize) {
+    fn step(&mut self, bodies: &[Body], side: u32) -> (Duration, usize) {
         let across = (side as f32 / RANGE) as usize + 3;
         let bin = |x: f32, y: f32| ((y / RANGE) as usize + 1) * across + (x / RANGE) as usize + 1;
         let theirs = |vector: Vec2| dodgy_2d::Vec2::from(vector.to_array());
-        let agent = |body: &Body, velocity: Vec2| {
-            let aim =
-                if let Role::Walking(course) = body.role { course.aim() } else { body.position };
-            let (position, velocity) = (theirs(body.position), theirs(velocity));
-            let agent = dodgy_2d::Agent {
-                position,
-                velocity,
-                radius: body.radius,
-                avoidance_responsibility: 1.0,
-            };
-            (agent, theirs((aim - body.position).normalize_or_zero() * body.speed))
+        let AgentSettings { radius, speed, .. } = AgentSettings::default();
+        let agent = |body: &Body| {
+            let (position, velocity) = (theirs(body.position), theirs(body.velocity));
+            let agent =
+                dodgy_2d::Agent { position, velocity, radius, avoidance_responsibility: 1.0 };
+            (agent, theirs((body.aim - body.position).normalize_or_zero() * speed))
         };
-        self.agents.resize(bodies.len(), agent(&bodies[0], Vec2::ZERO));
+        self.agents.resize(bodies.len(), agent(&bodies[0]));
 
         let began = Instant::now();
         self.starts.clear();
         self.starts.resize(across * across + 1, 0);
         bodies.iter().for_each(|body| self.starts[bin(body.position.x, body.position.y)] += 1);
         (1..self.starts.len()).for_each(|bin| self.starts[bin] += self.starts[bin - 1]);
-        for (body, &velocity) in bodies.iter().zip(velocities) {
+        for body in bodies {
             let start = &mut self.starts[bin(body.position.x, body.position.y)];
             *start -= 1;
-            self.agents[*start] = agent(body, velocity);
+            self.agents[*start] = agent(body);
         }
         let options = dodgy_2d::AvoidanceOptions {
             obstacle_margin: 0.0,
@@ -138,7 +141,7 @@ impl Orca {
                 &neighbours,
                 &[],
                 *wish,
-                bodies[0].speed,
+                speed,
                 SECONDS,
                 &options,
             ));

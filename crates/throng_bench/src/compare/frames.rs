@@ -4,8 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use throng::glam::vec2;
-use throng::internal::{Answer, Host, Planner};
-use throng::{Budget, Grid, RouteRequest, Work};
+use throng::{Budget, Grid, RouteRequest, Simulation};
 
 use super::maps::{Canvas, generate, grid_of};
 use super::table::Table;
@@ -22,47 +21,22 @@ const HEADS: &[&str] = &[
 
 const MOST_WAITS: usize = 20_000;
 
-/// One map, and the planner that serves it.
+/// One map, and the simulation that plans on it.
 pub struct Game {
-    pub planner: Planner<u32, ()>,
-    pub host: PlannerHost,
-}
-
-pub struct PlannerHost {
+    pub simulation: Simulation,
     pub grid: Grid,
-    began: Instant,
-}
-
-impl Host<u32, ()> for PlannerHost {
-    fn grid(&self, (): ()) -> Option<&Grid> {
-        Some(&self.grid)
-    }
-
-    fn grid_mut(&mut self, (): ()) -> Option<&mut Grid> {
-        Some(&mut self.grid)
-    }
-
-    fn deliver(&mut self, _: Answer<u32, ()>, _: &mut Work) {}
-
-    fn upkeep(&mut self, _: bool, work: &mut Work) {
-        self.grid.upkeep(work);
-    }
-
-    fn elapsed(&self) -> Duration {
-        self.began.elapsed()
-    }
 }
 
 impl Game {
     pub fn on(grid: Grid) -> Self {
-        Self { planner: Planner::default(), host: PlannerHost { grid, began: Instant::now() } }
+        Self { simulation: Simulation::default(), grid }
     }
 
     /// Plans for one frame under the default budget, and returns how long that took.
     pub fn run_frame(&mut self) -> Duration {
-        self.host.began = Instant::now();
-        self.planner.run(&mut self.host, Budget::default());
-        self.host.began.elapsed()
+        let began = Instant::now();
+        self.simulation.plan(&mut self.grid, Budget::default(), &|| began.elapsed());
+        began.elapsed()
     }
 }
 
@@ -82,11 +56,12 @@ pub fn measure() -> Result<Table> {
         let mut game = Game::on(grid_of(&scenario, limit)?);
         let request =
             RouteRequest::new(vec2(2000.0, 2000.0), vec2(2300.0, 2200.0)).for_agent().or_nearest();
-        game.planner.submit(0, (), request)?;
+        game.simulation.request_route(0, 0, request, 0)?;
         let (mut times, mut first_route) = (Vec::new(), None);
-        while game.host.grid.needs_upkeep() {
+        while game.grid.needs_upkeep() {
             times.push(game.run_frame());
-            first_route = first_route.or((game.planner.totals().routed > 0).then_some(times.len()));
+            first_route =
+                first_route.or((game.simulation.totals().routed > 0).then_some(times.len()));
         }
         let waits = (0..times.len().min(MOST_WAITS)).map(|_| wait()).collect();
         let [ours, idle] = [times, waits].map(|times: Vec<_>| {

@@ -20,7 +20,7 @@ pub fn measure() -> Result<Table> {
     let (before, mut rows) = (resident()?, Vec::new());
     let mut game = Game::on(grid_of(&scenario, 0)?);
     let mut record = |game: &mut Game, stage: &str| -> Result<()> {
-        while game.host.grid.needs_upkeep() || game.planner.depth() > 0 {
+        while game.grid.needs_upkeep() || game.simulation.queue_depth() > 0 {
             game.run_frame();
         }
         rows.push(vec![stage.to_owned(), figure((resident()? - before) / f64::from(SIDE * SIDE))]);
@@ -33,10 +33,10 @@ pub fn measure() -> Result<Table> {
     for (key, goal) in (0..8).zip([vec2(far, far), vec2(40.0, 20.0)].into_iter().cycle()) {
         let flood =
             RouteRequest::new(vec2(0.0, 0.0), goal).with_method(Method::a_star(Heuristic::None));
-        game.planner.submit(key, (), flood.for_agent().or_nearest())?;
+        game.simulation.request_route(key, 0, flood.for_agent().or_nearest(), 0)?;
     }
     record(&mut game, "With searches in flight that flood the whole map")?;
-    game.host.grid.set_table_limit(Grid::DEFAULT_TABLE_LIMIT);
+    game.grid.set_table_limit(Grid::DEFAULT_TABLE_LIMIT);
     record(&mut game, "With tables as well")?;
     Ok(Table {
         title: "Memory for one view of a 1024 × 1024 town",
