@@ -175,14 +175,13 @@ fn a_disabled_building_stays_on_the_map_and_follows_its_disabled_parent() {
 }
 
 #[test]
-fn disabling_one_of_two_maps_does_not_make_the_other_the_default() {
+fn of_two_maps_the_one_that_is_enabled_is_the_default() {
     for disable in DISABLERS {
         let mut game = Game::new("S.G");
-        let other = game.spawn(nav_map("..."));
+        let other = game.spawn(nav_map(".#."));
         disable(&mut game, other);
         let agent = game.send();
-        game.walk(agent);
-        assert_eq!(game.endings(agent), [Ended::Failed(PathError::AmbiguousMap)]);
+        game.walk_to_goal(agent);
     }
 }
 

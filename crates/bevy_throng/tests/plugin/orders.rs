@@ -20,6 +20,7 @@ fn arrival_is_reported_once_and_leaves_the_agent_still() {
     game.update();
     assert_eq!((game.state(agent), game.queue().waited(agent)), (AgentState::Walking, None));
     game.walk_to_goal(agent);
+    game.update();
     assert_eq!(**game.get::<AgentVelocity>(agent), Vec2::ZERO);
     game.run_frames(10);
     assert_eq!((game.endings(agent), game.state(agent)), (vec![Ended::There], AgentState::Arrived));

@@ -45,6 +45,7 @@ fn a_body_that_follows_its_velocity_arrives_even_with_a_lag() {
         game.assert_all_arrived(&[agent]);
         assert!(trail.len() < 400 && game.position(agent).distance(game.goal) < 0.07);
         assert!(trail.iter().all(|&point| game.clearance(point) > 0.29 * response));
+        game.update();
         assert_eq!(
             (**game.get::<AgentVelocity>(agent), game.queue().totals().submitted),
             (Vec2::ZERO, 1)

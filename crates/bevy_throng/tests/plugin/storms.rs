@@ -80,19 +80,17 @@ fn a_few_orders_among_thousands_of_agents_are_routed_in_the_same_tick() {
 }
 
 #[test]
-fn adding_thousands_of_stops_does_not_copy_the_list_for_each() {
+fn thousands_of_added_stops_start_no_search_and_are_all_visited() {
     let mut game = Game::new("S........G");
-    let agent = game.send();
+    let (passed, agent) = (game.record::<ReachedStop>(), game.send());
     game.update();
-    // The list has been copied whenever its first stop is at a new address.
-    let address = |game: &Game| game.get::<Destination>(agent).stops().next().unwrap().as_ptr();
-    let copies = (0..4000).filter(|number| {
-        let before = address(&game);
-        AddDestination(Destination::point(vec2((number % 9) as f32 + 0.5, 0.5)))
-            .apply(game.entity(agent));
-        address(&game) != before
-    });
-    let copies = copies.count();
-    assert!(copies < 40, "{copies} copies");
-    assert_eq!(game.get::<Destination>(agent).stops().len(), 4001);
+    for number in 0..4000 {
+        let stop = Destination::point(game.goal - 0.1 * Vec2::X * (1 - number % 2) as f32);
+        AddDestination(stop).apply(game.entity(agent));
+    }
+    game.update();
+    // One is for the leg that it is on, and one for the next.
+    assert_eq!(game.queue().totals().submitted, 2);
+    game.walk_to_goal(agent);
+    assert_eq!(passed().len(), 4000);
 }

@@ -4,7 +4,7 @@ use super::answers::reach;
 use super::life::Life;
 use super::state::Task;
 use super::stop::Aim;
-use crate::avoid::Role;
+use crate::avoid::{Role, Stance};
 use crate::crowd::Path;
 use crate::nav::{PlacedGrid, Reachability};
 use crate::search::{Target, WaypointMode};
@@ -110,12 +110,17 @@ impl Life<'_> {
         let is_on_last_leg = matches!(body.role, Role::Walking(it) if it.aim == path.end());
         let is_passing = task.itinerary.next().is_some() && distance < PASSING + radius;
         let is_close = held_up > SETTLE && distance < 2.0 * radius;
+        let is_end_held = || {
+            let mut holders =
+                self.crowd.round(self.number, radius).filter(|it| it.1.stance == Stance::Holding);
+            holders.any(|(_, it)| it.position.distance(path.end()) < radius + it.radius)
+        };
         // One that is still far out waits longer, or the crowd would grow a tail.
         let beyond = distance - slots.extent(path.goal, radius);
         let is_at_edge = beyond <= 0.0 || held_up > (SETTLE + beyond / radius).min(LONGEST_PUSH);
         path.route.request.is_smoothed()
             && (is_back
-                || is_on_last_leg && (contacts.holder_on_aim || is_passing || is_close)
+                || is_on_last_leg && (is_passing || is_close || contacts.holder && is_end_held())
                 || contacts.arrived && is_at_edge)
     }
 }

@@ -64,6 +64,7 @@ impl Life<'_> {
     /// Drops all that it has in tile space. It keeps its order, to go on when it finds a map again.
     pub fn lose_map(&mut self) {
         self.crowd.set_slot(self.number, None);
+        self.agent.way_out = Err(None);
         let mover = self.mover_mut();
         (mover.body.position, mover.watchdog) = (glam::DVec2::NAN, Default::default());
         mover.set_role(Role::Absent);
@@ -160,7 +161,6 @@ impl Life<'_> {
             if is_carried { MOST_OVERSHOOT * mover.body.speed * self.tick } else { 0.0 };
         mover.cold.stride = before.distance(to).min(overshoot);
         if !mover.displace(to, overshoot) && self.path().is_some() {
-            self.mover_mut().watchdog = Default::default();
             self.transition(Change::Wait(Wait::Route));
         }
         let is_in_place = from.distance(to) < if is_carried { CARRIED_OFF } else { MOVED };

@@ -85,6 +85,9 @@ impl<'a> Life<'a> {
     /// Writes the state, and frees whatever the new one has no use for.
     pub(super) fn transition(&mut self, change: Change) {
         use State::{Idle, Moving, Waiting};
+        if matches!(change, Change::Begin(_) | Change::Follow(_)) {
+            self.agent.way_out = Err(None);
+        }
         let old = std::mem::replace(&mut self.agent.state, Idle { last: Status::Idle });
         self.agent.state = match (old, change) {
             (_, Change::End(last)) => Idle { last },
@@ -113,7 +116,7 @@ impl<'a> Life<'a> {
             self.cancel_searches();
             self.mover_mut().cold.zones.clear();
         }
-        (self.agent.way_out, self.has_changed) = (Err(None), true);
+        self.has_changed = true;
     }
 
     pub(super) fn fail(&mut self, reason: PathError) {
@@ -173,6 +176,8 @@ impl<'a> Life<'a> {
 
         let is_on = |map: PlacedGrid| position.clamp(Vec2::ZERO, map.grid.extent()) == position;
         let is_at_wall = matches!(self.agent.walk(), Some(Walk::AtWall(_)));
+        // It keeps its slot until it has looked at whether its new path leads anywhere else.
+        let course = course.filter(|_| slot.is_none());
         let course = course.or(self.agent.way_out.ok().map(Course::exactly_to));
         let role = match (course, slot.and_then(|slot| slot.target)) {
             _ if settings.is_out_of_play() || settings.class().is_err() => Role::Absent,

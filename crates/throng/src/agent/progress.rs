@@ -116,11 +116,10 @@ impl Life<'_> {
         Some(())
     }
 
-    /// Stops, and takes a slot at the goal of its path.
+    /// Takes a slot at the goal of its path.
     fn settle(&mut self) {
         let path = self.path().filter(|_| self.mover().body.layers != 0);
         let slot = path.map(|path| GoalSlot { goal: path.goal, target: path.ranged_target() });
         self.crowd.set_slot(self.number, slot);
-        self.mover_mut().body.motion.halt();
     }
 }

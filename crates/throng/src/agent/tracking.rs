@@ -23,9 +23,7 @@ impl Life<'_> {
         };
         // Its mover reports nothing unless it walks.
         let is_walking = matches!(self.mover().body.role, Role::Walking(_));
-        let is_unreported = self.agent.walk().is_some_and(|walk| {
-            walk != Walk::AtEnd && (!is_walking || self.mover().slot().is_some())
-        });
+        let is_unreported = !is_walking && self.agent.walk().is_some_and(|it| it != Walk::AtEnd);
         if is_unreported || task.leg.is_tracking || !task.leg.jitter.is_still() {
             return self.now;
         }

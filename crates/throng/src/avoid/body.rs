@@ -120,8 +120,6 @@ pub(crate) struct Contacts {
     pub anyone: bool,
     /// One that is [`Role::Holding`], in its way.
     pub holder: bool,
-    /// The same, and standing on the very point that it is heading for.
-    pub holder_on_aim: bool,
     /// One that is [`Role::Tethered`], in its way.
     pub tethered: bool,
     /// One that stands at the same goal.

@@ -49,7 +49,6 @@ pub(super) struct Own<'a> {
     /// The velocity that it wants, and the most that it can have here.
     pub wish: Vec2,
     pub speed: f32,
-    pub to_aim: Vec2,
     /// How far ahead it cares about.
     pub horizon: f32,
     /// The gap that it slows for, and so the share of any gap that it may close in a second.
@@ -156,7 +155,6 @@ impl Pressure {
             self.hard.add(towards, gap.at_least(0.0) * own.haste);
             self.push += towards * ((distance - SNUG * radii).at_most(0.0) * own.haste);
             self.contacts.holder |= is_in_way;
-            self.contacts.holder_on_aim |= is_in_way && other.offset.distance(own.to_aim) < radii;
             return;
         }
         let is_standing = !it.stance.is_walking();

@@ -113,8 +113,8 @@ impl<'a> Steering<'a> {
 
         let (mut veer, mut is_any_close) = (0.0, false);
         for &entry in found {
-            let number = self.proximity.number_of(entry);
-            let seen = &self.crowd[number as usize];
+            let other_number = self.proximity.number_of(entry);
+            let seen = &self.crowd[other_number as usize];
             if seen.layers & me.layers == 0 {
                 continue;
             }
@@ -126,8 +126,9 @@ impl<'a> Steering<'a> {
             if squared < near * near {
                 self.pressure.meet(own, &other, squared.sqrt());
                 is_any_close = true;
-                if !seen.is_awake() && me.is_awake() && seen.stance.makes_way() {
-                    self.nudged.push(number);
+                // Whichever of the two sleeps must look round for as long as the other is about.
+                if seen.is_awake() != me.is_awake() && seen.stance != Stance::Holding {
+                    self.nudged.push(if me.is_awake() { other_number } else { number as u32 });
                 }
             }
         }
@@ -194,22 +195,21 @@ impl<'a> Steering<'a> {
 #[inline(always)]
 fn own<'a>(seen: &'a Neighbour, body: &Body, probe: &WallProbe, period: Period) -> Own<'a> {
     let (speed, per_second) = (probe.speed_at(seen.position, body.speed), period.per_second);
-    let (to_aim, wish, horizon) = match body.role {
+    let (wish, horizon) = match body.role {
         Role::Walking(course) => {
-            let to_aim = body.offset_to(course.aim);
-            let distance = to_aim.dot(seen.way);
+            let distance = body.offset_to(course.aim).dot(seen.way);
             let horizon = if course.is_last { distance - body.radius } else { distance + 1.0 };
             let most = if course.is_last { distance * per_second } else { speed };
-            (to_aim, seen.way * speed.at_most(most), horizon)
+            (seen.way * speed.at_most(most), horizon)
         }
         _ => {
             let to_home = body.motion.to_home;
             let haste = if body.motion.contacts.anyone { per_second / 4.0 } else { per_second };
-            (to_home, (to_home * haste).clamp_length_max(speed / 2.0), 0.0)
+            ((to_home * haste).clamp_length_max(speed / 2.0), 0.0)
         }
     };
     let cushion = (CUSHION * body.radius.at_least(0.05)).at_least(speed * period.seconds);
-    Own { seen, wish, speed, to_aim, horizon, cushion, haste: speed / cushion, period }
+    Own { seen, wish, speed, horizon, cushion, haste: speed / cushion, period }
 }
 
 /// The velocity that a body chooses by itself: its wish, with a sidestep and within its limits.

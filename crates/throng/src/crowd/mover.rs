@@ -101,12 +101,12 @@ impl Mover {
 
     /// Takes up a path, or drops the one that it has.
     pub fn set_path(&mut self, path: Option<Path>) {
-        let start = path.as_ref().map(|path| path.route.waypoints[0].as_dvec2());
-        // The line from anywhere else might graze a wall.
-        if let Some(start) = start.filter(|start| start.distance(self.body.position) <= ROUNDING) {
-            self.body.position = start;
-        }
+        let start = path.as_ref().map(|path| path.route.waypoints[0]);
         (self.cold.path, self.drift) = (path, Drift::default());
+        // The line from anywhere else may graze a wall.
+        self.drift.has_strayed = start.is_some_and(|start| {
+            (1e-4..=ROUNDING as f32).contains(&start.distance(self.position()))
+        });
     }
 
     /// Takes on a role. Whatever it knew of the way ahead may be out of date.

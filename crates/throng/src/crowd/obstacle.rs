@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use super::path::Progress;
+use super::path::{Progress, ROUNDING};
 use crate::geometry::{Line, Span, Topology};
 use crate::nav::ZonedView;
 use crate::route::Route;
@@ -35,18 +35,22 @@ impl Obstacle {
         zoned.walls_under(self.cell).next().map_or(Progress::Stopped, Progress::AtWall)
     }
 
+    /// This allows for rounding, so that one who has stopped at it stays there on a new route.
     pub fn is_in_reach_of(self, point: DVec2) -> bool {
-        self.topology.nearest_in(self.cell, point).distance_squared(point)
-            <= self.distance * self.distance
+        self.gap(point) <= ROUNDING
+    }
+
+    fn gap(self, point: DVec2) -> f64 {
+        self.topology.nearest_in(self.cell, point).distance(point) - self.distance
     }
 
     /// The fraction of a line at which it comes in reach, if it is by the end of this span.
     pub fn met_in(self, line: &Line, span: Span) -> Option<f64> {
         let halve = |(out, within): (f64, f64), _| match out.midpoint(within) {
-            middle if self.is_in_reach_of(line.point(middle)) => (out, middle),
+            middle if self.gap(line.point(middle)) <= 0.0 => (out, middle),
             middle => (middle, within),
         };
-        self.is_in_reach_of(line.point(span.leave))
+        (self.gap(line.point(span.leave)) <= 0.0)
             .then(|| (0..24).fold((span.enter, span.leave), halve).1)
     }
 }

@@ -131,24 +131,25 @@ impl Path {
         self.cursor.remaining(&self.route).next()
     }
 
-    /// The waypoint ahead, if one clear step brings an agent at `position` to it.
+    /// The centre of the tile that an agent at `position` is stepping to, if it can still get there.
     pub fn end_of_step(&self, grid: &Grid, position: Vec2) -> Option<Vec2> {
-        let (aim, view) = self.cursor.aim(&self.route).zip(grid.ready_view(&self.route.class))?;
-        let from = DVec2::from(position - self.route.class.shift());
-        let mut line = view.topology.line(from, aim);
-        while let Some(span) = line.next().filter(|_| line.length() < LONGEST_STEP) {
-            if !self.route.cell_along(view, &line, span).admits(
-                &line,
-                span,
-                self.route.clearance.walked(),
-            ) {
+        let (route, cursor) = (&*self.route, self.cursor);
+        let view = grid.ready_view(&route.class).filter(|_| cursor.link_ahead(route).is_none())?;
+        let (here, aim) = (DVec2::from(position - route.class.shift()), cursor.aim(route)?);
+        let last = cursor.next.checked_sub(1).and_then(|it| route.point(it)).unwrap_or(aim);
+        let [from, to] = [last, aim].map(|end| view.topology.tile_at(end.as_vec2()));
+        let steps = f64::from((to - from).abs().max_element());
+        let left = ((here.distance(aim) + ROUNDING) / last.distance(aim) * steps).min(steps);
+        let end = view.topology.centre(to - (to - from).signum() * left as i32);
+
+        let mut line = view.topology.line(here, end.into());
+        while let Some(span) = line.next() {
+            let cell = route.cell_along(view, &line, span);
+            if line.length() > LONGEST_STEP || !cell.admits(&line, span, route.clearance.walked()) {
                 return None;
             }
         }
-        let is_on_step = self.cursor.link_ahead(&self.route).is_none()
-            && line.length() < LONGEST_STEP
-            && self.cursor.next.checked_sub(1).and_then(|it| self.route.point(it)) != Some(from);
-        self.aim().filter(|_| is_on_step)
+        Some(end + route.class.shift())
     }
 
     /// Takes wherever the agent stands for the end.
