@@ -1,6 +1,8 @@
 //! The queue of requests, and the budget that drains it.
 
 mod budget;
+#[cfg(test)]
+mod clock_tests;
 mod dispatch;
 mod host;
 mod queue;

@@ -1,44 +1,48 @@
 //! Steps of a crowd, and places for a group, with no engine.
 
+use std::sync::atomic::Ordering;
+
 use rand::prelude::*;
 use throng::glam::{Vec2, ivec2, vec2};
-use throng::internal::*;
 use throng::*;
 
+use crate::game::Game;
 use crate::maps::*;
-use crate::planner_host::Spawning;
 
-fn step(grid: &Grid, bodies: &mut [Body], seconds: f32) {
-    Crowd::default().step(grid, &mut Vec::from_iter(bodies), seconds, &OneThread);
+/// Whole numbers put some on the very same point.
+fn any_point(side: f32, rng: &mut StdRng) -> Vec2 {
+    vec2(rng.random_range(2.0..side - 2.0), rng.random_range(2.0..side - 2.0)).round()
 }
 
-fn any_bodies(count: u32, side: f32, rng: &mut StdRng) -> Vec<Body> {
-    let any_point = |rng: &mut StdRng| {
-        vec2(rng.random_range(2.0..side - 2.0), rng.random_range(2.0..side - 2.0))
-    };
-    let any_body = |rank| {
-        // Whole numbers put some on the very same point.
-        let mut body = Body::new(rank, any_point(rng).round());
-        body.radius = *[0.1, 0.3, 0.3, 0.3, 0.5, 1.2].choose(rng).unwrap();
-        (body.speed, body.weight) = (rng.random_range(1.0..8.0), rng.random_range(1..4) as f32);
-        body.role = *[Role::Idle, Role::Walking(Course::to(any_point(rng)))].choose(rng).unwrap();
-        body
-    };
-    (0..count).map(any_body).collect()
+fn any_settings(rng: &mut StdRng) -> AgentSettings {
+    AgentSettings {
+        radius: *[0.1, 0.3, 0.3, 0.3, 0.5, 1.2].choose(rng).unwrap(),
+        speed: rng.random_range(1.0..8.0),
+        weight: rng.random_range(1..4) as f32,
+        ..AgentSettings::default()
+    }
 }
 
 #[test]
 fn a_step_depends_neither_on_the_order_of_bodies_nor_on_threads() {
     let play = |threads: usize| {
-        let (grid, mut rng) = (open_grid(60, 60), StdRng::seed_from_u64(1));
-        let mut bodies = any_bodies(900, 60.0, &mut rng);
-        let (mut order, mut shuffler) =
-            (Vec::from_iter(&mut bodies), StdRng::seed_from_u64(threads as u64));
-        for _ in 0..40 {
-            order.shuffle(&mut shuffler);
-            Crowd::default().step(&grid, &mut order, 1.0 / 60.0, &Spawning(threads));
+        let (mut game, mut rng) = (Game::on(open_grid(60, 60)), StdRng::seed_from_u64(1));
+        game.maps.threads = threads;
+        let mut add = || game.sim.add(any_point(60.0, &mut rng), any_settings(&mut rng));
+        let (mut extras, agents): (Vec<_>, Vec<_>) = (0..900).map(|_| (add(), add())).unzip();
+        // Each removal moves another body into the gap.
+        extras.shuffle(&mut StdRng::seed_from_u64(threads as u64));
+        extras.into_iter().for_each(|extra| game.sim.remove(extra));
+        for &agent in agents.iter().step_by(2) {
+            game.sim.set_order(agent, Some(Order::point(any_point(60.0, &mut rng))));
         }
-        Vec::from_iter(bodies.iter().map(|body| body.position))
+        let log = Vec::from_iter((0..40).map(|_| {
+            let spent = game.tick(Budget::work(20_000));
+            let positions = Vec::from_iter(agents.iter().map(|&it| game.sim.position(it)));
+            (spent, positions, game.sim.events().to_vec())
+        }));
+        assert!(game.maps.forks.load(Ordering::Relaxed) >= 40 && game.sim.totals().routed > 400);
+        log
     };
     let alone = play(0);
     assert!([1, 2, 3].into_iter().all(|threads| play(threads) == alone));
@@ -48,47 +52,51 @@ fn a_step_depends_neither_on_the_order_of_bodies_nor_on_threads() {
 fn every_pair_that_overlaps_is_noticed_however_the_crowd_is_spread() {
     // On a big map, rows far apart share their places in the table of bins.
     for (seed, side) in [(0, 40), (1, 300), (2, 2000)] {
-        let (grid, mut rng) = (open_grid(side, side), StdRng::seed_from_u64(seed));
-        let mut bodies = any_bodies(200, side as f32, &mut rng);
-        for pair in bodies.chunks_mut(2) {
-            pair[1].position =
-                pair[0].position + vec2(0.6, -0.7) * (pair[0].radius + pair[1].radius) * 0.8;
-            pair.iter_mut().for_each(|body| body.role = Role::Walking(Course::to(Vec2::ONE)));
+        let (mut game, mut rng) = (Game::on(open_grid(side, side)), StdRng::seed_from_u64(seed));
+        let (side, mut agents) = (side as f32, vec![]);
+        for _ in 0..100 {
+            let (first, pair) =
+                (any_point(side, &mut rng), [(); 2].map(|()| any_settings(&mut rng)));
+            let second = first + vec2(0.6, -0.7) * (pair[0].radius + pair[1].radius) * 0.8;
+            for (at, settings) in [first, second].into_iter().zip(pair) {
+                let goal = at.move_towards(Vec2::splat(side / 2.0 + 0.5), 8.0);
+                agents.push(game.send(at, settings, Order::point(goal)));
+            }
         }
-        step(&grid, &mut bodies, 1.0 / 60.0);
-        let is_clear = |body: &&Body| {
-            (body.position - side as f32 / 2.0).abs().max_element() < side as f32 / 2.0 - 2.0
-        };
-        assert!(
-            bodies.iter().filter(is_clear).all(|body| body.motion.touch().anyone),
-            "side {side}"
-        );
+        game.drain(Budget::work(5000));
+        game.step(1.0 / 60.0);
+        for agent in agents {
+            let at = game.sim.position(agent).unwrap();
+            let is_clear = (at - side / 2.0).abs().max_element() < side / 2.0 - 2.0;
+            assert!(!is_clear || game.sim.steering(agent).unwrap().is_touching, "{at} of {side}");
+        }
     }
 }
 
 #[test]
 fn a_body_that_is_out_of_range_is_left_out() {
-    let (grid, point) = (open_grid(8, 8), Vec2::splat(4.0));
-    let faults: [fn(&mut Body); 7] = [
-        |body| body.position.x = f32::NAN,
-        |body| body.position.y = 1e30,
-        |body| body.radius = -1.0,
-        |body| body.speed = f32::INFINITY,
-        |body| body.weight = 0.0,
-        |body| body.turn_rate = f32::NAN,
-        |body| body.role = Role::Walking(Course::to(Vec2::NAN)),
+    let point = Vec2::splat(4.0);
+    let faults: [fn(&mut Vec2, &mut AgentSettings); 6] = [
+        |position, _| position.x = f32::NAN,
+        |position, _| position.y = 1e30,
+        |_, settings| settings.radius = -1.0,
+        |_, settings| settings.speed = f32::INFINITY,
+        |_, settings| settings.weight = 0.0,
+        |_, settings| settings.turn_rate = f32::NAN,
     ];
-    let stacked = || [0, 1].map(|rank| Body::new(rank, point));
-    for fault in faults {
-        let mut bodies = stacked();
-        fault(&mut bodies[0]);
-        step(&grid, &mut bodies, 1.0 / 60.0);
-        assert!(bodies[1].position == point && !bodies[0].motion.is_deflected(), "{bodies:?}");
+    let have_moved = |fault: fn(&mut Vec2, &mut AgentSettings), seconds| {
+        let (mut sim, mut position, mut settings) =
+            (Simulation::default(), point, AgentSettings::default());
+        fault(&mut position, &mut settings);
+        let pair = [sim.add(position, settings), sim.add(point, AgentSettings::default())];
+        sim.step(&open_grid(8, 8), seconds);
+        pair.map(|agent| sim.last_move(agent).is_some())
+    };
+    for (number, fault) in faults.into_iter().enumerate() {
+        assert_eq!(have_moved(fault, 1.0 / 60.0), [false; 2], "fault {number}");
     }
     for seconds in [0.0, -1.0, f32::NAN, f32::INFINITY, 0.01] {
-        let mut bodies = stacked();
-        step(&grid, &mut bodies, seconds);
-        assert_eq!(bodies[0].position != point, seconds == 0.01);
+        assert_eq!(have_moved(|_, _| {}, seconds)[0], seconds == 0.01);
     }
 }
 

@@ -1,7 +1,6 @@
 //! Odd requests and odd maps each have a stated outcome.
 
 use throng::glam::{Affine2, Vec2, ivec2, uvec2, vec2};
-use throng::internal::*;
 use throng::*;
 
 use crate::maps::*;

@@ -2,23 +2,15 @@
 
 use proptest::prelude::*;
 use throng::glam::{Vec2, ivec2, vec2};
-use throng::internal::*;
 use throng::*;
 
+use crate::game::Walker;
 use crate::maps::*;
 use crate::reference::*;
 
-/// Walks in equal strides until it finishes or stops, and returns every position.
-fn walk(grid: &Grid, route: &Route, from: Vec2, stride: f32) -> (Vec<Vec2>, Progress) {
-    let mut follower = Follower::join(grid, route, from, &mut Work::unlimited()).unwrap();
-    let mut trail = vec![from];
-    loop {
-        let progress = follower.advance(grid, route, follower.position(), stride);
-        trail.push(follower.position());
-        if progress != Progress::Walking {
-            return (trail, progress);
-        }
-    }
+fn walk(grid: &Grid, route: &Route, from: Vec2, stride: f32) -> (Vec<Vec2>, Status) {
+    let mut grid = grid.clone();
+    Walker::join(&mut grid, route, from, 0.0).unwrap().finish(&grid, stride)
 }
 
 #[test]
@@ -27,15 +19,15 @@ fn a_route_taken_up_late_is_joined_ahead() {
     let route = scene.find(scene.request()).unwrap();
     let (trail, _) = walk(&scene.grid, &route, vec2(3.2, 0.6), 0.1);
     assert!(trail[1].x > 3.2);
-    let (trail, progress) = walk(&scene.grid, &route, vec2(4.0, 2.5), 0.1);
-    assert!(trail.is_sorted_by(|a, b| a.x > b.x) && progress == Progress::Finished);
+    let (trail, status) = walk(&scene.grid, &route, vec2(4.0, 2.5), 0.1);
+    assert!(trail.is_sorted_by(|a, b| a.x > b.x) && status == Status::Arrived);
 }
 
 #[test]
 fn a_route_out_of_sight_cannot_be_joined() {
-    let scene = TestMap::new("S.G/###/...");
+    let mut scene = TestMap::new("S.G/###/...");
     let route = scene.find(scene.request()).unwrap();
-    assert!(Follower::join(&scene.grid, &route, vec2(1.5, 2.5), &mut Work::unlimited()).is_none());
+    assert!(Walker::join(&mut scene.grid, &route, vec2(1.5, 2.5), 0.0).is_none());
 }
 
 #[test]
@@ -57,14 +49,14 @@ fn a_start_that_is_clear_of_a_corner_stays_where_it_is() {
 
 #[test]
 fn an_agent_pushed_past_a_corner_does_not_go_back_for_it() {
-    let scene = TestMap::new("S...../####../####../####G.");
+    let mut scene = TestMap::new("S...../####../####../####G.");
     let route = scene.find(scene.request()).unwrap();
-    let mut follower =
-        Follower::join(&scene.grid, &route, vec2(0.5, 0.5), &mut Work::unlimited()).unwrap();
-    follower.advance(&scene.grid, &route, follower.position(), 3.6);
-    let pushed = follower.position() + 0.6;
-    follower.advance(&scene.grid, &route, pushed, 0.1);
-    assert!(follower.position().y > pushed.y);
+    let mut walker = Walker::join(&mut scene.grid, &route, vec2(0.5, 0.5), 0.0).unwrap();
+    walker.advance(&scene.grid, 3.6);
+    let pushed = walker.position() + 0.6;
+    walker.sim.set_position(walker.id, pushed);
+    walker.advance(&scene.grid, 0.1);
+    assert!(walker.position().y > pushed.y);
 }
 
 #[test]
@@ -72,8 +64,8 @@ fn a_new_wall_stops_even_the_longest_stride() {
     let mut scene = TestMap::new("S......G");
     let route = scene.find(scene.request()).unwrap();
     scene.set(ivec2(5, 0), Terrain::WALL);
-    let (trail, progress) = walk(&scene.grid, &route, vec2(0.5, 0.5), f32::INFINITY);
-    assert_eq!((trail[1], progress), (vec2(4.0, 0.5), Progress::Stopped));
+    let (trail, status) = walk(&scene.grid, &route, vec2(0.5, 0.5), 1e30);
+    assert_eq!((trail[1], status), (vec2(4.0, 0.5), Status::AwaitingRoute));
 }
 
 proptest! {
@@ -82,8 +74,8 @@ proptest! {
     #[test]
     fn a_walk_takes_as_long_as_its_line_costs(scene in any_map(), stride in 0.05..3.0f32, radius in 0.0..=0.5f32) {
         if let Ok(route) = scene.find(scene.request().with_radius(radius)) {
-            let (trail, progress) = walk(&scene.grid, &route, scene.request().start(), stride);
-            prop_assert_eq!((progress, trail.last().copied()), (Progress::Finished, scene.request().goal().as_point()));
+            let (trail, status) = walk(&scene.grid, &route, scene.request().start(), stride);
+            prop_assert_eq!((status, trail.last().copied()), (Status::Arrived, Some(scene.goal.as_vec2() + 0.5)));
             prop_assert!(trail.iter().all(|&point| clearance_at(&scene.grid, point) >= radius - 0.003));
             let strides = line_cost(&scene.grid, route.waypoints()) / f64::from(stride);
             prop_assert!((strides - 0.01..=strides + 1.01).contains(&((trail.len() - 1) as f64)));

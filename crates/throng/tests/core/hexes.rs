@@ -2,9 +2,9 @@
 
 use rand::prelude::*;
 use throng::glam::{IVec2, Vec2, ivec2, uvec2, vec2};
-use throng::internal::*;
 use throng::*;
 
+use crate::game::{Game, Walker};
 use crate::hex_reference::*;
 use crate::maps::{EXACT, assert_near, finish};
 
@@ -107,10 +107,9 @@ fn smoothed_routes_keep_clear_cost_no_more_and_can_be_walked() {
             ends.map(|end| end.distance(centre(hex_at(end))) * cost_at(end)).iter().sum();
         assert!(cost <= 1.02 * (route.cost() as f32 + spurs) + 0.05, "seed {seed}");
 
-        let mut follower = Follower::join(grid, &route, start, &mut Work::unlimited()).unwrap();
-        let mut step = || follower.advance(grid, &route, follower.position(), 0.21);
-        let end = std::iter::repeat_with(&mut step).find(|&it| it != Progress::Walking);
-        assert_eq!((end, follower.position()), (Some(Progress::Finished), ends[1]), "seed {seed}");
+        let walker = Walker::join(&mut hex_map.grid, &route, start, 0.0).unwrap();
+        let (trail, status) = walker.finish(&hex_map.grid, 0.21);
+        assert_eq!((status, trail.last()), (Status::Arrived, Some(&ends[1])), "seed {seed}");
     }
     assert!(found > 400);
 }
@@ -204,20 +203,19 @@ fn a_crush_is_never_pushed_into_a_wall() {
     for seed in [2, 5, 6, 9] {
         let mut hex_map = HexMap::new(seed, &[]);
         let places = Vec::from_iter((0..150).map(|_| centre(hex_map.clearing(1))));
-        let mut bodies = Vec::from_iter((0..).zip(&places).map(|(rank, &at)| Body::new(rank, at)));
-        let (mut crowd, mut deflections) = (Crowd::default(), 0);
+        let (mut game, mut touches) = (Game::on(hex_map.grid), 0);
+        let stop = Stop { or_nearest: true, ..Stop::point(places[0]) };
+        let agents = Vec::from_iter(
+            places.iter().map(|&at| game.send(at, AgentSettings::default(), stop.clone())),
+        );
         for _ in 0..200 {
-            let before = Vec::from_iter(bodies.iter().map(|body| body.position));
-            bodies.iter_mut().for_each(|body| body.role = Role::Walking(Course::to(places[0])));
-            crowd.step(&hex_map.grid, &mut Vec::from_iter(&mut bodies), 1.0 / 60.0, &OneThread);
-            for (body, before) in bodies.iter_mut().zip(before) {
-                // A body that is not deflected leaves walls to its follower.
-                let is_clear = clearance(&hex_map.grid, body.position) > 0.243;
-                assert!(is_clear || !body.motion.is_deflected(), "seed {seed}");
-                deflections += usize::from(body.motion.is_deflected());
-                body.position = if is_clear { body.position } else { before };
+            game.tick(Budget::UNLIMITED);
+            for &agent in &agents {
+                let position = game.sim.position(agent).unwrap();
+                assert!(clearance(game.grid(), position) > 0.243, "seed {seed} at {position}");
+                touches += usize::from(game.sim.steering(agent).unwrap().is_touching);
             }
         }
-        assert!(deflections > 1000);
+        assert!(touches > 1000);
     }
 }

@@ -1,10 +1,10 @@
-//! Queries change nothing that a planner does.
+//! Queries change nothing that a simulation does.
 
 use throng::glam::{ivec2, vec2};
 use throng::*;
 
+use crate::game::*;
 use crate::maps::*;
-use crate::planner_host::*;
 
 fn request(profile: u32) -> RouteRequest {
     let profile = match profile {
@@ -18,9 +18,9 @@ fn request(profile: u32) -> RouteRequest {
 fn a_peer_that_runs_queries_stays_in_step_with_one_that_does_not() {
     let play = |asks: bool| {
         let (mut game, mut finder) = (Game::on(serpentine(21)), Pathfinder::default());
-        let (mut log, mut kept) = (vec![], vec![]);
+        let (mut log, mut kept, mut agents) = (vec![], vec![], vec![]);
         for tick in 0..400 {
-            let grid = game.maps.grid.as_mut().unwrap();
+            let grid = game.grid();
             if tick % 50 == 20 {
                 grid.set(ivec2(5, 0), Terrain::cost(tick as f32 / 10.0)).unwrap();
             }
@@ -31,15 +31,24 @@ fn a_peer_that_runs_queries_stays_in_step_with_one_that_does_not() {
                 }
                 finder.move_range(grid, request(tick / 8), 5.0).unwrap();
                 grid.can_walk_straight(vec2(1.0, 1.0), vec2(3.0, 1.0), 1.0);
-                grid.query_upkeep(&mut Work::units(500));
+                for &agent in &agents {
+                    _ = (game.sim.journey(agent), game.sim.steering(agent), game.sim.waited(agent));
+                }
             }
             if tick % 8 == 0 {
-                game.ask([tick], request(tick / 8));
+                game.ask([tick.into()], request(tick / 8));
+            }
+            if tick % 40 == 0 {
+                let settings = settings_for(&request(tick / 8));
+                agents.push(game.send(vec2(0.5, 0.5), settings, Order::point(vec2(9.5, 2.5))));
             }
             let spent = game.tick(Budget::work(3000));
-            let answers = game.maps.answers.drain(..);
+            let answers = game.answers.drain(..);
             log.push((
                 spent,
+                Vec::from_iter(
+                    agents.iter().map(|&it| (game.sim.position(it), game.sim.status(it))),
+                ),
                 Vec::from_iter(answers.map(|it| it.outcome.unwrap().waypoints().to_vec())),
             ));
         }

@@ -2,17 +2,16 @@
 
 mod avoidance;
 mod built_on;
-mod clock;
 mod edge_cases;
 mod edits;
 mod following;
+mod game;
 mod hex_reference;
 mod hexes;
 mod lockstep;
 mod maps;
 mod mixed_maps;
 mod oracle;
-mod planner_host;
 mod planning;
 mod properties;
 mod queries;

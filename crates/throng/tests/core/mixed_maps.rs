@@ -1,16 +1,15 @@
 //! Random maps with everything on them, against the plain oracle.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::time::Duration;
 
 use rand::prelude::*;
 use throng::glam::{IVec2, Vec2, ivec2};
-use throng::internal::*;
 use throng::*;
 
+use crate::game::{Game, Walker, settings_for};
 use crate::maps::*;
-use crate::oracle::*;
-use crate::planner_host::Game;
+use crate::oracle::{Aim, *};
 
 struct World {
     rng: StdRng,
@@ -185,28 +184,26 @@ impl World {
     /// Walks a route on a copy of the grid, breaking each wall that it stops at.
     fn walk(&self, traits: Traits, route: &Route, reach: f32, stride: f32) -> Option<Vec<IVec2>> {
         let (mut grid, mut oracle, mut broken) = (self.grid.clone(), self.oracle.clone(), vec![]);
-        grid.prepare_view(route.request().profile(), traits.radius).unwrap();
-        let mut follower =
-            Follower::join(&grid, route, route.request().start(), &mut Work::unlimited())?;
-        follower.set_reach(reach);
+        let mut walker = Walker::join(&mut grid, route, route.request().start(), reach)?;
         for _ in 0..100_000 {
-            match follower.advance(&grid, route, follower.position(), stride) {
-                Progress::Finished => return Some(broken),
-                Progress::AtLink(_) => follower.cross(route),
+            let status = walker.advance(&grid, stride);
+            for (_, event) in walker.sim.events() {
+                let AgentEvent::ReachedWall { wall, .. } = event else { continue };
                 // A building may hold more than the one tile, so the walk is judged no further.
-                Progress::AtWall(wall) if wall.footprint.is_some() => {
+                if wall.footprint.is_some() {
                     return Some(route.walls().iter().map(|wall| wall.tile).collect());
                 }
-                Progress::AtWall(wall) => {
-                    broken.push(wall.tile);
-                    oracle.tiles.remove(&wall.tile);
-                    grid.set(wall.tile, Terrain::OPEN).unwrap();
-                }
-                Progress::Walking => {}
+                broken.push(wall.tile);
+                oracle.tiles.remove(&wall.tile);
+                grid.set(wall.tile, Terrain::OPEN).unwrap();
+            }
+            match status {
+                Status::Arrived => return Some(broken),
+                Status::Walking | Status::AtWall => {}
                 _ => return None,
             }
             let (at, radius) =
-                (follower.position(), if traits.cuts_corners { 0.0 } else { traits.radius });
+                (walker.position(), if traits.cuts_corners { 0.0 } else { traits.radius });
             let near = (0..25).map(|i| at.floor().as_ivec2() + ivec2(i % 5 - 2, i / 5 - 2));
             for wall in near.filter(|&tile| !oracle.seen(traits.species, tile).is_open()) {
                 let gap = at.distance(at.clamp(wall.as_vec2(), wall.as_vec2() + 1.0));
@@ -295,11 +292,10 @@ fn a_shared_search_gives_everyone_a_best_route_that_can_be_walked() {
             game.ask([key], world.request(traits, start).with_goal(goal.clone()));
         }
         game.drain(Budget::work(*[7, 300, 100_000].choose(&mut world.rng).unwrap()));
-        let was_shared = game.planner.totals().shared > 20;
+        let was_shared = game.sim.totals().shared > 20;
         let (mover, mut finder) = (world.mover(traits), Pathfinder::default());
-        for Answer { key, request, outcome, .. } in
-            game.maps.answers.into_iter().filter(|_| was_shared)
-        {
+        for RouteAnswer { key, outcome, .. } in game.answers.into_iter().filter(|_| was_shared) {
+            let request = world.request(traits, starts[key as usize]).with_goal(goal.clone());
             let alone = finder.find(&world.grid, request);
             assert_eq!(outcome.as_ref().err(), alone.as_ref().err(), "{case}");
             let (Ok(route), Ok(alone)) = (outcome, alone) else { continue };
@@ -325,16 +321,23 @@ fn every_member_of_a_group_can_walk_to_its_own_point() {
     in_many_worlds(100, |world, traits, start, case| {
         let (mut game, goal) =
             (Game::on(world.grid.clone()), world.oracle.any_tile(&mut world.rng));
-        for key in 0..12 {
-            let offset = ivec2(key as i32 % 4, key as i32 / 4) - 1;
-            let request = world.request(traits, start + offset).in_group(1);
-            let key = world.is_start(traits, start + offset).then_some(key);
-            game.ask(key, request.with_goal(world.mover(traits).centre(goal + offset)));
-        }
+        let offsets = (0..12).map(|number| ivec2(number % 4, number / 4) - 1);
+        let members = offsets.filter(|&it| world.is_start(traits, start + it)).map(|offset| {
+            let point = world.mover(traits).centre(goal + offset);
+            let request = world.request(traits, start + offset).with_goal(point).for_agent();
+            let mut stop = Stop { group: Some(1), ..Stop::point(point) };
+            stop.zones.extend(traits.has_zone.then(|| world.zone.0.clone()));
+            if traits.cuts_corners {
+                stop.waypoints = WaypointMode::CuttingCorners;
+            }
+            (game.send(request.start(), settings_for(&request), stop), request)
+        });
+        let members = Vec::from_iter(members);
         game.drain(Budget::work(500));
-        shared += game.planner.totals().shared;
-        for Answer { request, outcome, .. } in game.maps.answers {
-            let alone = Pathfinder::default().find(&world.grid, request);
+        shared += game.sim.totals().shared;
+        for (agent, request) in members {
+            let (outcome, alone) =
+                (game.outcome(agent), Pathfinder::default().find(&world.grid, request));
             assert_eq!(outcome.as_ref().err(), alone.as_ref().err(), "{case}");
             let (Ok(route), Ok(alone)) = (outcome, alone) else { continue };
             assert!(
@@ -413,11 +416,15 @@ fn a_watch_misses_no_edit_that_blocks_a_route_or_lets_it_gain() {
         let (aims, goal) = world.any_goal();
         let request = world.request(traits, start).with_goal(goal);
         world.grid.prepare_view(request.profile(), traits.radius).unwrap();
-        let Ok(route) = Pathfinder::default().find(&world.grid, request).map(Arc::new) else {
+        let Ok(route) = Pathfinder::default().find(&world.grid, request) else {
             return;
         };
-        let (mut watch, mut alerts) = (Watch::default(), vec![]);
-        let _watched = watch.route((), route.clone());
+        let from = route.request().start();
+        let Walker { mut sim, id } = Walker::join(&mut world.grid, &route, from, 0.0).unwrap();
+        // No search may finish, so the agent keeps its route, and what it asks for stays queued.
+        let mut plan = |grid: &mut Grid, budget: Budget| {
+            sim.plan(grid, budget.with_requests(0), &|| Duration::ZERO)
+        };
         let is_clearing = world.rng.random();
         for _ in 0..12 {
             if is_clearing {
@@ -425,35 +432,20 @@ fn a_watch_misses_no_edit_that_blocks_a_route_or_lets_it_gain() {
             } else {
                 world.edit()
             }
-            watch.upkeep(
-                &world.grid,
-                world.rng.random(),
-                &mut Work::units(world.rng.random_range(0..20)),
-                &mut alerts,
-            );
+            plan(&mut world.grid, Budget::work(world.rng.random_range(0..20)));
         }
-        watch.upkeep(&world.grid, false, &mut Work::unlimited(), &mut alerts);
-        let was_raised =
-            |wanted: fn(Concern) -> bool| alerts.iter().any(|alert| wanted(alert.concern));
+        plan(&mut world.grid, Budget::UNLIMITED);
 
         let gains =
             world.mover(traits).best(start, &aims)[1].is_some_and(|best| best < route.cost() - 2.0);
         let can_gain = gains && aims.iter().all(|aim| !aim.needs_sight) && is_clearing;
-        assert!(!can_gain || was_raised(|concern| concern == Concern::Shortcut), "{case}");
+        assert!(!can_gain || sim.queue_depth() > 0, "{case}");
         let is_blocked = route.walls().is_empty() && !world.grid.links().any(|_| true) && {
-            let mut follower = Follower::join(
-                &world.grid,
-                &route,
-                route.request().start(),
-                &mut Work::unlimited(),
-            )
-            .unwrap();
-            follower.advance(&world.grid, &route, follower.position(), 1e6) == Progress::Stopped
+            let walker = Walker::join(&mut world.grid, &route, from, 0.0).unwrap();
+            walker.finish(&world.grid, 1e6).1 == Status::AwaitingRoute
         };
-        assert!(
-            !is_blocked || was_raised(|concern| matches!(concern, Concern::Blocked(_))),
-            "{case}"
-        );
+        // Only a route that is blocked cannot wait for spare time.
+        assert!(!is_blocked || sim.waited(id).is_some(), "{case}");
         raised = [raised[0] + usize::from(can_gain), raised[1] + usize::from(is_blocked)];
     });
     assert!(raised.iter().all(|&count| count > 15), "{raised:?}");

@@ -1,11 +1,13 @@
 //! Searches that many requests share, and searches on threads.
 
+use std::sync::atomic::Ordering;
+
 use rand::prelude::*;
 use throng::glam::{IVec2, Vec2, ivec2};
 use throng::*;
 
+use crate::game::*;
 use crate::maps::*;
-use crate::planner_host::*;
 use crate::reference::{dijkstra, tile_cost};
 
 const SIDE: i32 = 160;
@@ -23,7 +25,7 @@ fn town() -> Grid {
     grid
 }
 
-fn ask_from_all_over(game: &mut Game, keys: std::ops::Range<u32>, goal: impl Fn(u32) -> IVec2) {
+fn ask_from_all_over(game: &mut Game, keys: std::ops::Range<u64>, goal: impl Fn(u64) -> IVec2) {
     for key in keys {
         let start = ivec2((key * 37) as i32 % SIDE, key as i32 % 20 * 8);
         game.ask([key], RouteRequest::between_tiles(start, goal(key)));
@@ -31,7 +33,9 @@ fn ask_from_all_over(game: &mut Game, keys: std::ops::Range<u32>, goal: impl Fn(
 }
 
 fn work_to_drain(game: &mut Game, budget: Budget) -> u64 {
-    std::iter::from_fn(|| (game.planner.depth() > 0).then(|| game.tick(budget))).take(100_000).sum()
+    std::iter::from_fn(|| (game.sim.queue_depth() > 0).then(|| game.plan(budget)))
+        .take(100_000)
+        .sum()
 }
 
 fn length(route: &Route) -> f32 {
@@ -42,18 +46,18 @@ fn length(route: &Route) -> f32 {
 fn an_army_shares_one_search_and_its_routes_are_as_good() {
     let [mut sharing, mut alone] = [(); 2].map(|()| Game::on(town()));
     // The tables take all of this, and leave nothing for a field.
-    alone.maps.grid.as_mut().unwrap().set_table_limit(38 * (SIDE * SIDE) as usize);
+    alone.grid().set_table_limit(38 * (SIDE * SIDE) as usize);
     let [shared_work, own_work] = [&mut sharing, &mut alone].map(|game| {
         ask_from_all_over(game, 0..1000, |_| GOAL);
         let work = work_to_drain(game, Budget::work(5000));
-        game.maps.answers.sort_by_key(|answer| answer.key);
+        game.answers.sort_by_key(|answer| answer.key);
         work
     });
-    assert!(sharing.planner.totals().shared > 700 && alone.planner.totals().shared == 0);
+    assert!(sharing.sim.totals().shared > 700 && alone.sim.totals().shared == 0);
     assert!(2 * shared_work < own_work, "{shared_work} against {own_work}");
 
     let (grid, mut lengths) = (town(), [0.0; 2]);
-    for (shared, own) in sharing.maps.answers.iter().zip(&alone.maps.answers) {
+    for (shared, own) in sharing.answers.iter().zip(&alone.answers) {
         let [shared, own] = [shared, own].map(|answer| answer.outcome.as_ref().unwrap());
         assert_eq!(shared.cost(), own.cost());
         assert!(f64::from(length(shared)) < shared.cost() + 1e-3);
@@ -69,25 +73,23 @@ fn an_army_shares_one_search_and_its_routes_are_as_good() {
 fn a_handful_do_not_start_a_shared_search() {
     let mut game = Game::on(town());
     ask_from_all_over(&mut game, 0..20, |_| GOAL);
-    assert_eq!((game.drain(Budget::work(5000)).len(), game.planner.totals().shared), (20, 0));
+    assert_eq!((game.drain(Budget::work(5000)).len(), game.sim.totals().shared), (20, 0));
 }
 
 #[test]
 fn a_shared_search_serves_latecomers_until_an_edit_or_a_long_rest() {
-    let edit = |game: &mut Game| {
-        game.maps.grid.as_mut().unwrap().set(GOAL + 1, Terrain::cost(2.0)).unwrap()
-    };
+    let edit = |game: &mut Game| game.grid().set(GOAL + 1, Terrain::cost(2.0)).unwrap();
     let rest = |game: &mut Game| (0..700).for_each(|_| _ = game.tick(Budget::work(100)));
     let changes: [(&dyn Fn(&mut Game), u64); 3] = [(&|_| {}, 1), (&edit, 0), (&rest, 0)];
     for (change, served) in changes {
         let mut game = Game::on(town());
         ask_from_all_over(&mut game, 0..1000, |_| GOAL);
         game.drain(Budget::work(5000));
-        let before = game.planner.totals().shared;
+        let before = game.sim.totals().shared;
         change(&mut game);
         ask_from_all_over(&mut game, 1000..1001, |_| GOAL);
         game.drain(Budget::work(5000));
-        assert_eq!(game.planner.totals().shared - before, served);
+        assert_eq!(game.sim.totals().shared - before, served);
     }
 }
 
@@ -97,21 +99,21 @@ fn constant_building_does_not_starve_a_shared_search_or_hide_a_wall() {
     ask_from_all_over(&mut game, 0..1000, |_| GOAL);
     for tick in 0.. {
         assert!(tick < 400);
-        let grid = game.maps.grid.as_mut().unwrap();
+        let grid = game.grid();
         // Off the rows where requests start, and off the goal's.
         let tile = ivec2(rng.random_range(0..SIDE), rng.random_range(0..20) * 8 + 7);
         grid.set(tile, Terrain::WALL).unwrap();
-        game.tick(Budget::work(3000));
-        for answer in game.maps.answers.drain(..) {
+        game.plan(Budget::work(3000));
+        for answer in game.answers.drain(..) {
             let (route, grid) = (answer.outcome.unwrap(), game.maps.grid.as_ref().unwrap());
             let is_clear = |leg: &[Vec2]| grid.can_walk_straight(leg[0], leg[1], 0.3);
             assert!(route.is_blocked() || route.waypoints().windows(2).all(is_clear));
         }
-        if game.planner.depth() == 0 {
+        if game.sim.queue_depth() == 0 {
             break;
         }
     }
-    assert!(game.planner.totals().shared > 300, "{:?}", game.planner.totals());
+    assert!(game.sim.totals().shared > 300, "{:?}", game.sim.totals());
 }
 
 #[test]
@@ -119,17 +121,17 @@ fn sharing_keeps_to_the_budget_and_survives_cancellations() {
     let mut game = Game::on(town());
     ask_from_all_over(&mut game, 0..2000, |key| GOAL + IVec2::X * 8 * (key % 3) as i32);
     for tick in 0..100_000 {
-        assert!(game.tick(Budget::work(2000)) < 2400);
+        assert!(game.plan(Budget::work(2000)) < 2400);
         // Whoever is next to be answered has the field, or soon will.
-        let next = game.maps.answers.last().map_or(0, |answer| answer.key + 1);
-        (next..next + 3).filter(|_| tick % 2 == 0).for_each(|key| _ = game.planner.cancel(key));
-        if game.planner.depth() == 0 {
+        let next = game.answers.last().map_or(0, |answer| answer.key + 1);
+        (next..next + 3).filter(|_| tick % 2 == 0).for_each(|key| _ = game.sim.cancel_route(key));
+        if game.sim.queue_depth() == 0 {
             break;
         }
     }
-    let totals = game.planner.totals();
+    let totals = game.sim.totals();
     assert_eq!(
-        (totals.routed + totals.cancelled, game.maps.answers.len() as u64),
+        (totals.routed + totals.cancelled, game.answers.len() as u64),
         (2000, totals.routed)
     );
     assert!(totals.shared > 1000 && totals.cancelled > 20, "{totals:?}");
@@ -139,15 +141,16 @@ fn sharing_keeps_to_the_budget_and_survives_cancellations() {
 fn answers_are_the_same_on_any_number_of_threads() {
     let play = |threads| {
         let mut game = Game::on(town());
-        game.maps.threads = Spawning(threads);
+        game.maps.threads = threads;
         ask_from_all_over(&mut game, 0..1200, |key| {
             if key % 2 == 0 { GOAL } else { ivec2(key as i32 / 8, 152) }
         });
         let ticks = std::iter::from_fn(|| {
-            (game.planner.depth() > 0).then(|| game.tick(Budget::work(20_000)))
+            (game.sim.queue_depth() > 0).then(|| game.plan(Budget::work(20_000)))
         });
         let work: Vec<_> = ticks.collect();
-        let answers = game.maps.answers.iter();
+        assert!(game.maps.forks.load(Ordering::Relaxed) > 0);
+        let answers = game.answers.iter();
         (
             work,
             Vec::from_iter(
@@ -162,18 +165,19 @@ fn answers_are_the_same_on_any_number_of_threads() {
 #[test]
 fn a_group_takes_one_search() {
     let mut game = Game::on(open_grid(60, 60));
-    let grid = game.maps.grid.as_mut().unwrap();
+    let grid = game.grid();
     (0..50).for_each(|y| grid.set(ivec2(30, y), Terrain::WALL).unwrap());
-    for key in 0..49 {
-        let offset = ivec2(key as i32 % 7, key as i32 / 7);
-        game.ask([key], RouteRequest::between_tiles(offset + 5, offset + ivec2(45, 5)).in_group(7));
-    }
+    let ends = Vec::from_iter((0..49).map(|number| {
+        [ivec2(5, 5), ivec2(45, 5)].map(|it| (it + ivec2(number % 7, number / 7)).as_vec2() + 0.5)
+    }));
+    let agents = Vec::from_iter(ends.iter().map(|&[start, goal]| {
+        game.send(start, AgentSettings::default(), Stop { group: Some(7), ..Stop::point(goal) })
+    }));
     game.drain(Budget::work(50));
-    assert_eq!(game.planner.totals().shared, 48);
-    for answer in &game.maps.answers {
-        let alone =
-            Pathfinder::default().find(game.maps.grid.as_ref().unwrap(), answer.request.clone());
-        assert!(length(answer.outcome.as_ref().unwrap()) < 1.01 * length(&alone.unwrap()));
+    assert_eq!(game.sim.totals().shared, 48);
+    for (agent, [start, goal]) in agents.into_iter().zip(ends) {
+        let alone = Pathfinder::default().find(game.grid(), RouteRequest::new(start, goal));
+        assert!(length(&game.outcome(agent).unwrap()) < 1.01 * length(&alone.unwrap()));
     }
 }
 
@@ -204,8 +208,8 @@ fn a_field_agrees_with_dijkstra_from_every_tile() {
             game.ask([key], RouteRequest::between_tiles(start, goal));
         }
         game.drain(Budget::work(5000));
-        assert!(game.planner.totals().shared > 1000, "seed {seed}: {:?}", game.planner.totals());
-        for answer in &game.maps.answers {
+        assert!(game.sim.totals().shared > 1000, "seed {seed}: {:?}", game.sim.totals());
+        for answer in &game.answers {
             let route = answer.outcome.as_ref().unwrap();
             assert_near(route.cost(), best[&starts[answer.key as usize]]);
             assert_near(tile_cost(game.maps.grid.as_ref().unwrap(), route), route.cost());

@@ -1,9 +1,16 @@
 //! A time budget, on a clock that is rounded as a browser's is.
+//!
+//! The clock must move with the work that is done, which only the planner's host can see.
 
 use std::time::Duration;
 
-use throng::internal::*;
-use throng::*;
+use glam::Vec2;
+
+use super::budget::Budget;
+use super::host::{Answer, Host};
+use super::scheduler::Planner;
+use crate::nav::Grid;
+use crate::work::Work;
 
 /// Endless upkeep, on a machine whose time passes only as work is done. Times are in nanoseconds.
 struct Machine {
@@ -37,8 +44,12 @@ impl Host<u32, ()> for Machine {
         )
     }
 
-    fn threads(&self) -> impl Threads {
-        OneThread
+    fn position(&self, _: u32) -> Option<Vec2> {
+        None
+    }
+
+    fn in_parallel(&self, _: usize, work: &(dyn Fn() + Sync)) {
+        work();
     }
 }
 
