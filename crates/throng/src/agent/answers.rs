@@ -11,7 +11,7 @@ use crate::crowd::{AgentId, Cursor, Path};
 use crate::error::PathError;
 use crate::nav::{Grid, Reachability};
 use crate::planner::Answer;
-use crate::route::{Alert, Concern, Route, Watched};
+use crate::route::{Alert, Concern, Route, WatchId};
 use crate::search::RouteRequest;
 use crate::work::Work;
 
@@ -151,7 +151,7 @@ impl Life<'_> {
     pub(super) fn join(
         &mut self,
         route: Arc<Route>,
-        watched: Option<Watched<AgentId>>,
+        watched: Option<WatchId>,
         work: &mut Work,
     ) -> Option<Path> {
         let grid = self.map.ok()?.grid;

@@ -152,11 +152,23 @@ impl<'a> Life<'a> {
         if needs_route {
             self.ask(Why::Needed);
         }
+        self.end_unused_watches();
         self.take_role();
         self.crowd.publish(self.number);
         let status = self.agent.status_now(self.mover().watchdog.is_stuck());
         self.has_changed |= std::mem::replace(&mut self.agent.status, status) != status;
         Needs { plan: self.wanted_plan(), look_at: self.next_look(), has_changed: self.has_changed }
+    }
+
+    /// A watch lasts only while the state names it, so no handler has to end one.
+    fn end_unused_watches(&mut self) {
+        let next_leg = self.agent.task().and_then(|task| task.next_leg.as_ref()?.route.as_ref());
+        let kept = [
+            self.path().map(|path| path.watched),
+            self.agent.failure().map(|failure| failure.watched),
+            next_leg.map(|&(_, watched)| watched),
+        ];
+        self.watch.keep_only(self.id, &kept);
     }
 
     /// Tells its mover what its state means for its body.

@@ -14,7 +14,7 @@ use crate::crowd::AgentId;
 use crate::error::PathError;
 use crate::map::Revision;
 use crate::nav::Wall;
-use crate::route::{Route, Watched};
+use crate::route::{Route, WatchId};
 use crate::search::{Goal, RouteRequest};
 
 /// What an agent is doing.
@@ -114,7 +114,7 @@ pub(super) enum Walk {
 #[derive(Debug)]
 pub(super) struct Failure {
     pub request: RouteRequest,
-    pub watched: Watched<AgentId>,
+    pub watched: WatchId,
     pub revision: Revision,
 }
 
@@ -154,7 +154,7 @@ pub(super) struct Leg {
 pub(super) struct NextLeg {
     pub stop: usize,
     /// `None` until it is found, and if it cannot be.
-    pub route: Option<(Arc<Route>, Watched<AgentId>)>,
+    pub route: Option<(Arc<Route>, WatchId)>,
     /// Why it should be improved, once it is taken up.
     pub doubt: Option<Why>,
 }

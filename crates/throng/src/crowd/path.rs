@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
 
-use super::id::AgentId;
 use crate::avoid::Course;
 use crate::geometry::nearest_on_segment;
 use crate::nav::{Grid, Wall, ZonedView};
-use crate::route::{Crossing, Gate, Place, Route, Watched, join};
+use crate::route::{Crossing, Gate, Place, Route, WatchId, join};
 use crate::search::Target;
 use crate::work::Work;
 
@@ -96,7 +95,7 @@ impl Cursor {
 pub(crate) struct Path {
     pub route: Arc<Route>,
     pub cursor: Cursor,
-    pub watched: Watched<AgentId>,
+    pub watched: WatchId,
     /// A number shared by all paths to one goal. It is never zero.
     pub goal: u32,
     /// Whether it was found for the present stop, so that its end is an arrival.
@@ -109,7 +108,7 @@ pub(crate) struct Path {
 }
 
 impl Path {
-    pub fn new(route: Arc<Route>, cursor: Cursor, watched: Watched<AgentId>) -> Self {
+    pub fn new(route: Arc<Route>, cursor: Cursor, watched: WatchId) -> Self {
         let target = route.chosen_target().filter(|_| !route.is_partial());
         let end = target.map(|target| target.centre()).or(route.waypoints.last().copied());
         let [x, y] = end.unwrap_or_default().to_array().map(|part| u64::from(part.to_bits()));

@@ -16,4 +16,4 @@ pub use self::path::{Crossing, Route};
 pub use self::pathfinder::Pathfinder;
 pub use self::range::MoveRange;
 pub(crate) use self::shared_field::{Shared, SharedField};
-pub(crate) use self::watch::{Alert, Concern, Place, Watch, Watched};
+pub(crate) use self::watch::{Alert, Concern, Place, Watch, WatchId};

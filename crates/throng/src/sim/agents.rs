@@ -5,7 +5,7 @@ use slotmap::{SlotMap, new_key_type};
 use super::intake::Intake;
 use super::timers::Timers;
 use crate::agent::{Agent, Environment, Life, Outbox};
-use crate::crowd::{AgentId, Crowd, Numbers, Poses};
+use crate::crowd::{AgentId, Crowd, Mover, Numbers, Poses};
 use crate::error::PathError;
 use crate::geometry::Layout;
 use crate::map::Revision;
@@ -27,6 +27,14 @@ pub(super) struct Site {
     pub fault: Option<PathError>,
     /// Its grid, and where that lay, when it last was ready.
     pub last_ready: Option<(Revision, Layout)>,
+}
+
+impl Site {
+    /// Takes an agent out, and frees all that it holds here.
+    pub fn remove(&mut self, id: AgentId, numbers: &mut Numbers) -> Mover {
+        self.watch.keep_only(id, &[]);
+        self.crowd.remove(id, numbers)
+    }
 }
 
 #[derive(Debug)]

@@ -93,7 +93,7 @@ impl Agents {
         let new = if stays { old } else { choice.ok().and_then(|it| it.1).unwrap_or(self.nowhere) };
         if new != old {
             self.life(id, environment)?.lose_map();
-            let mover = self.sites[old].crowd.remove(id, &mut self.numbers);
+            let mover = self.sites[old].remove(id, &mut self.numbers);
             self.sites[new].crowd.add(mover, &mut self.numbers);
             (self.records[id].site, self.records[id].agent.inputs.has_lost_map) = (new, true);
         }

@@ -188,7 +188,7 @@ impl Host<Asker, u64> for PlannerHost<'_> {
                     .for_each(|it| it.simulation_upkeep(work));
             }
             for alert in alerts.drain(..) {
-                agents.with(alert.key, self.environment, |life| life.take_alert(alert));
+                agents.with(alert.owner, self.environment, |life| life.take_alert(alert));
             }
             if work.is_spent() {
                 return;

@@ -97,7 +97,7 @@ impl Simulation {
     pub fn remove(&mut self, id: AgentId) {
         let Some(Record { site, .. }) = self.agents.records.remove(id) else { return };
         let agents = &mut self.agents;
-        agents.sites[site].crowd.remove(id, &mut agents.numbers);
+        agents.sites[site].remove(id, &mut agents.numbers);
         agents.poses.remove(id);
         agents.intake.set(id, None, agents.now);
         agents

@@ -1,10 +1,8 @@
 //! What is filed for a route: the pieces of its legs, and the area in which it could gain.
 
-use std::sync::Arc;
-
 use glam::{DVec2, IVec2, Vec2};
 
-use super::subject::{Alert, Concern, Handle, Place, Subject};
+use super::subject::{Alert, Concern, Place, Subject, Subjects, WatchId};
 use crate::geometry::{Area, Cost, Distance, PLAIN_STEP, nearest_on_segment};
 use crate::map::{Change, Edit};
 use crate::nav::View;
@@ -22,16 +20,16 @@ const NEAR_LINE: f64 = 0.71;
 const LEAST_GAIN: Cost = PLAIN_STEP;
 
 #[derive(Clone, Debug)]
-pub(super) struct Piece<K> {
-    pub subject: Handle<K>,
+pub(super) struct Piece {
+    pub subject: WatchId,
     /// The waypoint that its leg starts from.
     leg: usize,
     ends: [Vec2; 2],
 }
 
-impl<K: Copy> Piece<K> {
+impl Piece {
     /// A piece of a leg, and whether it is the last. A link has one at each end.
-    pub fn of(subject: &Arc<Subject<K>>, leg: usize, part: u32) -> Option<(Self, bool)> {
+    pub fn of<K>(subject: &Subject<K>, leg: usize, part: u32) -> Option<(Self, bool)> {
         let route = subject.route.as_ref()?;
         let (ends, parts) = match route.leg(leg)? {
             Leg::Link(_) => ([route.point(leg + part as usize)?; 2], 2),
@@ -41,7 +39,7 @@ impl<K: Copy> Piece<K> {
             }
         };
         let ends = ends.map(|end| end.as_vec2());
-        Some((Self { subject: Arc::downgrade(subject), leg, ends }, part + 1 == parts))
+        Some((Self { subject: subject.id, leg, ends }, part + 1 == parts))
     }
 
     pub fn bounds(&self, view: &View) -> Area {
@@ -51,8 +49,9 @@ impl<K: Copy> Piece<K> {
 
     /// Raises whatever alert an edit calls for, where `None` is any edit. Returns whether the
     /// piece is worth keeping.
-    pub fn take_up(
+    pub fn take_up<K: Copy>(
         &self,
+        subjects: &mut Subjects<K>,
         view: &View,
         edit: Option<Edit>,
         work: &mut Work,
@@ -65,7 +64,7 @@ impl<K: Copy> Piece<K> {
         if point.distance_squared(centre) > near * near {
             return true;
         }
-        let Some(subject) = self.subject.upgrade() else { return false };
+        let Some(subject) = subjects.get_mut(self.subject) else { return false };
         let Some(route) = &subject.route else { return false };
         let place = Place { before: self.leg + 1, point: point.as_vec2() };
         // Only the part beside the edit is checked: the agent may be past a wall elsewhere on it.
@@ -86,17 +85,16 @@ impl<K: Copy> Piece<K> {
 
 /// The cells through which a route could be cheaper: an ellipse round its ends.
 #[derive(Clone, Debug)]
-pub(super) struct ShortcutArea<K> {
-    pub subject: Handle<K>,
+pub(super) struct ShortcutArea {
+    pub subject: WatchId,
     ends: [IVec2; 2],
     /// The cost to beat, which is the most that there is if any opening could help.
     cost: Cost,
 }
 
-impl<K> ShortcutArea<K> {
-    pub fn of(subject: &Arc<Subject<K>>, view: &View, work: &mut Work) -> Self {
-        let anywhere =
-            Self { subject: Arc::downgrade(subject), ends: [IVec2::ZERO; 2], cost: Cost::MAX };
+impl ShortcutArea {
+    pub fn of<K>(subject: &Subject<K>, view: &View, work: &mut Work) -> Self {
+        let anywhere = Self { subject: subject.id, ends: [IVec2::ZERO; 2], cost: Cost::MAX };
         work.charge_eighths(8 + 3 * view.hops.all().len() as u32);
         let Some(route) = subject.route.as_ref().filter(|route| !route.is_partial) else {
             return anywhere;

@@ -7,4 +7,4 @@ mod subject;
 mod view_watch;
 
 pub use self::grid_watch::Watch;
-pub use self::subject::{Alert, Concern, Place, Watched};
+pub use self::subject::{Alert, Concern, Place, WatchId};

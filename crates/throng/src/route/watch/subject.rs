@@ -1,11 +1,11 @@
 //! A watched route, and the alerts that its owner gets.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use glam::Vec2;
+use slotmap::{SlotMap, new_key_type};
 
-use crate::map::Revision;
+use crate::map::{AgentClass, Revision};
 use crate::route::path::Route;
 use crate::work::Work;
 
@@ -29,48 +29,40 @@ pub struct Place {
     pub(crate) point: Vec2,
 }
 
+new_key_type! {
+    /// Names a route, or a wait for one, under a [`Watch`](super::Watch).
+    pub struct WatchId;
+}
+
 /// A [`Concern`], and whose it is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Alert<K> {
-    /// The key that was given to the watch.
-    pub key: K,
-    /// What is being watched for that key.
-    pub watched: Watched<K>,
-    /// What has happened.
+    pub owner: K,
+    pub watched: WatchId,
     pub concern: Concern,
 }
 
-/// Keeps a route, or a wait for one, under a [`Watch`](super::Watch). Dropping every clone ends that.
-#[derive(Clone, Debug)]
-pub struct Watched<K>(pub(super) Arc<Subject<K>>);
-
-impl<K> PartialEq for Watched<K> {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
+pub(super) type Subjects<K> = SlotMap<WatchId, Subject<K>>;
 
 #[derive(Debug)]
 pub(super) struct Subject<K> {
-    pub key: K,
+    pub id: WatchId,
+    pub owner: K,
+    pub class: Arc<AgentClass>,
     /// `None` for a request that failed, and waits for any opening.
     pub route: Option<Arc<Route>>,
     /// The view's edits that the route, or the failure, already allows for.
     pub seen: Revision,
-    pub has_heard_of_shortcut: AtomicBool,
-    /// Counts the subjects of a view.
-    pub _view_watch: Arc<()>,
+    pub has_heard_of_shortcut: bool,
 }
 
 impl<K: Copy> Subject<K> {
-    pub fn alert(self: &Arc<Self>, concern: Concern, work: &mut Work, alerts: &mut Vec<Alert<K>>) {
+    pub fn alert(&mut self, concern: Concern, work: &mut Work, alerts: &mut Vec<Alert<K>>) {
         // This pays for the owner to act on it, too.
         work.charge(3);
-        if concern != Concern::Shortcut || !self.has_heard_of_shortcut.swap(true, Ordering::Relaxed)
+        if concern != Concern::Shortcut || !std::mem::replace(&mut self.has_heard_of_shortcut, true)
         {
-            alerts.push(Alert { key: self.key, watched: Watched(self.clone()), concern });
+            alerts.push(Alert { owner: self.owner, watched: self.id, concern });
         }
     }
 }
-
-pub(super) type Handle<K> = Weak<Subject<K>>;

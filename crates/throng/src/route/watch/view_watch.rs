@@ -6,7 +6,7 @@ use std::task::{Poll, ready};
 
 use super::entries::{Piece, ShortcutArea};
 use super::spatial_index::{Cursor, SpatialIndex};
-use super::subject::{Alert, Concern, Handle, Subject};
+use super::subject::{Alert, Concern, Subjects, WatchId};
 use crate::map::{AgentClass, Change, Edit, Revision};
 use crate::nav::{Grid, View};
 use crate::work::Work;
@@ -23,24 +23,25 @@ struct EditScan {
 }
 
 #[derive(Debug)]
-pub(super) struct ViewWatch<K> {
+pub(super) struct ViewWatch {
     pub class: Arc<AgentClass>,
-    pub subjects: Arc<()>,
-    unfiled: VecDeque<Handle<K>>,
+    /// How many subjects it has.
+    pub count: usize,
+    unfiled: VecDeque<WatchId>,
     /// The next leg, and piece of it, of the first unfiled route.
     filing: (usize, u32),
-    pieces: SpatialIndex<Piece<K>>,
-    shortcut_areas: SpatialIndex<ShortcutArea<K>>,
+    pieces: SpatialIndex<Piece>,
+    shortcut_areas: SpatialIndex<ShortcutArea>,
     seen: Revision,
     scan: Option<EditScan>,
     has_filed: bool,
 }
 
-impl<K: Copy> ViewWatch<K> {
+impl ViewWatch {
     pub fn new(class: Arc<AgentClass>) -> Self {
         Self {
             class,
-            subjects: Arc::new(()),
+            count: 0,
             unfiled: VecDeque::new(),
             filing: (0, 0),
             pieces: SpatialIndex::new(),
@@ -51,22 +52,20 @@ impl<K: Copy> ViewWatch<K> {
         }
     }
 
-    pub fn is_unused(&self) -> bool {
-        Arc::strong_count(&self.subjects) == 1
-    }
-
-    pub fn enqueue(&mut self, subject: Handle<K>) {
+    pub fn enqueue<K>(&mut self, id: WatchId, subjects: &Subjects<K>) {
         // With no edits and no spare time, nothing else would ever shorten the list.
         if self.unfiled.len() == self.unfiled.capacity() {
-            self.unfiled.retain(|subject| subject.strong_count() > 0);
+            self.unfiled.retain(|&id| subjects.contains_key(id));
             self.unfiled.reserve(self.unfiled.len());
             self.filing = (0, 0);
         }
-        self.unfiled.push_back(subject);
+        self.unfiled.push_back(id);
+        self.count += 1;
     }
 
-    pub fn upkeep(
+    pub fn upkeep<K: Copy>(
         &mut self,
+        subjects: &mut Subjects<K>,
         grid: &Grid,
         is_spare: bool,
         work: &mut Work,
@@ -80,18 +79,19 @@ impl<K: Copy> ViewWatch<K> {
         while !work.is_spent() {
             if let Some(scan) = self.scan.take().or_else(|| self.next_scan(view)) {
                 self.scan = Some(scan);
-                if self.read(view, work, alerts).is_ready() {
+                if self.read(subjects, view, work, alerts).is_ready() {
                     self.scan = None;
                 }
                 continue;
             }
-            match self.unfiled.front().map(Handle::upgrade) {
-                Some(Some(subject)) if is_spare || subject.seen != view.edit_log.edits() => {
-                    if self.file_next(view, &subject, work, alerts).is_pending() {
+            let Some(&id) = self.unfiled.front() else { return };
+            match subjects.get(id) {
+                Some(subject) if is_spare || subject.seen != view.edit_log.edits() => {
+                    if self.file_next(subjects, id, view, work, alerts).is_pending() {
                         continue;
                     }
                 }
-                Some(None) => work.charge_eighths(1),
+                None => work.charge_eighths(1),
                 _ => return,
             }
             self.unfiled.pop_front();
@@ -108,7 +108,13 @@ impl<K: Copy> ViewWatch<K> {
         Some(EditScan { edit, has_read_pieces: false, cursor: Cursor::default() })
     }
 
-    fn read(&mut self, view: &View, work: &mut Work, alerts: &mut Vec<Alert<K>>) -> Poll<()> {
+    fn read<K: Copy>(
+        &mut self,
+        subjects: &mut Subjects<K>,
+        view: &View,
+        work: &mut Work,
+        alerts: &mut Vec<Alert<K>>,
+    ) -> Poll<()> {
         let Some(EditScan { edit, has_read_pieces, cursor }) = &mut self.scan else {
             return Poll::Ready(());
         };
@@ -116,7 +122,7 @@ impl<K: Copy> ViewWatch<K> {
         let change = edit.map(|edit| edit.change);
         if !*has_read_pieces && matches!(change, None | Some(Change::Closed | Change::Dearer)) {
             ready!(self.pieces.scan(cell, cursor, work, |piece, work| {
-                piece.take_up(view, edit, work, alerts)
+                piece.take_up(subjects, view, edit, work, alerts)
             }));
             (*has_read_pieces, *cursor) = (true, Cursor::default());
         }
@@ -128,7 +134,7 @@ impl<K: Copy> ViewWatch<K> {
         let distance = view.topology.distance(view.cheapest());
         self.shortcut_areas.scan(cell, cursor, work, |area, work| {
             let is_hit = cell.is_none_or(|cell| area.holds(distance, cell));
-            if is_hit && let Some(subject) = area.subject.upgrade() {
+            if is_hit && let Some(subject) = subjects.get_mut(area.subject) {
                 subject.alert(Concern::Shortcut, work, alerts);
             }
             !is_hit
@@ -136,27 +142,24 @@ impl<K: Copy> ViewWatch<K> {
     }
 
     /// Files one piece of a subject's route, or lastly its shortcut area.
-    fn file_next(
+    fn file_next<K: Copy>(
         &mut self,
+        subjects: &mut Subjects<K>,
+        id: WatchId,
         view: &View,
-        subject: &Arc<Subject<K>>,
         work: &mut Work,
         alerts: &mut Vec<Alert<K>>,
     ) -> Poll<()> {
         self.has_filed = true;
-        let (leg, part) = self.filing;
+        let (subject, (leg, part)) = (&subjects[id], self.filing);
         if let Some((piece, is_last)) = Piece::of(subject, leg, part) {
             self.filing = if is_last { (leg + 1, 0) } else { (leg, part + 1) };
             if subject.route.as_ref().is_some_and(|route| route.checked != view.edit_log.closings())
             {
-                piece.take_up(view, None, work, alerts);
+                piece.take_up(subjects, view, None, work, alerts);
             }
-            self.pieces.insert(
-                piece.bounds(view),
-                piece,
-                |piece| piece.subject.strong_count() > 0,
-                work,
-            );
+            let is_alive = |piece: &Piece| subjects.contains_key(piece.subject);
+            self.pieces.insert(piece.bounds(view), piece, is_alive, work);
             return Poll::Pending;
         }
         let (area, distance) =
@@ -174,9 +177,9 @@ impl<K: Copy> ViewWatch<K> {
             })
         });
         match may_gain {
-            true => subject.alert(Concern::Shortcut, work, alerts),
+            true => subjects[id].alert(Concern::Shortcut, work, alerts),
             false => {
-                let is_alive = |area: &ShortcutArea<K>| area.subject.strong_count() > 0;
+                let is_alive = |area: &ShortcutArea| subjects.contains_key(area.subject);
                 self.shortcut_areas.insert(area.bounds(view), area, is_alive, work);
             }
         }
