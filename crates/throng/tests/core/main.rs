@@ -1,6 +1,7 @@
 //! The core, through its public API.
 
 mod avoidance;
+mod bad_input;
 mod built_on;
 mod edge_cases;
 mod edits;
@@ -8,6 +9,8 @@ mod following;
 mod game;
 mod hex_reference;
 mod hexes;
+mod leaks;
+mod lists;
 mod lockstep;
 mod maps;
 mod mixed_maps;
@@ -21,5 +24,6 @@ mod rules;
 mod sharing;
 mod smoothing;
 mod stepping;
+mod stepping_out;
 mod tables;
 mod tricky_maps;
