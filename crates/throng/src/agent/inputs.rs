@@ -174,7 +174,10 @@ impl Life<'_> {
     }
 
     /// Sets its order going if its map is ready. The error is why the order cannot go on at all.
-    fn find_map(&mut self, choice: Result<(u64, bool), PathError>) -> Result<(), PathError> {
+    pub(super) fn find_map(
+        &mut self,
+        choice: Result<(u64, bool), PathError>,
+    ) -> Result<(), PathError> {
         self.agent.settings.class()?;
         if !self.poses.position(self.id).is_some_and(|it| it.is_finite()) {
             return Err(PathError::InvalidPoint);

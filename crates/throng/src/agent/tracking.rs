@@ -18,6 +18,9 @@ const RECHECK: f64 = 0.5;
 impl Life<'_> {
     /// The simulated time at which it must next [look](Self::look) about.
     pub(super) fn next_look(&self) -> f64 {
+        if self.may_await_ground() {
+            return self.now + RECHECK;
+        }
         let Some((task, _)) = self.active().filter(|_| !self.agent.settings.is_paused) else {
             return f64::INFINITY;
         };
@@ -39,6 +42,9 @@ impl Life<'_> {
 
     /// This comes before a step.
     pub fn look(&mut self) -> Option<()> {
+        if self.may_await_ground() {
+            self.find_map(Ok((self.map_key?, true))).ok()?;
+        }
         let (_, map) = self.active().filter(|_| !self.agent.settings.is_paused)?;
         let leg = &mut self.agent.task_mut()?.leg;
         leg.jitter.expire(self.now, self.tick);
@@ -54,6 +60,11 @@ impl Life<'_> {
         };
         self.take_progress(report.unwrap_or(Report::of(Progress::Walking)));
         Some(())
+    }
+
+    /// Whether it waits for a map that is ready. Nothing announces that ground has been loaded.
+    fn may_await_ground(&self) -> bool {
+        self.agent.awaits_map() && self.map.is_ok() && !self.agent.settings.is_out_of_play()
     }
 
     /// Copies its zones as they stand now. It keeps out of them at once, so planning for them can wait.

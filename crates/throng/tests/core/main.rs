@@ -27,3 +27,4 @@ mod stepping;
 mod stepping_out;
 mod tables;
 mod tricky_maps;
+mod unloaded;
