@@ -55,15 +55,18 @@ impl Life<'_> {
         let ended = self
             .path()
             .filter(|path| is_finished || path.is_current && self.is_crowded_out(task, map, path));
-        if let Some(Path { route, is_current: true, .. }) = ended {
+        if let Some(path @ Path { route, is_current: true, .. }) = ended {
             let is_partial = route.is_partial();
             let has_moved =
                 matches!(chosen, Some((Aim::Object(_), now)) if Some(now) != route.chosen_target());
             let has_opened =
                 is_partial && reach(map.grid, &route.request, position) == Reachability::Yes;
-            // A route that goes nowhere has only just been found, and is trusted.
-            let has_lost_sight =
-                stop.needs_sight && !is_partial && route.cost() > 0.0 && !is_in_range();
+            // A route that goes nowhere has only just been found, and is trusted. So is one to a
+            // bare point, which others may keep it from.
+            let has_lost_sight = stop.needs_sight
+                && path.ranged_target().is_some()
+                && route.cost() > 0.0
+                && !is_in_range();
             if chosen.is_some() && !has_moved && !has_opened && !has_lost_sight {
                 return match is_partial && stop.keeps_trying {
                     true => Arrival::AsNearAsCanBe,

@@ -100,6 +100,22 @@ fn a_body_that_is_out_of_range_is_left_out() {
     }
 }
 
+#[test]
+fn a_point_that_another_holds_is_reached_from_beside_it_whether_or_not_it_must_be_seen() {
+    for needs_sight in [false, true] {
+        let (mut game, goal) = (Game::on(open_grid(12, 12)), vec2(8.5, 5.5));
+        game.sim.add(
+            goal,
+            AgentSettings { holds_ground: true, radius: 0.5, ..AgentSettings::default() },
+        );
+        let stop = Stop { needs_sight, ..Stop::point(goal) };
+        let agent = game.send(vec2(1.5, 5.5), AgentSettings::default(), stop);
+        (0..300).for_each(|_| _ = game.tick(Budget::UNLIMITED));
+        assert_eq!(game.sim.status(agent), Some(Status::Arrived));
+        assert!(game.sim.totals().submitted < 4);
+    }
+}
+
 fn members(points: impl IntoIterator<Item = Vec2>) -> Vec<Member> {
     points.into_iter().map(|point| Member::new(point, 0.3, &Profile::default())).collect()
 }
