@@ -53,7 +53,8 @@ fn compare(script: &mut Script, grid: &Grid, finder: &mut Pathfinder) {
         assert_eq!(cost(&whole), cost(&best), "{request:?}");
     }
     let Ok(route) = whole else { return };
-    let is_plain = *request.profile() == Profile::default() && !request.cuts_corners();
+    let is_plain =
+        *request.profile() == Profile::default() && request != request.clone().cutting_corners();
     if is_plain && route.walls().is_empty() && route.crossings().next().is_none() {
         for leg in route.waypoints().windows(2) {
             assert!(grid.can_walk_straight(leg[0], leg[1], request.radius()), "{leg:?} {route:?}");

@@ -1,107 +1,130 @@
-//! Queues, replaces and cancels requests under edits and odd budgets, and walks the routes. Every
-//! request must end exactly once.
+//! Queues, replaces and cancels requests and orders under edits and odd budgets, and walks the
+//! routes. Every request must end exactly once.
 
 #![no_main]
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use throng::internal::*;
+use throng::glam::vec2;
 use throng::*;
 use throng_fuzz::Script;
 
+const MOST_AGENTS: usize = 48;
+
 struct Game {
     grid: Grid,
-    answers: u64,
-    watch: Watch<u32>,
-    walks: Vec<(Follower, Arc<Route>, Watched<u32>)>,
-}
-
-impl Host<u32, ()> for Game {
-    fn grid(&self, (): ()) -> Option<&Grid> {
-        Some(&self.grid)
-    }
-
-    fn grid_mut(&mut self, (): ()) -> Option<&mut Grid> {
-        Some(&mut self.grid)
-    }
-
-    fn deliver(&mut self, answer: Answer<u32, ()>, work: &mut Work) {
-        self.answers += 1;
-        let Ok(route) = answer.outcome.map(Arc::new) else { return };
-        assert!(route.waypoints().iter().all(|point| point.is_finite()));
-        if let Some(follower) = Follower::join(&self.grid, &route, answer.request.start(), work) {
-            self.walks.truncate(7);
-            self.walks.insert(0, (follower, route.clone(), self.watch.route(answer.key, route)));
-        }
-    }
-
-    fn upkeep(&mut self, is_spare: bool, work: &mut Work) {
-        self.watch.upkeep(&self.grid, is_spare, work, &mut Vec::new());
-        self.grid.upkeep(work);
-    }
-
-    fn elapsed(&self) -> Duration {
-        Duration::ZERO
-    }
+    sim: Simulation,
+    agents: Vec<AgentId>,
+    /// The keys that have asked, and have had no last answer.
+    is_waiting: [bool; 128],
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (mut script, grid) = Script::begin(bytes);
-    let mut game = Game { grid, answers: 0, watch: Watch::default(), walks: Vec::new() };
-    let mut planner = Planner::default();
+    let mut game =
+        Game { grid, sim: Simulation::default(), agents: Vec::new(), is_waiting: [false; 128] };
     while !script.is_over() {
-        match script.below(16) {
+        match script.below(18) {
             0..5 => script.edit(&mut game.grid),
-            5..9 => submit(&mut script, &mut planner, game.grid.topology()),
-            9 => _ = planner.cancel(script.below(64)),
-            10 => walk(&mut script, &mut game),
+            5..9 => game.submit(&mut script),
+            9 => {
+                let key = script.below(64);
+                let was_waiting = std::mem::take(&mut game.is_waiting[key as usize]);
+                assert_eq!(game.sim.cancel_route(key.into()), was_waiting);
+            }
+            10 | 16 => game.walk(&mut script),
             11 if script.below(8) == 0 => game.grid = game.grid.clone(),
+            17 => game.meddle(&mut script),
             _ => {
                 let budget = Budget::work(script.pick([1, 9, 80, 700, 5000, 0]));
-                planner.run(&mut game, budget.with_requests(script.pick([u32::MAX, 1, 3, 0])));
+                game.plan(budget.with_requests(script.pick([u32::MAX, 1, 3, 0])));
             }
         }
-        let totals = planner.totals();
-        assert_eq!(totals.routed + totals.failed, game.answers);
-        assert_eq!(totals.submitted, game.answers + totals.cancelled + planner.depth() as u64);
+        let RequestTotals { submitted, routed, failed, cancelled, .. } = game.sim.totals();
+        assert_eq!(submitted, routed + failed + cancelled + game.sim.queue_depth() as u64);
     }
     // Tables are slow to build, and nobody is left to use them.
     game.grid.set_table_limit(0);
-    planner.run(&mut game, Budget::UNLIMITED);
-    assert_eq!(planner.depth(), 0);
+    game.plan(Budget::UNLIMITED);
+    assert!(!game.is_waiting.contains(&true));
+    game.agents.iter().for_each(|&agent| game.sim.remove(agent));
+    assert_eq!(game.sim.queue_depth(), 0);
 });
 
-/// One request, or a crowd of them that may share a search.
-fn submit(script: &mut Script, planner: &mut Planner<u32, ()>, topology: Topology) {
-    let request = script.request(topology);
-    let request = match script.below(8) {
-        1 => request.in_spare_time(),
-        2 => request.in_group(script.below(3).into()),
-        3 => request.with_priority(script.below(256) as i8),
-        4 => request.with_method(Method::WALL_HUG),
-        _ => request,
-    };
-    let (first, spread) = (script.below(64), (script.point() - request.start()) / 40.0);
-    for number in 0..script.pick([1, 1, 2, 12, 40]) {
-        let start = request.start() + spread * number as f32;
-        _ = planner.submit(first + number, (), request.clone().with_start(start));
-    }
-}
-
-fn walk(script: &mut Script, Game { grid, walks, .. }: &mut Game) {
-    walks.retain_mut(|(follower, route, _)| {
-        let progress = match script.below(3) {
-            0 => {
-                let push = glam::vec2(script.number(1.0), script.number(1.0)) - 0.5;
-                follower.deflect(&[], grid, route, follower.position() + push.clamp_length_max(1.0))
-            }
-            _ => follower.advance(grid, route, follower.position(), script.number(4.0)),
-        };
-        assert!(follower.position().is_finite());
-        if let Progress::AtLink(_) = progress {
-            follower.cross(route);
+impl Game {
+    /// Plans, and puts an agent on each of the last few routes.
+    fn plan(&mut self, budget: Budget) {
+        self.sim.plan(&mut self.grid, budget, &|| Duration::ZERO);
+        let mut routes = Vec::new();
+        for RouteAnswer { key, outcome, is_superseded, .. } in self.sim.take_answers() {
+            assert!(std::mem::replace(&mut self.is_waiting[key as usize], is_superseded));
+            routes.extend(outcome);
         }
-        !matches!(progress, Progress::Finished | Progress::Stopped)
-    });
+        assert!(routes.iter().flat_map(Route::waypoints).all(|point| point.is_finite()));
+        for route in routes.into_iter().rev().take(8).map(Arc::new) {
+            self.send(route.request(), Stop::along(route.clone(), &Layout::IDENTITY));
+        }
+    }
+
+    fn send(&mut self, request: &RouteRequest, stop: Stop) {
+        if self.agents.len() == MOST_AGENTS {
+            self.sim.remove(self.agents.remove(0));
+        }
+        let (radius, profile) = (request.radius(), request.profile().clone());
+        let settings = AgentSettings { radius, profile, ..AgentSettings::default() };
+        let agent = self.sim.add(request.start(), settings);
+        self.sim.set_order(agent, Some(stop.into()));
+        self.agents.push(agent);
+    }
+
+    /// One request or order, or a crowd of them that may share a search.
+    fn submit(&mut self, script: &mut Script) {
+        let request = script.request(self.grid.topology());
+        let (request, priority, stop) = match script.below(8) {
+            1 => (request, 0, Some(Stop { keeps_trying: true, ..Stop::point(script.point()) })),
+            2 => {
+                let group = Some(script.below(3).into());
+                (request, 0, Some(Stop { group, ..Stop::point(script.point()) }))
+            }
+            3 => (request, script.below(256) as i8, None),
+            4 => (request.with_method(Method::WALL_HUG), 0, None),
+            _ => (request, 0, None),
+        };
+        let (first, spread) = (script.below(64), (script.point() - request.start()) / 40.0);
+        for number in 0..script.pick([1, 1, 2, 12, 40]) {
+            let request = request.clone().with_start(request.start() + spread * number as f32);
+            let key = first + number;
+            match &stop {
+                Some(stop) => self.send(&request, stop.clone()),
+                None => {
+                    let outcome = self.sim.request_route(key.into(), 0, request, priority);
+                    self.is_waiting[key as usize] |= outcome.is_ok();
+                }
+            }
+        }
+    }
+
+    /// Pushes an agent, stops it, or gives it a list.
+    fn meddle(&mut self, script: &mut Script) {
+        let Some(&agent) = self.agents.iter().rev().nth(script.below(8) as usize) else { return };
+        match script.below(4) {
+            0 => self.sim.set_order(agent, None),
+            1 => {
+                let [first, second] = [(); 2].map(|()| Order::point(script.point()));
+                self.sim.set_order(agent, Some(first.then(&second)));
+            }
+            _ => {
+                let push = vec2(script.number(1.0), script.number(1.0)) - 0.5;
+                let position = self.sim.position(agent).unwrap();
+                self.sim.set_position(agent, position + push.clamp_length_max(1.0));
+            }
+        }
+    }
+
+    fn walk(&mut self, script: &mut Script) {
+        self.sim.step(&self.grid, script.number(1.0));
+        let mut moves = self.agents.iter().filter_map(|&agent| self.sim.last_move(agent));
+        assert!(moves.all(|(it, _)| it.position.is_finite()));
+    }
 }
