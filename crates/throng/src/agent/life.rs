@@ -61,7 +61,6 @@ pub(crate) struct Life<'a> {
 }
 
 /// A change of state.
-#[expect(clippy::large_enum_variant, reason = "it is applied at once, and never stored")]
 pub(super) enum Change {
     /// It takes a new order, or its next stop, and meanwhile walks any path that it has.
     Begin(Task),
