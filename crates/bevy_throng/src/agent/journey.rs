@@ -43,6 +43,7 @@ impl Journey {
         self.wall
     }
 
+    #[cfg(feature = "debug")]
     pub(crate) fn map(&self) -> Option<Entity> {
         self.latest.map().map(|(key, _)| Entity::from_bits(key))
     }

@@ -10,7 +10,7 @@ use crate::agent::{
     Agent, AgentHandle, AgentPaused, AgentState, Crossing, HoldGround, Marks, MovedByGame, Touched,
     UseAvoidance,
 };
-use crate::disabled::{QueryAll, already_with};
+use crate::disabled::{Enabled, QueryAll, already_with};
 use crate::map::OnMap;
 use crate::order::Destination;
 use crate::queue::PathRequestQueue;
@@ -116,10 +116,10 @@ impl InputsItem<'_, '_> {
 /// Nothing announces that an entity has been disabled, but it is then missing from an ordinary query.
 pub(crate) fn read_agents(
     mut agents: ParamSet<(
-        Query<(Inputs, &Transform, Option<&ChildOf>)>,
+        Query<(Inputs, Option<&Transform>, Option<&ChildOf>)>,
         QueryAll<(Entity, Inputs)>,
     )>,
-    enabled: Query<(), (With<Agent>, With<Transform>)>,
+    enabled: Enabled,
     mut queue: ResMut<PathRequestQueue>,
     (space, avoids): (Space, Res<UseAvoidance>),
     mut in_play: Local<(usize, usize)>,
@@ -128,8 +128,10 @@ pub(crate) fn read_agents(
     let (is_all_changed, mut count, mut has_joiners) = (avoids.is_changed(), 0, false);
     agents.p0().iter_mut().for_each(|(mut it, transform, parent)| {
         count += 1;
-        let own = ground.flatten(transform.translation);
-        let position = parent.map_or(own, |parent| plane(transform, parent).transform_point2(own));
+        let position = transform.map_or(Vec2::NAN, |transform| {
+            let own = ground.flatten(transform.translation);
+            parent.map_or(own, |parent| plane(transform, parent).transform_point2(own))
+        });
         if is_all_changed || it.has_changed() {
             has_joiners |= !it.handle.is_in_step;
             it.send(simulation, position, avoids.0, true);

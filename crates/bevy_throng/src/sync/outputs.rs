@@ -84,11 +84,14 @@ pub(crate) fn move_agents(
         QueryAll<Moved, With<ChildOf>>,
         (QueryAll<(Entity, &Transform, &ChildOf), With<AgentHandle>>, Space),
     )>,
+    mut had_moves: Local<bool>,
 ) {
-    if !unreported.has_step {
+    let (ground, simulation) = (*ground, &queue.simulation);
+    // After a tick with moves there are velocities to clear.
+    let has_moves = simulation.has_anyone_moved();
+    if !unreported.has_step || !std::mem::replace(&mut *had_moves, has_moves) && !has_moves {
         return;
     }
-    let (ground, simulation) = (*ground, &queue.simulation);
     // Parents may be agents too, so all are read before any is moved.
     let planes = {
         let (children, space) = agents.p2();
@@ -139,7 +142,9 @@ fn write_move(
     let is_as_read = since == Vec2::ZERO || has_jumped;
     let world = if is_as_read { made.position } else { made.position + since };
     let own = parent.map_or(world, |it| it.to_tiles(world));
-    ground.put(&mut transform.translation, own);
+    if own != ground.flatten(transform.translation) {
+        ground.put(&mut transform.translation, own);
+    }
     if is_as_read {
         handle.position = to_world(own);
     }

@@ -47,9 +47,9 @@ impl Life<'_> {
 
         let (speed, mover) = (self.crowd.ground_speed(self.number, map.grid), self.mover_mut());
         // It may have to stop, turn right round and come back. A few seconds of that are usual.
-        let (left, body) = (mover.left()?, &mover.body);
+        let body = &mover.body;
         let manoeuvre = 4.0 * body.speed / body.acceleration + TAU / body.turn_rate - 3.0;
-        let verdict = mover.watchdog.judge(left, speed, manoeuvre.max(0.0));
+        let verdict = mover.watchdog.judge(speed, manoeuvre.max(0.0));
         (verdict != Verdict::Fine).then_some(())?;
         let obstruction = self.obstruction();
         match obstruction {

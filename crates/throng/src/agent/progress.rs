@@ -112,7 +112,8 @@ impl Life<'_> {
         let mover = &mut self.crowd[self.number];
         let from = mover.body.position;
         mover.follow(map.grid, distance);
-        self.poses.add(self.id, mover.move_since(from, map.layout, self.tick)?);
+        let moved = (mover.body.position - from).as_vec2();
+        self.poses.add(self.id, mover.to_move(moved, map.layout, self.tick.recip()));
         Some(())
     }
 

@@ -87,12 +87,33 @@ pub(crate) struct Motion {
     /// Seconds for which it has had right of way, and still could not move.
     pub(super) thwarted: f32,
     pub contacts: Contacts,
-    /// Whether it stands still and has nowhere to go back to.
-    pub is_asleep: bool,
     /// Whether its velocity is not just that of following its route.
     pub is_deflected: bool,
-    /// Whether its last choice may stand until its next turn.
-    pub can_coast: bool,
+    pub next_choice: NextChoice,
+}
+
+/// When a body next chooses its velocity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum NextChoice {
+    #[default]
+    NextStep,
+    /// It keeps its velocity until its next turn.
+    NextTurn,
+    /// It saw nobody, so it has nothing to choose until it looks again, on the turn after that.
+    NextLook,
+    /// It avoids nobody and has no limits, so it just follows its route.
+    Never,
+    /// It sleeps, but somebody who is near may push it, so it looks round on the next step.
+    Nudged,
+    /// It stands still, and has nowhere to go back to.
+    Asleep,
+}
+
+impl NextChoice {
+    #[inline]
+    pub fn is_awake(self) -> bool {
+        self < Self::Nudged
+    }
 }
 
 impl Motion {
@@ -102,7 +123,7 @@ impl Motion {
     }
 
     pub(super) fn fall_asleep(&mut self) {
-        *self = Self { heading: self.heading, is_asleep: true, ..Self::default() };
+        *self = Self { heading: self.heading, next_choice: NextChoice::Asleep, ..Self::default() };
     }
 
     /// Takes the velocity that walls and zones let it have, in place of the one that it chose.

@@ -3,7 +3,7 @@
 
 use glam::Vec4;
 
-pub(super) trait FastMath: Sized {
+pub(crate) trait FastMath: Sized {
     fn at_most(self, most: Self) -> Self;
     fn at_least(self, least: Self) -> Self;
 }

@@ -13,7 +13,8 @@ mod right_of_way;
 mod steering;
 mod turns;
 
-pub(crate) use self::body::{Body, Course, Role};
+pub(crate) use self::body::{Body, Course, NextChoice, Role};
+pub(crate) use self::fast_math::FastMath;
 pub(crate) use self::neighbour::{Neighbour, Stance};
 pub(crate) use self::proximity_grid::ProximityGrid;
 pub(crate) use self::steering::Steering;

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::body::{Body, Role};
+use super::body::{Body, NextChoice, Role};
 use super::fast_math::FastMath;
 use super::right_of_way::RightOfWay;
 
@@ -47,16 +47,6 @@ impl Stance {
     }
 }
 
-/// Whether a body takes part in a step.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Rest {
-    Awake,
-    /// It sleeps, but somebody has come near enough to push it.
-    Nudged,
-    #[default]
-    Asleep,
-}
-
 /// It fills one cache line.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
@@ -75,53 +65,59 @@ pub(crate) struct Neighbour {
     pub layers: u32,
     pub(super) goal: u32,
     pub stance: Stance,
-    rest: Rest,
+    pub next_choice: NextChoice,
     /// Whether it waits its turn behind those who go its way.
     pub(super) is_patient: bool,
 }
 
 impl Neighbour {
-    /// Also returns how far the body is from its aim.
+    pub fn of(body: &Body) -> Self {
+        let stance = match body.role {
+            Role::Walking(course) if course.is_exact => Stance::Exact,
+            Role::Walking(_) => Stance::Walking,
+            Role::Idle => Stance::Idle,
+            Role::Tethered { .. } => Stance::Tethered,
+            Role::Holding => Stance::Holding,
+            Role::Absent => Stance::Absent,
+        };
+        let &Body { rank, radius, weight, goal, .. } = body;
+        let layers = if stance == Stance::Absent { 0 } else { body.layers };
+        let mut seen = Self { rank, radius, weight, goal, layers, stance, ..Self::default() };
+        seen.show_choice(body);
+        seen.show_move(body);
+        if seen.right_of_way.is_none() {
+            seen.right_of_way = own_right_of_way(body);
+        }
+        if stance.is_walking() && layers == 0 && !body.has_limits() {
+            seen.next_choice = NextChoice::Never;
+        } else if !stance.is_walking() && !stance.makes_way() {
+            seen.next_choice = NextChoice::Asleep;
+        }
+        seen
+    }
+
+    /// Takes up what steering changes.
     #[inline(always)]
-    pub fn of(body: &Body) -> (Self, f32) {
+    pub fn show_choice(&mut self, body: &Body) {
         let motion = &body.motion;
-        let (stance, (way, distance)) = match body.role {
-            Role::Walking(course) => {
-                let to_aim = body.offset_to(course.aim);
-                let distance = to_aim.length();
-                let way = to_aim / distance.at_least(f32::MIN_POSITIVE);
-                (if course.is_exact { Stance::Exact } else { Stance::Walking }, (way, distance))
-            }
-            Role::Idle => (Stance::Idle, Default::default()),
-            Role::Tethered { .. } => (Stance::Tethered, Default::default()),
-            Role::Holding => (Stance::Holding, Default::default()),
-            Role::Absent => (Stance::Absent, Default::default()),
-        };
-        let is_awake = stance.is_walking() || stance.makes_way() && !motion.is_asleep;
-        let neighbour = Self {
-            rank: body.rank,
-            position: body.position.as_vec2(),
-            velocity: motion.velocity,
-            intent: motion.intent,
-            way,
-            right_of_way: match motion.right_of_way {
-                none if none.is_none() => own_right_of_way(body),
-                inherited => inherited,
-            },
-            radius: body.radius,
-            weight: body.weight,
-            girth: if motion.thwarted <= SQUEEZE {
-                u8::MAX
-            } else {
-                ((SQUEEZED - motion.thwarted) * 255.0) as u8
-            },
-            layers: if stance == Stance::Absent { 0 } else { body.layers },
-            goal: body.goal,
-            stance,
-            rest: if is_awake { Rest::Awake } else { Rest::Asleep },
-            is_patient: motion.held_up < PATIENCE || motion.held_up * tempo(body) < PATIENCE,
-        };
-        (neighbour, distance)
+        (self.velocity, self.intent) = (motion.velocity, motion.intent);
+        (self.right_of_way, self.next_choice) = (motion.right_of_way, motion.next_choice);
+        (self.girth, self.is_patient) = (u8::MAX, true);
+        if (motion.thwarted > SQUEEZE) | (motion.held_up >= PATIENCE) {
+            self.girth = ((SQUEEZED - motion.thwarted) * 255.0) as u8;
+            self.is_patient = motion.held_up * tempo(body) < PATIENCE;
+        }
+    }
+
+    /// Takes up what a move changes, and returns how far the body is from its aim.
+    #[inline(always)]
+    pub fn show_move(&mut self, body: &Body) -> f32 {
+        (self.position, self.velocity) = (body.position.as_vec2(), body.motion.velocity);
+        let Role::Walking(course) = body.role else { return 0.0 };
+        let to_aim = body.offset_to(course.aim);
+        let distance = to_aim.length();
+        self.way = to_aim / distance.at_least(f32::MIN_POSITIVE);
+        distance
     }
 
     /// The distance that two keep between their centres.
@@ -136,20 +132,14 @@ impl Neighbour {
 
     #[inline]
     pub fn is_awake(&self) -> bool {
-        self.rest == Rest::Awake
-    }
-
-    /// Whether it can be left out of the next step.
-    #[inline]
-    pub fn is_dormant(&self) -> bool {
-        self.rest == Rest::Asleep
+        self.next_choice.is_awake()
     }
 
     /// Has a sleeper look round on the next step.
     #[inline]
     pub fn nudge(&mut self) {
-        if self.is_dormant() {
-            self.rest = Rest::Nudged;
+        if !self.is_awake() && self.stance.makes_way() {
+            self.next_choice = NextChoice::Nudged;
         }
     }
 }

@@ -56,7 +56,7 @@ impl Body {
     pub(super) fn is_restless(&mut self, own: &Own, pressure: &Pressure, before: Vec2) -> bool {
         let (motion, seconds) = (&mut self.motion, own.period.seconds);
         let (is_pushed, speed) = (!motion.right_of_way.is_none(), motion.velocity.length());
-        if motion.is_asleep && !is_pushed && (!pressure.is_jostled || speed < 0.06 * own.speed) {
+        if !own.seen.is_awake() && !is_pushed && (!pressure.is_jostled || speed < 0.06 * own.speed) {
             return false;
         }
         let is_going_home = motion.to_home != Vec2::ZERO;
@@ -80,7 +80,7 @@ impl Body {
         } else if !motion.contacts.anyone {
             motion.thwarted = 0.0;
         }
-        (motion.is_asleep, motion.is_alone, motion.pace) = (false, false, 0.0);
+        (motion.is_alone, motion.pace) = (false, 0.0);
         is_busy
             || (is_going_home || speed > 0.0) && motion.held_up < HOMESICKNESS
             || pressure.is_crushed && motion.held_up < WAIT_FOR_ROOM

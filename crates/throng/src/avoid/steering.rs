@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::body::{Body, Role};
+use super::body::{Body, NextChoice, Role};
 use super::encounter::{Other, Own, Pressure, SLIP};
 use super::fast_math::FastMath;
 use super::half_planes::HalfPlanes;
@@ -62,8 +62,7 @@ impl<'a> Steering<'a> {
     /// Sets the velocity of the body that has this number in the crowd.
     #[inline(always)]
     pub fn steer(&mut self, number: usize, body: &mut Body, probe: &WallProbe) {
-        let period = self.turns.begin_choice(body);
-        let own = own(&self.crowd[number], body, probe, period);
+        let (own, can_coast) = own(&self.crowd[number], body, probe, &self.turns);
         self.pressure.reset(own_right_of_way(body));
         let is_near_any = self.look(number, &own, body);
         (body.motion.right_of_way, body.motion.contacts) =
@@ -84,8 +83,13 @@ impl<'a> Steering<'a> {
         } else {
             (body.motion.intent, body.motion.velocity) = (drive, drive);
         }
+        body.motion.next_choice = NextChoice::NextStep;
         if is_walking {
             body.note_hold_up(&own, &self.pressure);
+            // More than its usual speed is only for a road, which it may be about to leave.
+            if can_coast & (own.speed <= body.speed) & !self.pressure.contacts.are_lasting() {
+                coast(&own, body);
+            }
         } else if !body.is_restless(&own, &self.pressure, before) {
             body.motion.fall_asleep();
         }
@@ -193,23 +197,34 @@ impl<'a> Steering<'a> {
 }
 
 #[inline(always)]
-fn own<'a>(seen: &'a Neighbour, body: &Body, probe: &WallProbe, period: Period) -> Own<'a> {
-    let (speed, per_second) = (probe.speed_at(seen.position, body.speed), period.per_second);
+fn own<'a>(seen: &'a Neighbour, body: &Body, probe: &WallProbe, turns: &Turns) -> (Own<'a>, bool) {
+    let speed = probe.speed_at(seen.position, body.speed);
+    let (mut period, mut can_coast) = (turns.step, false);
     let (wish, horizon) = match body.role {
         Role::Walking(course) => {
             let distance = body.offset_to(course.aim).dot(seen.way);
+            (period, can_coast) = turns.period(body, course, distance);
             let horizon = if course.is_last { distance - body.radius } else { distance + 1.0 };
-            let most = if course.is_last { distance * per_second } else { speed };
+            let most = if course.is_last { distance * period.per_second } else { speed };
             (seen.way * speed.at_most(most), horizon)
         }
         _ => {
             let to_home = body.motion.to_home;
-            let haste = if body.motion.contacts.anyone { per_second / 4.0 } else { per_second };
+            let haste = period.per_second / if body.motion.contacts.anyone { 4.0 } else { 1.0 };
             ((to_home * haste).clamp_length_max(speed / 2.0), 0.0)
         }
     };
     let cushion = (CUSHION * body.radius.at_least(0.05)).at_least(speed * period.seconds);
-    Own { seen, wish, speed, horizon, cushion, haste: speed / cushion, period }
+    (Own { seen, wish, speed, horizon, cushion, haste: speed / cushion, period }, can_coast)
+}
+
+/// Lets a walker's choice stand for as long as another would change nothing that matters.
+#[inline(always)]
+fn coast(own: &Own, Body { motion, speed, .. }: &mut Body) {
+    let is_calm = motion.is_alone & !motion.is_deflected & (motion.held_up + motion.thwarted == 0.0);
+    let skips_turn = is_calm & (motion.until_look > *speed * own.period.seconds);
+    motion.next_choice = if skips_turn { NextChoice::NextLook } else { NextChoice::NextTurn };
+    motion.until_look -= if skips_turn { *speed * own.period.seconds } else { 0.0 };
 }
 
 /// The velocity that a body chooses by itself: its wish, with a sidestep and within its limits.

@@ -1,6 +1,7 @@
 //! Walkers choose their velocity about thirty times a second, in turns, and keep it in between.
 
-use super::body::{Body, Role};
+use super::body::{Body, Course};
+use super::neighbour::Neighbour;
 
 /// A longer tick is made in several steps.
 pub(crate) const LONGEST_STEP: f32 = 1.0 / 29.0;
@@ -20,10 +21,13 @@ pub(crate) struct Period {
 pub(crate) struct Turns {
     pub step: Period,
     round: Period,
-    /// One less than the steps in a round, which are a power of two.
-    mask: u32,
+    /// For each [`NextChoice`](super::body::NextChoice), one less than the steps between choices, which are a power of two.
+    masks: [u32; 6],
     count: u32,
 }
+
+/// A bit that is always set in what a mask is applied to.
+const NEVER: u32 = 1 << 31;
 
 impl Turns {
     /// For a crowd's step with this number, of so many seconds.
@@ -31,27 +35,23 @@ impl Turns {
         let steps = 1 << ((LONGEST_STEP / seconds) as u32).clamp(1, 16).ilog2();
         let [step, round] = [seconds, seconds * steps as f32]
             .map(|seconds| Period { seconds, per_second: seconds.recip() });
-        Self { step, round, mask: steps - 1, count }
+        Self { step, round, masks: [0, steps - 1, 2 * steps - 1, NEVER, 0, NEVER], count }
     }
 
-    /// The time for which a body's next choice will stand. It is marked if that is a whole round.
+    /// Whether a body chooses its velocity on this step.
     #[inline(always)]
-    pub(super) fn begin_choice(&self, body: &mut Body) -> Period {
+    pub fn is_due(&self, body: &Neighbour) -> bool {
+        (self.count.wrapping_add(body.rank) | NEVER) & self.masks[body.next_choice as usize] == 0
+    }
+
+    /// The time for which a walker's choice can stand, and whether that is a whole round.
+    #[inline(always)]
+    pub(super) fn period(&self, body: &Body, course: Course, distance: f32) -> (Period, bool) {
         let stride = body.speed * self.round.seconds;
-        body.motion.can_coast = stride <= LONGEST_COAST * body.radius
-            && !body.has_limits()
-            && matches!(body.role, Role::Walking(course) if !course.is_exact
-                && (!course.is_last || body.offset_to(course.aim).length_squared() > stride * stride));
-        if body.motion.can_coast { self.round } else { self.step }
-    }
-
-    /// Whether a body's last choice still stands.
-    #[inline(always)]
-    pub fn can_coast(&self, body: &Body) -> bool {
-        (self.count.wrapping_add(body.rank) & self.mask != 0)
-            & body.motion.can_coast
-            & !body.motion.contacts.are_lasting()
-            // Such a speed is only for the road that it may be leaving.
-            & (body.motion.velocity.length_squared() <= 1.0001 * body.speed * body.speed)
+        let can_coast = (stride <= LONGEST_COAST * body.radius)
+            & !body.has_limits()
+            & !course.is_exact
+            & (!course.is_last | (distance > stride));
+        (if can_coast { self.round } else { self.step }, can_coast)
     }
 }

@@ -11,7 +11,7 @@ use super::id::AgentId;
 use super::path::{Path, Progress, ROUNDING};
 use super::stray::{Drift, NEAR, THERE, Tolerance};
 use super::watchdog::Watchdog;
-use crate::avoid::{Body, Course, Role};
+use crate::avoid::{Body, Course, NextChoice, Role};
 use crate::map::Zone;
 use crate::nav::{Grid, WallProbe, ZonedView};
 
@@ -114,7 +114,10 @@ impl Mover {
         if std::mem::discriminant(&role) != std::mem::discriminant(&self.body.role) {
             self.body.motion.halt();
         }
-        (self.body.role, self.body.motion.can_coast, self.run.0) = (role, false, 0.0);
+        if self.body.motion.next_choice.is_awake() {
+            self.body.motion.next_choice = NextChoice::NextStep;
+        }
+        (self.body.role, self.run.0) = (role, 0.0);
         self.is_plain = self.class.is_some()
             && self.cold.zones.is_empty()
             && self.cold.path.as_ref().is_some_and(Path::is_plain);
@@ -132,50 +135,54 @@ impl Mover {
         moved.length() <= TELEPORT + usual_move
     }
 
-    /// Moves as steering has chosen, or else along its path. `way` is the unit vector to its aim.
+    /// Makes a routine move, which needs nothing cold. It returns `None` if this is no such move.
+    ///
+    /// `way` is the unit vector to its aim.
     #[inline(always)]
-    pub(super) fn step(
-        &mut self,
-        way: Vec2,
-        probe: &WallProbe,
-        is_edited: bool,
-        seconds: f32,
-    ) -> Option<Report> {
-        let Role::Walking(course) = self.body.role else {
-            if self.body.motion.velocity != Vec2::ZERO {
-                self.make_way(probe, seconds);
-            }
-            return None;
-        };
-        if self.body.motion.is_deflected {
-            let by = self.slide(probe, seconds);
-            let to_aim = self.body.offset_to(course.aim) - by;
-            let is_far = to_aim.length_squared() > (NEAR * NEAR) as f32;
-            self.run.0 = 0.0;
-            if !(self.is_plain & is_far) | self.drift.is_look_due() {
-                return self.deflect(way, by, probe.grid);
-            }
-            self.drift.stray(way, by);
-            self.body.position += by.as_dvec2();
+    pub(super) fn try_step(&mut self, way: Vec2, probe: &WallProbe, is_edited: bool, seconds: f32) -> Option<Vec2> {
+        let Role::Walking(course) = self.body.role else { return None };
+        if !self.is_plain | self.drift.is_look_due() {
             return None;
         }
-        let distance = self.body.speed * seconds;
-        self.drift.walk(distance);
-        if self.is_plain & !self.drift.is_look_due() {
-            if is_edited | (self.run.0 <= distance * self.run.1) {
-                let is_calm = !is_edited && !self.drift.has_strayed;
-                let enough = distance + if is_calm { RUN } else { distance };
-                self.run =
-                    probe.clear_run(self.body.position, course.aim, self.body.radius, enough);
-            }
-            let length = distance * self.run.1;
-            if length < self.run.0 {
-                self.run.0 -= length;
-                self.body.position += (way * length).as_dvec2();
+        let by = if self.body.motion.is_deflected {
+            let by = self.slide(probe, seconds);
+            if (self.body.offset_to(course.aim) - by).length_squared() <= (NEAR * NEAR) as f32 {
                 return None;
             }
+            self.drift.stray(way, by);
+            self.run.0 = 0.0;
+            by
+        } else {
+            let distance = self.body.speed * seconds;
+            if is_edited | (self.run.0 <= distance * self.run.1) {
+                let enough = distance + if is_edited || self.drift.has_strayed { distance } else { RUN };
+                self.run = probe.clear_run(self.body.position, course.aim, self.body.radius, enough);
+            }
+            let length = Some(distance * self.run.1).filter(|&length| length < self.run.0)?;
+            self.drift.walk(distance);
+            self.run.0 -= length;
+            way * length
+        };
+        self.body.position += by.as_dvec2();
+        Some(by)
+    }
+
+    /// Moves as steering has chosen, or else along its path.
+    pub(super) fn step(&mut self, way: Vec2, probe: &WallProbe, seconds: f32) -> Option<Report> {
+        match self.body.role {
+            Role::Walking(_) if self.body.motion.is_deflected => {
+                let by = self.slide(probe, seconds);
+                self.deflect(way, by, probe.grid)
+            }
+            Role::Walking(_) => {
+                self.drift.walk(self.body.speed * seconds);
+                self.follow(probe.grid, self.body.speed * seconds)
+            }
+            _ => {
+                self.make_way(probe, seconds);
+                None
+            }
         }
-        self.follow(probe.grid, distance)
     }
 
     /// The move that its velocity makes among walls.
@@ -191,7 +198,6 @@ impl Mover {
     }
 
     /// The move of one that has nowhere to walk. It is not made if it would leave its target's range.
-    #[inline(never)]
     fn make_way(&mut self, probe: &WallProbe, seconds: f32) {
         let (from, by, radius) = (self.position(), self.slide(probe, seconds), self.body.radius);
         let target = self.slot().and_then(|slot| slot.target);
@@ -209,17 +215,19 @@ impl Mover {
     /// Whether a move would take it onto a tile that its zones forbid.
     fn is_barred(&self, by: Vec2, grid: &Grid) -> bool {
         let Cold { zones, path, .. } = &*self.cold;
+        if zones.is_empty() {
+            return false;
+        }
         let class = path.as_ref().map(|path| &path.route.class);
         let view = class.and_then(|class| grid.ready_view(class)).unwrap_or(grid.view());
         let is_forbidden = |point: Vec2| {
             ZonedView { grid, view, zones }
                 .forbids(view.topology.tile_at(point - view.class.shift()))
         };
-        !zones.is_empty() && is_forbidden(self.position() + by) && !is_forbidden(self.position())
+        is_forbidden(self.position() + by) && !is_forbidden(self.position())
     }
 
     /// Makes a move off its line, and finds its way on from there.
-    #[inline(never)]
     fn deflect(&mut self, way: Vec2, by: Vec2, grid: &Grid) -> Option<Report> {
         if self.is_barred(by, grid) {
             self.drift.demand_look();
@@ -233,7 +241,6 @@ impl Mover {
     }
 
     /// Walks on for as long as `distance` tiles of ordinary ground would take.
-    #[inline(never)]
     pub fn follow(&mut self, grid: &Grid, distance: f32) -> Option<Report> {
         if let (None, Role::Walking(Course { aim, .. })) = (&self.cold.path, self.body.role) {
             self.body.position = self.body.position.move_towards(aim.into(), distance.into());
@@ -290,6 +297,9 @@ impl Mover {
             (zones.is_empty() && self.class.is_some() && path.is_plain(), 0.0);
         if let (Role::Walking(_), Some(course)) = (self.body.role, course) {
             self.body.role = Role::Walking(course);
+            if has_turned {
+                self.body.motion.next_choice = self.body.motion.next_choice.min(NextChoice::NextTurn);
+            }
         }
         (has_turned || progress != Progress::Walking).then_some(Report {
             progress,

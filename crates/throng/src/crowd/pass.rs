@@ -1,6 +1,6 @@
 //! One step of a crowd: a single pass in which each mover steers, moves, and checks its headway.
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 use super::id::AgentId;
 use super::mover::{Mover, Report};
@@ -12,6 +12,7 @@ use crate::geometry::Layout;
 use crate::nav::{PlacedGrid, WallProbe};
 use crate::threads::{Fork, for_each};
 
+/// A mover's place in its job fits a byte.
 const MOVERS_PER_JOB: usize = 256;
 
 /// What every job of a step reads.
@@ -22,7 +23,7 @@ struct Pass<'a> {
     layout: Layout,
     turns: Turns,
     is_edited: bool,
-    tick: f32,
+    ticks_per_second: f32,
 }
 
 impl Crowd {
@@ -51,7 +52,7 @@ impl Crowd {
             layout: *map.layout,
             turns: Turns::new(self.steps, seconds),
             is_edited: std::mem::replace(&mut self.revision, map.grid.revision()) != self.revision,
-            tick,
+            ticks_per_second: tick.recip(),
         };
         let parts =
             self.movers.chunks_mut(MOVERS_PER_JOB).zip(self.next.chunks_mut(MOVERS_PER_JOB));
@@ -76,63 +77,89 @@ impl Crowd {
 }
 
 impl Pass<'_> {
+    /// Each part is a loop of its own, in which the processor can guess what comes next.
     fn run(&self, first: usize, movers: &mut [Mover], next: &mut [Neighbour], output: &mut Output) {
-        let Output { moves, reports, nudged, is_anyone_awake } = output;
-        let mut steering = Steering::new(self.seen, self.proximity, self.turns, nudged);
-        let (seconds, mut is_awake) = (self.turns.step.seconds, false);
-        for ((number, seen), (mover, next)) in
-            (first..).zip(&self.seen[first..]).zip(movers.iter_mut().zip(next))
-        {
-            if seen.is_dormant() {
-                *next = *seen;
-                continue;
-            }
-            let (probe, body) = (&self.probes[mover.class.map_or(0, usize::from)], &mut mover.body);
-            if !self.turns.can_coast(body)
-                && (seen.layers != 0 || body.has_limits() || !seen.stance.is_walking())
-            {
-                steering.steer(number, body, probe);
-            }
-            let from = body.position;
-            let mut report = mover.step(seen.way, probe, self.is_edited, seconds);
-            let distance;
-            (*next, distance) = Neighbour::of(&mover.body);
-            is_awake |= next.is_awake();
+        next.copy_from_slice(&self.seen[first..][..next.len()]);
+        self.steer(first, movers, next, &mut output.nudged);
+        let (unusual, count) = self.make_routine_moves(movers, next, output);
+        for &index in &unusual[..count] {
+            let (mover, seen) = (&mut movers[usize::from(index)], &mut next[usize::from(index)]);
+            let from = mover.body.position;
+            let report = mover.step(seen.way, self.probe(mover), self.turns.step.seconds);
+            *seen = Neighbour::of(&mover.body);
+            self.note_move(mover, seen, (mover.body.position - from).as_vec2(), report, output);
+        }
+    }
 
-            if let Role::Walking(course) = mover.body.role {
-                let contacts = mover.body.motion.contacts;
-                let is_crowded_out = contacts.anyone & (distance + course.rest < 1.0 + seen.radius);
-                let is_overdue = mover.watchdog.note(distance + course.rest, seconds);
-                if is_overdue | is_crowded_out | contacts.are_lasting() {
-                    report.get_or_insert(Report::of(Progress::Walking));
-                }
-            }
-            if let Some(report) = report {
-                reports.push((seen.rank, mover.id, report));
-            }
-            if let Some(part) = mover.move_since(from, &self.layout, self.tick) {
-                moves.push((mover.id, part));
+    #[inline(never)]
+    fn steer(&self, first: usize, movers: &mut [Mover], next: &mut [Neighbour], nudged: &mut Vec<u32>) {
+        let (mut due, mut count) = ([0; MOVERS_PER_JOB], 0);
+        for (index, seen) in next.iter().enumerate() {
+            due[count % MOVERS_PER_JOB] = index as u8;
+            count += usize::from(self.turns.is_due(seen));
+        }
+        let mut steering = Steering::new(self.seen, self.proximity, self.turns, nudged);
+        for index in due[..count].iter().copied().map(usize::from) {
+            let (probe, body) = (self.probe(&movers[index]), &mut movers[index].body);
+            steering.steer(first + index, body, probe);
+            next[index].show_choice(body);
+        }
+    }
+
+    /// Returns those who are awake, and whose move is not routine.
+    #[inline(never)]
+    fn make_routine_moves(
+        &self,
+        movers: &mut [Mover],
+        next: &mut [Neighbour],
+        output: &mut Output,
+    ) -> ([u8; MOVERS_PER_JOB], usize) {
+        let (mut unusual, mut count) = ([0; MOVERS_PER_JOB], 0);
+        output.is_anyone_awake = false;
+        for (index, (mover, seen)) in movers.iter_mut().zip(next).enumerate().filter(|it| it.1.1.is_awake()) {
+            output.is_anyone_awake = true;
+            match mover.try_step(seen.way, self.probe(mover), self.is_edited, self.turns.step.seconds) {
+                Some(moved) => self.note_move(mover, seen, moved, None, output),
+                None => (unusual[count], count) = (index as u8, count + 1),
             }
         }
-        *is_anyone_awake = is_awake;
+        (unusual, count)
+    }
+
+    #[inline(always)]
+    fn note_move(&self, mover: &mut Mover, seen: &mut Neighbour, moved: Vec2, mut report: Option<Report>, output: &mut Output) {
+        let distance = seen.show_move(&mover.body);
+        if let Role::Walking(course) = mover.body.role {
+            let (contacts, left) = (mover.body.motion.contacts, distance + course.rest);
+            let is_crowded_out = contacts.anyone & (left < 1.0 + seen.radius);
+            let is_overdue = mover.watchdog.note(left, self.turns.step.seconds);
+            if is_overdue | is_crowded_out | contacts.are_lasting() {
+                report.get_or_insert(Report::of(Progress::Walking));
+            }
+        }
+        if let Some(report) = report {
+            output.reports.push((seen.rank, mover.id, report));
+        }
+        output.moves.push((mover.id, mover.to_move(moved, &self.layout, self.ticks_per_second)));
+    }
+
+    #[inline(always)]
+    fn probe(&self, mover: &Mover) -> &WallProbe<'_> {
+        &self.probes[mover.class.map_or(0, usize::from)]
     }
 }
 
 impl Mover {
-    /// What it has done since it stood at `from`, as a part of a tick of so many seconds.
+    /// A move that it has just made, as a part of a tick's.
     #[inline(always)]
-    pub fn move_since(&self, from: DVec2, layout: &Layout, tick: f32) -> Option<Move> {
-        let (moved, motion) = ((self.body.position - from).as_vec2(), &self.body.motion);
+    pub fn to_move(&self, moved: Vec2, layout: &Layout, ticks_per_second: f32) -> Move {
         // Facing every push would make it twitch. One that is deflected may be turning on the spot.
         let heading = match self.body.role {
-            Role::Walking(_) if motion.is_deflected => motion.heading,
+            Role::Walking(_) if self.body.motion.is_deflected => self.body.motion.heading,
             Role::Walking(_) => moved,
             _ => Vec2::ZERO,
         };
-        (moved != Vec2::ZERO || heading != Vec2::ZERO).then(|| Move {
-            position: layout.to_world(self.position()),
-            velocity: layout.vector_to_world(moved / tick),
-            heading: layout.vector_to_world(heading),
-        })
+        let [velocity, heading] = layout.vectors_to_world([moved * ticks_per_second, heading]);
+        Move { position: layout.to_world(self.position()), velocity, heading }
     }
 }

@@ -31,11 +31,17 @@ pub(crate) struct Poses {
     poses: SecondaryMap<AgentId, Pose>,
     /// The tick that is under way, or is next.
     tick: u32,
+    /// The last tick in which anyone moved.
+    moved: Option<u32>,
 }
 
 impl Poses {
     pub fn end_tick(&mut self) {
         self.tick = self.tick.wrapping_add(1);
+    }
+
+    pub fn has_anyone_moved(&self) -> bool {
+        self.moved == Some(self.tick.wrapping_sub(1))
     }
 
     pub fn position(&self, id: AgentId) -> Option<Vec2> {
@@ -69,7 +75,7 @@ impl Poses {
             part.heading =
                 if part.heading == Vec2::ZERO { pose.latest.heading } else { part.heading };
         }
-        (pose.latest, pose.moved) = (part, self.tick);
+        (pose.latest, pose.moved, self.moved) = (part, self.tick, Some(self.tick));
     }
 
     pub fn jump(&mut self, id: AgentId, position: Vec2) {

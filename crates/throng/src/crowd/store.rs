@@ -15,6 +15,9 @@ use crate::nav::Grid;
 /// The arrays are put in order a little at a time, over this many steps.
 const STEPS_TO_SORT: usize = 32;
 
+/// Sorting can carry a mover past the place that the checks for walls have got to, so they go round again.
+const ROUNDS_OF_CHECKS: usize = 3;
+
 /// Each agent's place in the arrays of its crowd.
 pub(crate) type Numbers = SecondaryMap<AgentId, u32>;
 
@@ -35,6 +38,9 @@ pub(crate) struct Crowd {
     /// Where sorting, and looking for those in walls, go on from.
     sorted: usize,
     checked: usize,
+    /// How many more to look at before nobody can be in a wall, and the grid that this is for.
+    unchecked: usize,
+    checked_on: Revision,
 }
 
 /// What one job of a step hands back.
@@ -100,8 +106,11 @@ impl Crowd {
 
     /// Shows the others how a mover now stands.
     pub fn publish(&mut self, number: usize) {
-        (self.seen[number], _) = Neighbour::of(&self.movers[number].body);
-        self.is_anyone_awake |= !self.seen[number].is_dormant();
+        let seen = Neighbour::of(&self.movers[number].body);
+        (self.seen[number], self.is_anyone_awake) = (seen, self.is_anyone_awake | seen.is_awake());
+        if seen.stance.makes_way() {
+            self.unchecked = ROUNDS_OF_CHECKS * self.len();
+        }
     }
 
     /// How the others see an agent, if it is of this crowd.
@@ -132,12 +141,15 @@ impl Crowd {
 
     /// Looks at up to `count` more movers in turn, until it finds one who stands idle in a wall.
     pub fn next_in_wall(&mut self, grid: &Grid, count: &mut usize) -> Option<AgentId> {
-        let probes = self.classes.probes(grid);
+        if std::mem::replace(&mut self.checked_on, grid.revision()) != grid.revision() {
+            self.unchecked = ROUNDS_OF_CHECKS * self.len();
+        }
+        let probes = (self.unchecked > 0).then(|| self.classes.probes(grid))?;
         let is_in_wall = |mover: &Mover, at: Vec2| {
             mover.class.is_some_and(|class| probes[usize::from(class)].is_in_wall(at))
         };
-        while *count > 0 {
-            *count -= 1;
+        while *count > 0 && self.unchecked > 0 {
+            (*count, self.unchecked) = (*count - 1, self.unchecked - 1);
             self.checked = if self.checked + 1 < self.len() { self.checked + 1 } else { 0 };
             let (seen, mover) = (self.seen.get(self.checked)?, &self.movers[self.checked]);
             if seen.stance.makes_way() && is_in_wall(mover, seen.position) {

@@ -1,13 +1,15 @@
 //! Whether a walker is getting anywhere, whatever the cause and however often its route changes.
 
-/// A walker has got somewhere when its path is this many tiles shorter than it has been.
-const HEADWAY: f32 = 0.6;
+use crate::avoid::FastMath;
 
 /// The seconds without headway after which it plans afresh, each time, and after which it is stuck.
 const RETRY: f32 = 3.0;
 const STUCK: f32 = 6.0;
 
-/// On slow ground, this share of the best speed is headway too.
+/// Each tile by which its path is shorter than ever makes up for this many of those seconds.
+const SECONDS_PER_TILE: f32 = 10.0;
+
+/// Where it cannot go that fast, this share of its best speed is enough.
 const CRAWL: f32 = 0.25;
 
 /// A new path that takes this many seconds longer is a setback, and headway counts from there.
@@ -18,12 +20,14 @@ const MOST_SETBACKS: u8 = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Watchdog {
-    /// The length of its path at its last headway, and the seconds that it has walked since.
+    /// The shortest that its path has been, and the seconds of walking that headway has not made up for.
     best: f32,
     stalled: f32,
+    seconds_per_tile: f32,
+    /// What `stalled` must come to for it to try again.
+    retry_at: f32,
     /// The least that `best` was at any setback.
     record: f32,
-    retries: u8,
     setbacks: u8,
     is_stuck: bool,
 }
@@ -38,8 +42,9 @@ pub(crate) enum Verdict {
 
 impl Default for Watchdog {
     fn default() -> Self {
-        let never = f32::INFINITY;
-        Self { best: never, stalled: 0.0, record: never, retries: 0, setbacks: 0, is_stuck: false }
+        let ([best, record], stalled) = ([f32::INFINITY; 2], 0.0);
+        let (seconds_per_tile, retry_at) = (SECONDS_PER_TILE, RETRY);
+        Self { best, stalled, seconds_per_tile, retry_at, record, setbacks: 0, is_stuck: false }
     }
 }
 
@@ -47,40 +52,41 @@ impl Watchdog {
     /// Takes what is left of the path after a step, and returns whether [`judge`](Self::judge) is due.
     #[inline(always)]
     pub(super) fn note(&mut self, left: f32, seconds: f32) -> bool {
-        if left < self.best - HEADWAY {
-            return self.note_headway(left);
-        }
-        self.stalled += seconds;
-        self.stalled >= RETRY
-    }
-
-    #[inline(always)]
-    fn note_headway(&mut self, left: f32) -> bool {
-        (self.best, self.stalled, self.retries) = (left, 0.0, 0);
-        std::mem::take(&mut self.is_stuck)
+        let headway = (self.best - left).at_least(0.0);
+        self.best = self.best.at_most(left);
+        self.stalled = (self.stalled + seconds - headway * self.seconds_per_tile).at_least(0.0);
+        (self.stalled >= self.retry_at) | (self.retry_at > RETRY) & (self.stalled == 0.0)
     }
 
     /// `speed` is the most that the ground allows. Limits excuse `manoeuvre` more seconds.
-    pub fn judge(&mut self, left: f32, speed: f32, manoeuvre: f32) -> Verdict {
-        if self.stalled < RETRY {
+    pub fn judge(&mut self, speed: f32, manoeuvre: f32) -> Verdict {
+        if self.stalled == 0.0 {
+            (self.retry_at, self.is_stuck) = (RETRY, false);
+        }
+        if self.stalled < self.retry_at {
             return Verdict::Fine;
         }
-        let stalled = std::mem::take(&mut self.stalled) + RETRY * f32::from(self.retries);
-        if self.best - left > CRAWL * speed * stalled {
-            self.note_headway(left);
+        let fair = (CRAWL * speed).recip().clamp(SECONDS_PER_TILE, 1e9);
+        if fair > 2.0 * std::mem::replace(&mut self.seconds_per_tile, fair) {
+            // It has come onto slow ground, and too much was asked of it.
+            (self.stalled, self.retry_at) = (0.0, RETRY);
             return Verdict::Fine;
         }
-        self.retries = self.retries.saturating_add(1);
-        if self.is_stuck || stalled < STUCK + manoeuvre && self.retries < u8::MAX {
+        if !self.is_stuck && self.stalled < STUCK + manoeuvre {
+            self.retry_at += RETRY;
             return Verdict::Retry;
         }
-        (self.is_stuck, self.setbacks) = (true, 0);
+        (self.stalled, self.retry_at) = (STUCK, STUCK + RETRY);
+        if std::mem::replace(&mut self.is_stuck, true) {
+            return Verdict::Retry;
+        }
+        self.setbacks = 0;
         Verdict::Stuck
     }
 
     /// Takes the length of a new path to the same place.
     pub fn reroute(&mut self, left: f32, speed: f32) {
-        if left - self.best < (SETBACK * speed).max(HEADWAY) {
+        if left - self.best < SETBACK * speed {
             return;
         }
         if self.has_new_record() {
@@ -106,6 +112,6 @@ impl Watchdog {
     }
 
     fn has_new_record(&self) -> bool {
-        self.best < self.record - 2.0 * HEADWAY
+        self.best < self.record - 1.0
     }
 }

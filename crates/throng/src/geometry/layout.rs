@@ -1,6 +1,6 @@
 //! The one conversion between tile space and the world.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec4, Vec4Swizzles, vec4};
 
 /// Where a map lies in the world. The default makes the two spaces the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,6 +42,14 @@ impl Layout {
     #[inline]
     pub fn vector_to_tiles(&self, vector: Vec2) -> Vec2 {
         self.to_tiles.transform_vector2(vector)
+    }
+
+    /// Two vectors of tile space at once, in the world.
+    #[inline(always)]
+    pub(crate) fn vectors_to_world(&self, [a, b]: [Vec2; 2]) -> [Vec2; 2] {
+        let axes = Vec4::from_array(self.to_world.matrix2.to_cols_array());
+        let both = axes.xyxy() * vec4(a.x, a.x, b.x, b.x) + axes.zwzw() * vec4(a.y, a.y, b.y, b.y);
+        [both.xy(), both.zw()]
     }
 
     /// A direction or a velocity of tile space, in the world.

@@ -51,6 +51,11 @@ impl Simulation {
         self.agents.poses.last_move(id)
     }
 
+    /// Whether any agent has a [last move](Self::last_move).
+    pub fn has_anyone_moved(&self) -> bool {
+        self.agents.poses.has_anyone_moved()
+    }
+
     /// What an agent is like.
     pub fn settings(&self, id: AgentId) -> Option<&AgentSettings> {
         Some(&self.agents.records.get(id)?.agent.settings)
@@ -77,7 +82,7 @@ impl Simulation {
             wanted: layout.vector_to_world(way.normalize_or_zero() * body.speed),
             is_holding: matches!(body.role, Role::Holding),
             is_touching: body.motion.contacts.anyone,
-            is_asleep: body.motion.is_asleep,
+            is_asleep: !body.motion.next_choice.is_awake(),
         })
     }
 
