@@ -108,7 +108,9 @@ impl Life<'_> {
         let limits = [settings.acceleration, settings.turn_rate];
         let mover = &mut self.crowd[self.number];
         let (body, layers) = (&mut mover.body, if can_stray { settings.layers } else { 0 });
-        if !body.motion.next_choice.is_awake() && (body.radius, body.layers) != (settings.radius, layers) {
+        if !body.motion.next_choice.is_awake()
+            && (body.radius, body.layers) != (settings.radius, layers)
+        {
             body.motion.halt();
         }
         (body.radius, body.weight, body.layers) = (settings.radius, settings.weight, layers);

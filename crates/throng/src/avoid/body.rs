@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec2};
 
 use super::right_of_way::RightOfWay;
+use crate::nav::WallProbe;
 
 #[derive(Debug, Default)]
 pub(crate) struct Body {
@@ -21,6 +22,10 @@ pub(crate) struct Body {
     pub turn_rate: f32,
     /// Names its goal, or is zero. One that stands does not go back when pushed by those who share it.
     pub goal: u32,
+    /// The number of its way of seeing walls. One that has none cannot slide along them.
+    pub class: Option<u8>,
+    /// How far it is known to be able to go, any way, and meet no wall.
+    pub room: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -158,7 +163,21 @@ impl Contacts {
 impl Body {
     #[inline]
     pub fn has_limits(&self) -> bool {
-        self.acceleration < f32::INFINITY || self.turn_rate < f32::INFINITY
+        (self.acceleration < f32::INFINITY) | (self.turn_rate < f32::INFINITY)
+    }
+
+    #[inline(always)]
+    pub fn probe<'a, 'b>(&self, by_class: &'a [WallProbe<'b>]) -> &'a WallProbe<'b> {
+        &by_class[self.class.map_or(0, usize::from)]
+    }
+
+    /// True only if no move this long could bring it to a wall.
+    #[inline(always)]
+    pub fn has_room(&mut self, reach: f32, probe: &WallProbe) -> bool {
+        if self.room <= reach {
+            self.room = probe.room_at(self.position.as_vec2());
+        }
+        self.room > reach
     }
 
     #[inline]

@@ -1,19 +1,16 @@
-//! What one neighbour means for a body's move.
+//! What its neighbours mean for a body's move. They are taken four at a time.
 
 use glam::{Vec2, vec2};
+use wide::{CmpEq, CmpGt, CmpLt, f32x4};
 
-use super::body::Contacts;
+use super::chooser::{Chooser, SLIP};
 use super::fast_math::FastMath;
-use super::half_planes::HalfPlanes;
-use super::neighbour::{Neighbour, Stance};
-use super::right_of_way::RightOfWay;
-use super::turns::Period;
+use super::half_planes::FourPlanes;
+use super::lanes::{Four, Vec2x4, lanes_of, mask, sum};
+use super::neighbour::Stance;
 
 /// Bodies give a little, but never come nearer than this share of their two radii.
 const CORE: f32 = 0.85;
-
-/// A move may cross a walker's core by this share of the speed, or a crush would lock solid.
-pub(super) const SLIP: f32 = 0.06;
 
 /// A gap this small, as a share of two radii, is a touch.
 const TOUCHING: f32 = 0.08;
@@ -43,180 +40,112 @@ const CORE_TRUST: f32 = 0.45;
 /// One who is pushed back also moves aside, at this share of the speed.
 const ASIDE: f32 = 0.65;
 
-/// A body, with what is worked out once for all its neighbours.
-pub(super) struct Own<'a> {
-    pub seen: &'a Neighbour,
-    /// The velocity that it wants, and the most that it can have here.
-    pub wish: Vec2,
-    pub speed: f32,
-    /// How far ahead it cares about.
-    pub horizon: f32,
-    /// The gap that it slows for, and so the share of any gap that it may close in a second.
-    pub cushion: f32,
-    pub haste: f32,
-    pub period: Period,
-}
+const ZERO: f32x4 = f32x4::ZERO;
+const ONE: f32x4 = f32x4::ONE;
 
-impl Own<'_> {
-    /// How far to the left a walker should step, for each tile forward, to miss a neighbour.
+impl Chooser<'_> {
+    /// Adds how far to the left it should step, for each tile forward, to miss each of these.
     #[inline(always)]
-    pub fn sidestep(&self, other: &Other) -> f32 {
-        let (me, it) = (self.seen, other.seen);
-        let (ahead, closing) = (other.offset.dot(me.way), self.wish - it.velocity);
-        let (room, approach) = (BERTH * (me.radius + it.radius), other.offset.dot(closing));
-        let (miss, rate_squared) = (closing.perp_dot(other.offset), closing.length_squared());
-        // No branches: which test fails is anybody's guess.
-        if !((ahead > 0.0)
-            & (ahead < self.horizon)
-            & (approach > 1e-6)
-            & (miss * miss < room * room * rate_squared))
-        {
-            return 0.0;
-        }
-        let is_standing = !it.stance.is_walking();
-        if is_standing && it.goal == me.goal && !it.stance.is_tethered() {
-            return 0.0;
-        }
-        let per_rate = rate_squared.sqrt().recip();
+    pub fn sidestep(&mut self, it: &Four) {
+        let (me, way) = (self.seen, Vec2x4::splat(self.seen.way));
+        let (ahead, closing) = (it.offset.dot(way), Vec2x4::splat(self.wish).minus(it.velocity));
+        let (room, approach) = (BERTH * (it.radius + me.radius), it.offset.dot(closing));
+        let (miss, rate_squared) = (closing.perp_dot(it.offset), closing.dot(closing));
+        let has_arrived = it.is_standing() & it.shares_goal & !it.is(Stance::Tethered);
+        let is_in_way = it.is_minded
+            & !has_arrived
+            & ahead.cmp_gt(0.0)
+            & ahead.cmp_lt(self.horizon)
+            & approach.cmp_gt(1e-6)
+            & (miss * miss).cmp_lt(room * room * rate_squared);
+
+        let (per_rate, alike) = (ONE / rate_squared.sqrt(), way.dot(it.way));
         // How far to the left it will pass.
         let miss = miss * per_rate;
-        let bias = KEEP_RIGHT * room * (-me.way.dot(it.way)).at_least(0.0);
-        let side = if miss + bias >= 0.0 { 1.0 } else { -1.0 };
-        let needed = room - side * miss;
-        let share = match it.stance {
-            Stance::Walking => {
-                it.weight / (me.weight + it.weight)
-                    * if me.way.dot(it.way) > 0.5 { FOR_COMPANION } else { 1.0 }
-            }
-            Stance::Holding | Stance::Exact => 1.0,
-            _ => FOR_BYSTANDER,
-        };
-        let seconds = (approach * per_rate).at_least(room) * per_rate;
-        let aside = -side * closing.dot(me.way) * per_rate;
-        EAGERNESS * aside * share * needed / (seconds * self.speed)
-    }
-}
-
-pub(super) struct Other<'a> {
-    pub seen: &'a Neighbour,
-    pub offset: Vec2,
-}
-
-/// The sum of a body's encounters.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Pressure {
-    /// From those that it gives way to.
-    pub soft: HalfPlanes,
-    /// From everybody. With the slip, these never forbid standing still.
-    pub hard: HalfPlanes,
-    pub push: Vec2,
-    pub right_of_way: RightOfWay,
-    pub contacts: Contacts,
-    /// Whether it is held up by somebody that it must let go first.
-    pub is_yielding: bool,
-    /// Whether it touches anybody who is awake.
-    pub is_jostled: bool,
-    /// Whether it is well inside anybody's core.
-    pub is_crushed: bool,
-}
-
-impl Pressure {
-    #[inline(always)]
-    pub fn reset(&mut self, right_of_way: RightOfWay) {
-        self.soft.clear();
-        self.hard.clear();
-        (self.push, self.right_of_way, self.is_crushed) = (Vec2::ZERO, right_of_way, false);
-        (self.contacts, self.is_yielding, self.is_jostled) = (Contacts::default(), false, false);
+        let side =
+            (miss + KEEP_RIGHT * room * (-alike).fast_max(ZERO)).cmp_lt(0.0).blend(-ONE, ONE);
+        let for_walker = it.weight / (it.weight + me.weight)
+            * alike.cmp_gt(0.5).blend(FOR_COMPANION.into(), ONE);
+        let for_others =
+            (it.is(Stance::Holding) | it.is(Stance::Exact)).blend(ONE, FOR_BYSTANDER.into());
+        let share = it.is(Stance::Walking).blend(for_walker, for_others);
+        let aside = -side * closing.dot(way) * share * (room - side * miss);
+        let distance = (approach * per_rate).fast_max(room);
+        self.veer += sum(is_in_way & (aside * EAGERNESS / (distance * self.speed)));
     }
 
+    /// Those that may bound its move.
     #[inline(always)]
-    pub fn allows(&self, velocity: Vec2) -> bool {
-        !((self.push != Vec2::ZERO)
-            | self.soft.are_crossed_by(velocity)
-            | self.hard.are_crossed_by(velocity))
+    pub fn close_among(&self, it: &Four) -> f32x4 {
+        let near = it.radius + self.close;
+        it.is_minded & it.offset.dot(it.offset).cmp_lt(near * near)
     }
 
-    /// Keeps clear of a neighbour that is near.
+    /// Keeps clear of those that are close.
     #[inline(always)]
-    pub fn meet(&mut self, own: &Own, other: &Other, distance: f32) {
-        let (me, it) = (own.seen, other.seen);
-        let towards = if distance > 1e-4 {
-            other.offset * distance.recip()
-        } else {
-            parting(me.rank, it.rank)
-        };
-        let radii = me.radius + it.radius;
-        let is_touching = distance < (1.0 + TOUCHING) * radii;
-        let is_in_way = is_touching & (own.wish.dot(towards) > 0.0);
-        self.contacts.anyone |= is_touching;
-
-        if it.stance == Stance::Holding {
-            let gap = distance - radii;
-            self.hard.add(towards, gap.at_least(0.0) * own.haste);
-            self.push += towards * ((distance - SNUG * radii).at_most(0.0) * own.haste);
-            self.contacts.holder |= is_in_way;
-            return;
+    pub fn meet(&mut self, it: &Four, is_close: f32x4) -> FourPlanes {
+        let (me, distance) = (self.seen, it.offset.dot(it.offset).sqrt());
+        let mut towards = it.offset * (ONE / distance.fast_max(1e-4.into()));
+        for lane in lanes_of(is_close & distance.cmp_lt(1e-4)) {
+            [towards.x.as_array_mut()[lane], towards.y.as_array_mut()[lane]] =
+                parting(me.rank, it.each[lane].rank).to_array();
         }
-        let is_standing = !it.stance.is_walking();
-        if is_standing {
-            self.contacts.tethered |= is_in_way && it.stance.is_tethered();
-            self.contacts.arrived |= is_touching && it.goal == me.goal && me.goal != 0;
-        }
+        let (radii, wished) = (it.radius + me.radius, towards.dot(Vec2x4::splat(self.wish)));
+        let (is_holder, is_standing) = (it.is(Stance::Holding), it.is_standing());
+        let shares_goal = it.shares_goal & mask(me.goal != 0);
+        let is_touching = is_close & distance.cmp_lt(radii * (1.0 + TOUCHING));
+        let is_in_way = is_touching & wished.cmp_gt(0.0);
+        let pressure = &mut self.pressure;
+        pressure.contacts.anyone |= is_touching.any();
+        pressure.contacts.holder |= (is_in_way & is_holder).any();
+        pressure.contacts.tethered |= (is_in_way & it.is(Stance::Tethered)).any();
+        pressure.contacts.arrived |= (is_touching & is_standing & shares_goal & !is_holder).any();
+        pressure.is_jostled |= (is_touching & it.is_awake()).any();
 
         // Nobody squeezes in among those who have arrived, since they would have to stay so.
-        let is_at_goal =
-            me.goal == it.goal && me.goal != 0 && (is_standing || !me.stance.is_walking());
-        let room = if is_at_goal { radii } else { me.room_from(it) };
-        self.is_jostled |= it.is_awake() & is_touching;
-        if room == 0.0 {
-            return;
-        }
-        let are_both_idle = me.right_of_way.is_none() && it.right_of_way.is_none();
+        let is_at_goal = shares_goal & (is_standing | mask(!me.stance.is_walking()));
+        let girth = it.girth().fast_min(f32::from(me.girth).into()) * (1.0 / 255.0);
+        let room = (is_at_goal | is_holder).blend(radii, radii * girth);
+        let is_solid = is_close & !room.cmp_eq(0.0);
+        let are_both_idle = it.has_no_right_of_way() & mask(me.right_of_way.is_none());
         // One who is only going home pushes nobody.
-        let core = if are_both_idle && own.wish != Vec2::ZERO { room } else { CORE * room };
-        let receding = it.velocity.dot(towards);
-        let closing = (distance - core) * (1.75 * own.haste).at_most(own.period.per_second / 2.0);
-        let floor = if is_at_goal { -SLIP * own.speed } else { 0.0 };
-        self.hard.add(towards, (closing + CORE_TRUST * receding.at_least(0.0)).at_least(floor));
-        self.is_crushed |= distance < 0.9 * core;
-        let least = if are_both_idle { SNUG } else { CORE } * room;
-        self.push += towards * ((distance - least).at_most(0.0) * own.haste);
-        if !are_both_idle {
-            self.give_way(own, other, towards, distance - room, is_touching);
-        }
-    }
+        let is_firm = is_holder | are_both_idle & mask(self.wish != Vec2::ZERO);
+        let core = is_firm.blend(room, CORE * room);
+        let least = (is_holder | are_both_idle).blend(SNUG.into(), CORE.into()) * room;
+        let push = towards * (is_solid & ((distance - least).fast_min(ZERO) * self.haste));
+        pressure.is_crushed |= (is_solid & !is_holder & distance.cmp_lt(0.9 * core)).any();
 
-    /// Keeps out of a neighbour's way, if that one is ahead in the queue or has right of way.
-    #[inline(always)]
-    fn give_way(&mut self, own: &Own, other: &Other, towards: Vec2, gap: f32, is_touching: bool) {
-        let (me, it) = (own.seen, other.seen);
-        let (mine, theirs) = (me.way.dot(towards), it.way.dot(towards));
-        let is_outranked = (it.right_of_way > me.right_of_way)
-            | (it.right_of_way == me.right_of_way) & (it.rank < me.rank);
-        let is_queueing = mine.at_most(theirs) > AHEAD && (me.is_patient || is_outranked);
+        let haste = (1.75 * self.haste).at_most(self.period.per_second / 2.0);
+        let receding = it.velocity.dot(towards);
+        let hard = (distance - core) * is_holder.blend(self.haste.into(), haste.into())
+            + CORE_TRUST * receding.fast_max(ZERO);
+        let hard = hard.fast_max(is_at_goal & !is_holder & f32x4::from(-SLIP * self.speed));
+
+        // It defers to one that is ahead of it in a queue, or has right of way.
+        let (mine, theirs) = (towards.dot(Vec2x4::splat(me.way)), towards.dot(it.way));
+        let (is_rival, is_outranked) = (is_solid & !is_holder & !are_both_idle, it.outranks(me));
+        let is_queueing =
+            mine.fast_min(theirs).cmp_gt(AHEAD) & (mask(me.is_patient) | is_outranked);
         let is_followed =
-            mine.at_least(theirs) < -AHEAD && it.is_patient && it.stance != Stance::Exact;
-        if is_followed || !is_queueing && !is_outranked {
-            // The head of a queue speaks for everyone in it.
-            if is_followed && is_touching {
-                self.right_of_way.inherit(it.right_of_way);
-            }
-            return;
+            mine.fast_max(theirs).cmp_lt(-AHEAD) & it.is_patient() & !it.is(Stance::Exact);
+        let defers = is_rival & !is_followed & (is_queueing | is_outranked);
+        let coming = receding.fast_min(it.intent.dot(towards));
+        let soft = (distance - room) * self.haste + coming.fast_min(FOLLOWING_TRUST * coming);
+        let is_held_up =
+            defers & (soft.cmp_lt(wished) | is_touching & mask(me.stance.is_walking()));
+        pressure.is_yielding |= is_held_up.any();
+        // The head of a queue speaks for everyone in it, and one who is pushed for the pusher.
+        for lane in lanes_of(is_rival & is_followed & is_touching | is_held_up & !is_queueing) {
+            pressure.right_of_way.inherit(it.each[lane].right_of_way);
         }
-        let coming = it.velocity.dot(towards).at_most(it.intent.dot(towards));
-        let most = gap * own.haste + coming.at_most(FOLLOWING_TRUST * coming);
-        self.soft.add(towards, most);
-        let is_held_up = most < own.wish.dot(towards) || is_touching && me.stance.is_walking();
-        self.is_yielding |= is_held_up;
-        if is_held_up && !is_queueing {
-            self.right_of_way.inherit(it.right_of_way);
-        }
-        if most < 0.0 && !is_queueing {
-            // Backing straight off would never clear the way.
-            let aside = it.intent.perp().normalize_or_zero();
-            let side = if aside.dot(towards) > 0.0 { -ASIDE } else { ASIDE };
-            self.push += aside * (side * (-most).at_most(-coming).at_least(0.0));
-        }
+
+        // Backing straight off would never clear the way.
+        let urgency = defers & !is_queueing & (-soft.fast_max(coming)).fast_max(ZERO);
+        let side = it.intent.perp_dot(towards).cmp_gt(0.0).blend((-ASIDE).into(), ASIDE.into());
+        let aside =
+            it.intent * (side * urgency / it.intent.dot(it.intent).sqrt().fast_max(1e-12.into()));
+        pressure.push += vec2(sum(push.x - aside.y), sum(push.y + aside.x));
+        FourPlanes { towards, bounds: [(defers, soft), (is_solid, hard)] }
     }
 }
 

@@ -2,9 +2,11 @@
 
 mod bins;
 mod body;
+mod chooser;
 mod encounter;
 mod fast_math;
 mod half_planes;
+mod lanes;
 mod limits;
 mod neighbour;
 mod patience;

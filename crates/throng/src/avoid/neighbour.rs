@@ -40,32 +40,27 @@ impl Stance {
     pub fn makes_way(self) -> bool {
         matches!(self, Self::Idle | Self::Tethered)
     }
-
-    #[inline]
-    pub fn is_tethered(self) -> bool {
-        self == Self::Tethered
-    }
 }
 
-/// It fills one cache line.
+/// It fills one cache line, in four rows that can each be read at once.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(crate) struct Neighbour {
-    pub rank: u32,
     pub position: Vec2,
     pub(super) velocity: Vec2,
-    pub(super) intent: Vec2,
     /// A unit vector to its aim, or zero.
     pub way: Vec2,
-    pub(super) right_of_way: RightOfWay,
+    pub(super) intent: Vec2,
     pub radius: f32,
-    /// The share of its usual room that it keeps from others, in 255ths.
-    girth: u8,
     pub(super) weight: f32,
     pub layers: u32,
     pub(super) goal: u32,
+    pub(super) right_of_way: RightOfWay,
+    pub rank: u32,
     pub stance: Stance,
     pub next_choice: NextChoice,
+    /// The share of its usual room that it keeps from others, in 255ths.
+    pub(super) girth: u8,
     /// Whether it waits its turn behind those who go its way.
     pub(super) is_patient: bool,
 }
@@ -120,10 +115,12 @@ impl Neighbour {
         distance
     }
 
-    /// The distance that two keep between their centres.
-    #[inline]
-    pub fn room_from(&self, other: &Self) -> f32 {
-        (self.radius + other.radius) * (f32::from(self.girth.min(other.girth)) * (1.0 / 255.0))
+    /// Its last row.
+    #[inline(always)]
+    pub(super) fn order_and_bytes(&self) -> [u32; 4] {
+        let bytes = [self.stance as u8, self.next_choice as u8, self.girth, self.is_patient.into()];
+        let order = self.right_of_way.0;
+        [order as u32, (order >> 32) as u32, self.rank, u32::from_le_bytes(bytes)]
     }
 
     pub fn has_arrived_at(&self, goal: u32) -> bool {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::body::Body;
-use super::encounter::{Own, Pressure};
+use super::chooser::Chooser;
 use super::fast_math::FastMath;
 use super::neighbour::{SQUEEZED, tempo};
 
@@ -21,7 +21,8 @@ const FURTHEST_PUSHED: f32 = 2.0;
 
 impl Body {
     #[inline(always)]
-    pub(super) fn note_hold_up(&mut self, own: &Own, pressure: &Pressure) {
+    pub(super) fn note_hold_up(&mut self, own: &Chooser) {
+        let pressure = &own.pressure;
         if !pressure.contacts.anyone && self.motion.held_up == 0.0 && self.motion.thwarted == 0.0 {
             return;
         }
@@ -51,12 +52,13 @@ impl Body {
         }
     }
 
-    /// Keeps track of an idle body's home, and returns false once it may as well sleep. `before` is
-    /// the velocity that it had on the last step.
-    pub(super) fn is_restless(&mut self, own: &Own, pressure: &Pressure, before: Vec2) -> bool {
+    /// Keeps track of an idle body's home, and returns false once it may as well sleep.
+    pub(super) fn is_restless(&mut self, own: &Chooser) -> bool {
+        let (pressure, before) = (&own.pressure, own.seen.velocity);
         let (motion, seconds) = (&mut self.motion, own.period.seconds);
         let (is_pushed, speed) = (!motion.right_of_way.is_none(), motion.velocity.length());
-        if !own.seen.is_awake() && !is_pushed && (!pressure.is_jostled || speed < 0.06 * own.speed) {
+        if !own.seen.is_awake() && !is_pushed && (!pressure.is_jostled || speed < 0.06 * own.speed)
+        {
             return false;
         }
         let is_going_home = motion.to_home != Vec2::ZERO;

@@ -1,5 +1,7 @@
 //! Finds the bodies that are near a point. Bodies are numbered by their places in their crowd.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec4};
 
 use super::bins::{Bins, Sorted};
@@ -14,6 +16,10 @@ const MOST_NEIGHBOURS: usize = 64;
 
 /// Positions are tested this many at a time.
 const BLOCK: usize = 8;
+
+/// Bits for the first so many places of a block, and for all places but one.
+const FIRST: [u8; BLOCK + 1] = [0, 1, 3, 7, 15, 31, 63, 127, 255];
+const ALL_BUT: [u8; BLOCK + 1] = [!1, !2, !4, !8, !16, !32, !64, !128, !0];
 
 /// For each set of four bits, which of them are set, and how many.
 const LANES: [([u32; 4], usize); 16] = {
@@ -83,36 +89,70 @@ impl ProximityGrid {
             .filter_map(|it| self.body_at(it))
     }
 
-    /// The other bodies whose edges may be within `sight` of the centre of this one.
+    /// Puts in `found` the places of the other bodies whose edges may be within `sight` of the centre
+    /// of this one, and returns how many there are.
     #[inline(always)]
-    pub(super) fn neighbours<'a>(
+    pub(super) fn neighbours(
         &self,
         number: usize,
         point: Vec2,
         sight: f32,
-        found: &'a mut Found,
-    ) -> &'a [u32] {
-        let (place, mut count) = (self.sorted.places[number] as usize, 0);
+        found: &mut Found,
+    ) -> usize {
+        let mut count = 0;
+        self.each_block(number, point, sight, |at, near| {
+            for (first, bits) in [(at, near & 15), (at + 4, near >> 4 & 15)] {
+                let (lanes, more) = LANES[bits as usize];
+                found[count..count + 4].copy_from_slice(&lanes.map(|lane| first as u32 + lane));
+                count += more;
+            }
+            count < MOST_NEIGHBOURS
+        });
+        count
+    }
+
+    #[inline(always)]
+    pub(super) fn has_neighbours(&self, number: usize, point: Vec2, sight: f32) -> bool {
+        let mut any = 0;
+        self.each_block(number, point, sight, |_, near| {
+            any |= near;
+            true
+        });
+        any != 0
+    }
+
+    /// Any place will do that is within a block of a body's.
+    #[inline(always)]
+    pub(super) fn number_at(&self, place: u32) -> u32 {
+        self.sorted.numbers.get(place as usize).copied().unwrap_or(0)
+    }
+
+    /// Visits the first place of each block that may have neighbours, with a bit for each that it has,
+    /// for as long as `visit` returns true.
+    #[inline(always)]
+    fn each_block(
+        &self,
+        number: usize,
+        point: Vec2,
+        sight: f32,
+        mut visit: impl FnMut(usize, u32) -> bool,
+    ) {
+        let place = self.sorted.places[number] as usize;
         // The big ones come first, so that a crush of small ones cannot hide them.
         for bins in self.bins.iter().rev().filter(|bins| bins.len() > 0) {
             let range = sight + bins.widest;
-            for run in bins.near(point, range) {
-                let (mut at, mut end) = (run.start, run.end);
+            for Range { start: mut at, mut end } in bins.near(point, range) {
                 if end - at > MOST_READ_IN_ROW {
                     at = place
                         .saturating_sub(MOST_READ_IN_ROW / 2)
                         .clamp(at, end - MOST_READ_IN_ROW);
                     end = at + MOST_READ_IN_ROW;
                 }
-                while count < MOST_NEIGHBOURS {
-                    let own = 1 << place.wrapping_sub(at).min(BLOCK);
-                    let wanted = ((1 << (end - at).min(BLOCK)) - 1) & !own;
-                    let near = self.block_within(at, point, range) & wanted;
-                    for (first, bits) in [(at, near & 15), (at + 4, near >> 4 & 15)] {
-                        let (lanes, more) = LANES[bits as usize];
-                        found[count..count + 4]
-                            .copy_from_slice(&lanes.map(|lane| first as u32 + lane));
-                        count += more;
+                loop {
+                    let wanted =
+                        FIRST[(end - at).min(BLOCK)] & ALL_BUT[place.wrapping_sub(at).min(BLOCK)];
+                    if !visit(at, self.block_within(at, point, range) & u32::from(wanted)) {
+                        return;
                     }
                     at += BLOCK;
                     if at >= end {
@@ -121,13 +161,6 @@ impl ProximityGrid {
                 }
             }
         }
-        &found[..count]
-    }
-
-    /// The body that an entry of [`neighbours`](Self::neighbours) stands for.
-    #[inline(always)]
-    pub(super) fn number_of(&self, entry: u32) -> u32 {
-        self.sorted.numbers[entry as usize]
     }
 
     /// A bit for each body of a block that is within `range` of a point.

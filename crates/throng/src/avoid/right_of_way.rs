@@ -6,7 +6,7 @@ const REACH: u64 = 10;
 /// From the top: 17 bits of weight, one for leaving a corner, 28 of seniority, 14 that tell the
 /// walker's goal from most others, and 4 for how much further it can be passed on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct RightOfWay(u64);
+pub(super) struct RightOfWay(pub u64);
 
 impl RightOfWay {
     /// Goes before any walker's.
@@ -33,7 +33,7 @@ impl RightOfWay {
     #[inline]
     pub fn inherit(&mut self, other: Self) {
         if other.0 & 15 > 0 {
-            *self = Self(self.0.max(other.0 - 1));
+            self.0 = self.0.max(other.0 - 1);
         }
     }
 }

@@ -7,7 +7,7 @@ use super::neighbour::Neighbour;
 pub(crate) const LONGEST_STEP: f32 = 1.0 / 29.0;
 
 /// One that would go more than this many of its radii between two turns chooses on every step.
-const LONGEST_COAST: f32 = 0.75;
+pub(super) const LONGEST_COAST: f32 = 0.75;
 
 /// A time for which a choice stands.
 #[derive(Clone, Copy)]

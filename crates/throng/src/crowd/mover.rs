@@ -31,7 +31,6 @@ pub(crate) struct Mover {
     run: (f32, f32),
     /// Whether it has a path with only open ground ahead, and no zones.
     is_plain: bool,
-    pub(super) class: Option<u8>,
     pub cold: Box<Cold>,
 }
 
@@ -63,6 +62,12 @@ impl Report {
     }
 }
 
+impl AsMut<Body> for Mover {
+    fn as_mut(&mut self) -> &mut Body {
+        &mut self.body
+    }
+}
+
 impl Mover {
     pub fn new(id: AgentId, rank: u32) -> Self {
         Self {
@@ -72,7 +77,6 @@ impl Mover {
             drift: Drift::default(),
             run: (0.0, 1.0),
             is_plain: false,
-            class: None,
             cold: Box::default(),
         }
     }
@@ -117,10 +121,15 @@ impl Mover {
         if self.body.motion.next_choice.is_awake() {
             self.body.motion.next_choice = NextChoice::NextStep;
         }
-        (self.body.role, self.run.0) = (role, 0.0);
-        self.is_plain = self.class.is_some()
+        self.body.role = role;
+        self.forget_walls();
+        self.is_plain = self.body.class.is_some()
             && self.cold.zones.is_empty()
             && self.cold.path.as_ref().is_some_and(Path::is_plain);
+    }
+
+    pub(super) fn forget_walls(&mut self) {
+        (self.run.0, self.body.room) = (0.0, 0.0);
     }
 
     /// Takes a position from the game, and returns false if that is too far to keep to its path.
@@ -139,7 +148,13 @@ impl Mover {
     ///
     /// `way` is the unit vector to its aim.
     #[inline(always)]
-    pub(super) fn try_step(&mut self, way: Vec2, probe: &WallProbe, is_edited: bool, seconds: f32) -> Option<Vec2> {
+    pub(super) fn try_step(
+        &mut self,
+        way: Vec2,
+        probe: &WallProbe,
+        is_edited: bool,
+        seconds: f32,
+    ) -> Option<Vec2> {
         let Role::Walking(course) = self.body.role else { return None };
         if !self.is_plain | self.drift.is_look_due() {
             return None;
@@ -154,13 +169,15 @@ impl Mover {
             by
         } else {
             let distance = self.body.speed * seconds;
-            if is_edited | (self.run.0 <= distance * self.run.1) {
-                let enough = distance + if is_edited || self.drift.has_strayed { distance } else { RUN };
-                self.run = probe.clear_run(self.body.position, course.aim, self.body.radius, enough);
+            if self.run.0 <= distance * self.run.1 {
+                let enough =
+                    distance + if is_edited || self.drift.has_strayed { distance } else { RUN };
+                self.run =
+                    probe.clear_run(self.body.position, course.aim, self.body.radius, enough);
             }
             let length = Some(distance * self.run.1).filter(|&length| length < self.run.0)?;
             self.drift.walk(distance);
-            self.run.0 -= length;
+            (self.run.0, self.body.room) = (self.run.0 - length, 0.0);
             way * length
         };
         self.body.position += by.as_dvec2();
@@ -188,11 +205,14 @@ impl Mover {
     /// The move that its velocity makes among walls.
     #[inline(always)]
     fn slide(&mut self, probe: &WallProbe, seconds: f32) -> Vec2 {
-        let (from, by) = (self.position(), self.body.motion.velocity * seconds);
-        if probe.is_in_the_open(from, by.abs().element_sum()) {
+        let by = self.body.motion.velocity * seconds;
+        let (most, has_room) =
+            (by.abs().element_sum(), self.body.has_room(by.abs().element_sum(), probe));
+        self.body.room -= most;
+        if has_room {
             return by;
         }
-        let made = probe.slide(from, by, self.body.radius);
+        let made = probe.slide(self.position(), by, self.body.radius);
         self.body.motion.correct(made / seconds, seconds);
         made
     }
@@ -293,13 +313,11 @@ impl Mover {
             (cursor, position + shift, has_strayed);
 
         let (has_turned, course) = (cursor != before, path.course(self.body.position.as_vec2()));
-        (self.is_plain, self.run.0) =
-            (zones.is_empty() && self.class.is_some() && path.is_plain(), 0.0);
+        self.is_plain = zones.is_empty() && self.body.class.is_some() && path.is_plain();
+        self.forget_walls();
         if let (Role::Walking(_), Some(course)) = (self.body.role, course) {
             self.body.role = Role::Walking(course);
-            if has_turned {
-                self.body.motion.next_choice = self.body.motion.next_choice.min(NextChoice::NextTurn);
-            }
+            self.body.motion.next_choice = self.body.motion.next_choice.min(NextChoice::NextTurn);
         }
         (has_turned || progress != Progress::Walking).then_some(Report {
             progress,

@@ -1,27 +1,50 @@
 //! One step of a crowd: a single pass in which each mover steers, moves, and checks its headway.
 
+use std::hint::black_box;
+
 use glam::Vec2;
 
 use super::id::AgentId;
 use super::mover::{Mover, Report};
-use super::path::Progress;
+use super::path::{Path, Progress};
 use super::pose::{Move, Poses};
 use super::store::{Crowd, Numbers, Output};
-use crate::avoid::{Neighbour, ProximityGrid, Role, Steering, Turns};
+use crate::avoid::{Neighbour, NextChoice, Role, Steering, Turns};
 use crate::geometry::Layout;
-use crate::nav::{PlacedGrid, WallProbe};
+use crate::nav::PlacedGrid;
 use crate::threads::{Fork, for_each};
 
 /// A mover's place in its job fits a byte.
 const MOVERS_PER_JOB: usize = 256;
 
+/// Some of a job's movers.
+struct Indices([u8; MOVERS_PER_JOB + 1], usize);
+
+impl Indices {
+    fn new() -> Self {
+        Self([0; _], 0)
+    }
+
+    /// It has no branch, since the processor could not guess it.
+    #[inline(always)]
+    fn push_if(&mut self, is_wanted: bool, index: usize) {
+        (self.0[self.1], self.1) = (index as u8, self.1 + usize::from(is_wanted));
+    }
+
+    fn as_slice(&self) -> &[u8] {
+        &self.0[..self.1]
+    }
+
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        self.as_slice().iter().copied().map(usize::from)
+    }
+}
+
 /// What every job of a step reads.
 struct Pass<'a> {
-    seen: &'a [Neighbour],
-    proximity: &'a ProximityGrid,
-    probes: &'a [WallProbe<'a>],
+    steering: Steering<'a>,
     layout: Layout,
-    turns: Turns,
+    seconds: f32,
     is_edited: bool,
     ticks_per_second: f32,
 }
@@ -46,11 +69,14 @@ impl Crowd {
         self.outputs.resize_with(self.seen.len().div_ceil(MOVERS_PER_JOB), Output::default);
         self.steps = self.steps.wrapping_add(1);
         let pass = Pass {
-            seen: &self.seen,
-            proximity: &self.proximity,
-            probes: &self.classes.probes(map.grid),
+            steering: Steering {
+                crowd: &self.seen,
+                proximity: &self.proximity,
+                probes: &self.classes.probes(map.grid),
+                turns: Turns::new(self.steps, seconds),
+            },
             layout: *map.layout,
-            turns: Turns::new(self.steps, seconds),
+            seconds,
             is_edited: std::mem::replace(&mut self.revision, map.grid.revision()) != self.revision,
             ticks_per_second: tick.recip(),
         };
@@ -79,31 +105,43 @@ impl Crowd {
 impl Pass<'_> {
     /// Each part is a loop of its own, in which the processor can guess what comes next.
     fn run(&self, first: usize, movers: &mut [Mover], next: &mut [Neighbour], output: &mut Output) {
-        next.copy_from_slice(&self.seen[first..][..next.len()]);
-        self.steer(first, movers, next, &mut output.nudged);
-        let (unusual, count) = self.make_routine_moves(movers, next, output);
-        for &index in &unusual[..count] {
-            let (mover, seen) = (&mut movers[usize::from(index)], &mut next[usize::from(index)]);
+        next.copy_from_slice(&self.steering.crowd[first..][..next.len()]);
+        if self.is_edited {
+            movers
+                .iter_mut()
+                .zip(&*next)
+                .filter(|it| it.1.next_choice != NextChoice::Asleep)
+                .for_each(|it| it.0.forget_walls());
+        }
+        let due = self.choosers(first, next);
+        self.steering.steer((first, due.as_slice()), movers, next, &mut output.nudged);
+        let unusual = self.make_routine_moves(movers, next, output);
+        // Routes lie anywhere in memory. Touching them all first lets the processor wait for them together.
+        let paths = unusual.iter().filter_map(|index| movers[index].cold.path.as_ref());
+        black_box(paths.filter_map(Path::aim).sum::<Vec2>());
+        for index in unusual.iter() {
+            let (mover, seen) = (&mut movers[index], &mut next[index]);
             let from = mover.body.position;
-            let report = mover.step(seen.way, self.probe(mover), self.turns.step.seconds);
+            let report = mover.step(seen.way, mover.body.probe(self.steering.probes), self.seconds);
             *seen = Neighbour::of(&mover.body);
             self.note_move(mover, seen, (mover.body.position - from).as_vec2(), report, output);
         }
     }
 
+    /// Those whose turn it is to choose a velocity.
     #[inline(never)]
-    fn steer(&self, first: usize, movers: &mut [Mover], next: &mut [Neighbour], nudged: &mut Vec<u32>) {
-        let (mut due, mut count) = ([0; MOVERS_PER_JOB], 0);
-        for (index, seen) in next.iter().enumerate() {
-            due[count % MOVERS_PER_JOB] = index as u8;
-            count += usize::from(self.turns.is_due(seen));
+    fn choosers(&self, first: usize, seen: &[Neighbour]) -> Indices {
+        let (mut due, mut alone) = (Indices::new(), Indices::new());
+        for (index, seen) in seen.iter().enumerate() {
+            let (is_due, is_alone) =
+                (self.steering.turns.is_due(seen), seen.next_choice == NextChoice::NextLook);
+            due.push_if(is_due & !is_alone, index);
+            alone.push_if(is_due & is_alone, index);
         }
-        let mut steering = Steering::new(self.seen, self.proximity, self.turns, nudged);
-        for index in due[..count].iter().copied().map(usize::from) {
-            let (probe, body) = (self.probe(&movers[index]), &mut movers[index].body);
-            steering.steer(first + index, body, probe);
-            next[index].show_choice(body);
-        }
+        alone
+            .iter()
+            .for_each(|index| due.push_if(!self.steering.is_still_alone(first + index), index));
+        due
     }
 
     /// Returns those who are awake, and whose move is not routine.
@@ -113,26 +151,40 @@ impl Pass<'_> {
         movers: &mut [Mover],
         next: &mut [Neighbour],
         output: &mut Output,
-    ) -> ([u8; MOVERS_PER_JOB], usize) {
-        let (mut unusual, mut count) = ([0; MOVERS_PER_JOB], 0);
+    ) -> Indices {
+        let mut unusual = Indices::new();
         output.is_anyone_awake = false;
-        for (index, (mover, seen)) in movers.iter_mut().zip(next).enumerate().filter(|it| it.1.1.is_awake()) {
+        for (index, (mover, seen)) in
+            movers.iter_mut().zip(next).enumerate().filter(|it| it.1.1.is_awake())
+        {
             output.is_anyone_awake = true;
-            match mover.try_step(seen.way, self.probe(mover), self.is_edited, self.turns.step.seconds) {
+            match mover.try_step(
+                seen.way,
+                mover.body.probe(self.steering.probes),
+                self.is_edited,
+                self.seconds,
+            ) {
                 Some(moved) => self.note_move(mover, seen, moved, None, output),
-                None => (unusual[count], count) = (index as u8, count + 1),
+                None => unusual.push_if(true, index),
             }
         }
-        (unusual, count)
+        unusual
     }
 
     #[inline(always)]
-    fn note_move(&self, mover: &mut Mover, seen: &mut Neighbour, moved: Vec2, mut report: Option<Report>, output: &mut Output) {
+    fn note_move(
+        &self,
+        mover: &mut Mover,
+        seen: &mut Neighbour,
+        moved: Vec2,
+        mut report: Option<Report>,
+        output: &mut Output,
+    ) {
         let distance = seen.show_move(&mover.body);
         if let Role::Walking(course) = mover.body.role {
             let (contacts, left) = (mover.body.motion.contacts, distance + course.rest);
             let is_crowded_out = contacts.anyone & (left < 1.0 + seen.radius);
-            let is_overdue = mover.watchdog.note(left, self.turns.step.seconds);
+            let is_overdue = mover.watchdog.note(left, self.seconds);
             if is_overdue | is_crowded_out | contacts.are_lasting() {
                 report.get_or_insert(Report::of(Progress::Walking));
             }
@@ -141,11 +193,6 @@ impl Pass<'_> {
             output.reports.push((seen.rank, mover.id, report));
         }
         output.moves.push((mover.id, mover.to_move(moved, &self.layout, self.ticks_per_second)));
-    }
-
-    #[inline(always)]
-    fn probe(&self, mover: &Mover) -> &WallProbe<'_> {
-        &self.probes[mover.class.map_or(0, usize::from)]
     }
 }
 

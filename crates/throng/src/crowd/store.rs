@@ -95,7 +95,7 @@ impl Crowd {
 
     /// Returns whether the mover has a class now. One that has none cannot slide along walls.
     pub fn set_class(&mut self, number: usize, class: Option<AgentClass>) -> bool {
-        let held = &mut self.movers[number].class;
+        let held = &mut self.movers[number].body.class;
         *held = self.classes.exchange(*held, class);
         held.is_some()
     }
@@ -135,7 +135,7 @@ impl Crowd {
     /// The most speed that the ground under a mover allows it.
     pub fn ground_speed(&self, number: usize, grid: &Grid) -> f32 {
         let mover = &self.movers[number];
-        let probe = self.classes.probe(mover.class.map_or(0, usize::from), grid);
+        let probe = self.classes.probe(mover.body.class.map_or(0, usize::from), grid);
         probe.speed_at(mover.position(), mover.body.speed)
     }
 
@@ -146,7 +146,7 @@ impl Crowd {
         }
         let probes = (self.unchecked > 0).then(|| self.classes.probes(grid))?;
         let is_in_wall = |mover: &Mover, at: Vec2| {
-            mover.class.is_some_and(|class| probes[usize::from(class)].is_in_wall(at))
+            mover.body.class.is_some_and(|class| probes[usize::from(class)].is_in_wall(at))
         };
         while *count > 0 && self.unchecked > 0 {
             (*count, self.unchecked) = (*count - 1, self.unchecked - 1);

@@ -56,11 +56,11 @@ impl<'a> WallProbe<'a> {
         if self.is_even { speed } else { speed / self.cell_at(point).ground().slowness() as f32 }
     }
 
-    /// True only if no move this long could bring a disc to a wall.
-    #[inline]
-    pub fn is_in_the_open(&self, point: Vec2, reach: f32) -> bool {
+    /// A distance that a disc can surely go from a point, any way, and meet no wall.
+    #[inline(never)]
+    pub fn room_at(&self, point: Vec2) -> f32 {
         let cell = self.cell_at(point);
-        cell.is_open() & (cell.walls() == Steps::NONE) & (reach < self.leeway)
+        if cell.is_open() & (cell.walls() == Steps::NONE) { self.leeway } else { 0.0 }
     }
 
     pub fn is_in_wall(&self, point: Vec2) -> bool {
