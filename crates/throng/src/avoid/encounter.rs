@@ -48,7 +48,10 @@ impl Chooser<'_> {
     #[inline(always)]
     pub fn sidestep(&mut self, it: &Four) {
         let (me, way) = (self.seen, Vec2x4::splat(self.seen.way));
-        let (ahead, closing) = (it.offset.dot(way), Vec2x4::splat(self.wish).minus(it.velocity));
+        // One who stands is taken to be still. Else it would push along one who cannot step aside.
+        let velocity =
+            Vec2x4 { x: !it.is_standing() & it.velocity.x, y: !it.is_standing() & it.velocity.y };
+        let (ahead, closing) = (it.offset.dot(way), Vec2x4::splat(self.wish).minus(velocity));
         let (room, approach) = (BERTH * (it.radius + me.radius), it.offset.dot(closing));
         let (miss, rate_squared) = (closing.perp_dot(it.offset), closing.dot(closing));
         let has_arrived = it.is_standing() & it.shares_goal & !it.is(Stance::Tethered);

@@ -52,9 +52,10 @@ impl Watchdog {
     /// Takes what is left of the path after a step, and returns whether [`judge`](Self::judge) is due.
     #[inline(always)]
     pub(super) fn note(&mut self, left: f32, seconds: f32) -> bool {
-        let headway = (self.best - left).at_least(0.0);
+        let headway = ((self.best - left) * self.seconds_per_tile).at_most(f32::MAX);
         self.best = self.best.at_most(left);
-        self.stalled = (self.stalled + seconds - headway * self.seconds_per_tile).at_least(0.0);
+        // Mere creeping, as when it is pressed against somebody, counts for nothing.
+        self.stalled = (self.stalled + seconds - headway.only_if(headway > seconds)).at_least(0.0);
         (self.stalled >= self.retry_at) | (self.retry_at > RETRY) & (self.stalled == 0.0)
     }
 

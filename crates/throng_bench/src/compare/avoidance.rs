@@ -1,6 +1,7 @@
-//! One step of a crowd on one thread, beside dodgy_2d's ORCA on the same positions.
+//! One step of avoidance on one thread, beside dodgy_2d's ORCA on the same positions.
 //!
-//! Ours also follows routes and moves the agents. Theirs only chooses velocities.
+//! A step of ours also follows routes and moves the agents, which dodgy_2d leaves to its user. So the
+//! same crowd is stepped with avoidance and without, and the difference is what avoidance costs.
 
 use std::borrow::Cow;
 use std::hint::black_box;
@@ -14,8 +15,14 @@ use throng::{AgentSettings, Budget, Grid, Order, Simulation, Stop, Topology};
 use super::table::{Table, figure};
 use crate::time::{median, millis};
 
-const HEADS: &[&str] =
-    &["Crowd of 10,000", "Neighbours each", "Throng, ms", "dodgy_2d, ms", "Times as fast"];
+const HEADS: &[&str] = &[
+    "Crowd of 10,000",
+    "Neighbours each",
+    "Throng, ms",
+    "dodgy_2d, ms",
+    "Times as fast",
+    "Whole step, ms",
+];
 
 const AGENTS: u32 = 10_000;
 const SECONDS: f32 = 1.0 / 60.0;
@@ -42,25 +49,32 @@ fn row(name: &str, neighbours: f32) -> Result<Vec<String>> {
         (0..AGENTS).map(|i| vec2((i % across) as f32, (i / across) as f32)).collect();
     // A game's agents lie in memory in no useful order.
     rng.shuffle(&mut places);
-    let (mut crowd, mut ids, mut bodies) = (Simulation::default(), Vec::new(), Vec::new());
+    let [mut crowd, mut ghosts] = [(); 2].map(|()| Simulation::default());
+    let (mut ids, mut bodies) = (Vec::new(), Vec::new());
     for place in places {
         let position = place * pitch + vec2(rng.f32(), rng.f32()) * (pitch - 0.6) + MARGIN;
         let aim = position + Vec2::from_angle(rng.f32() * std::f32::consts::TAU) * MARGIN;
-        let id = crowd.add(position, AgentSettings::default());
-        crowd.set_order(id, Some(Order::from(Stop { or_nearest: true, ..Stop::point(aim) })));
+        let order = Order::from(Stop { or_nearest: true, ..Stop::point(aim) });
+        let [id, _] = [(&mut crowd, 1), (&mut ghosts, 0)].map(|(simulation, layers)| {
+            let id = simulation.add(position, AgentSettings { layers, ..Default::default() });
+            simulation.set_order(id, Some(order.clone()));
+            id
+        });
         ids.push(id);
         bodies.push(Body { position, velocity: Vec2::ZERO, aim });
     }
 
-    let (mut orca, mut ours, mut theirs, mut met) = (Orca::default(), Vec::new(), Vec::new(), 0);
+    let (mut orca, mut times, mut met) = (Orca::default(), [const { Vec::new() }; 3], 0);
     for step in 0..WARM_STEPS + TIMED_STEPS {
-        let (time, count) = orca.step(&bodies, side);
-        crowd.plan(&mut grid, Budget::UNLIMITED, &|| Duration::ZERO);
-        let began = Instant::now();
-        crowd.step(&grid, SECONDS);
+        let (theirs, count) = orca.step(&bodies, side);
+        let [whole, bare] = [&mut crowd, &mut ghosts].map(|simulation| {
+            simulation.plan(&mut grid, Budget::UNLIMITED, &|| Duration::ZERO);
+            let began = Instant::now();
+            simulation.step(&grid, SECONDS);
+            began.elapsed()
+        });
         if step >= WARM_STEPS {
-            ours.push(began.elapsed());
-            theirs.push(time);
+            times.iter_mut().zip([whole, bare, theirs]).for_each(|(all, time)| all.push(time));
             met += count;
         }
         for (body, &id) in bodies.iter_mut().zip(&ids) {
@@ -68,7 +82,8 @@ fn row(name: &str, neighbours: f32) -> Result<Vec<String>> {
             (body.position, body.velocity) = (position, (position - body.position) / SECONDS);
         }
     }
-    let [ours, theirs] = [ours, theirs].map(|times| millis(median(times)));
+    let [whole, bare, theirs] = times.map(|times| millis(median(times)));
+    let ours = whole - bare;
     let met = met as f64 / (TIMED_STEPS * bodies.len()) as f64;
     Ok(vec![
         name.to_owned(),
@@ -76,6 +91,7 @@ fn row(name: &str, neighbours: f32) -> Result<Vec<String>> {
         format!("{ours:.2}"),
         format!("{theirs:.2}"),
         figure(theirs / ours),
+        format!("{whole:.2}"),
     ])
 }
 
