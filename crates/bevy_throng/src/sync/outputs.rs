@@ -1,9 +1,8 @@
 //! Writes what the simulation has done to the agents' components. The game may have removed any of them.
 
-use bevy::ecs::query::QueryData;
-use bevy::math::Affine2;
+use bevy::ecs::query::{QueryData, QueryItem};
 use bevy::prelude::*;
-use throng::{Layout, Move};
+use throng::{Layout, Simulation};
 
 use super::mistakes::Mistakes;
 use super::unreported::Unreported;
@@ -101,57 +100,57 @@ pub(crate) fn move_agents(
     let mut children = agents.p1();
     for (entity, plane) in planes {
         if let Ok(agent) = children.get_mut(entity) {
-            let made = simulation.last_move(agent.0.id);
-            write_move(agent, made, ground, Some(plane));
+            // Under a parent of no size the move is not made, and the next tick says so.
+            let parent = Layout::new(plane);
+            let to_own = |it| parent.map(|parent| parent.vector_to_tiles(it));
+            let to_world = |it| plane.transform_point2(it);
+            write_move(
+                agent,
+                simulation,
+                ground,
+                to_world,
+                |it| Some(parent?.to_tiles(it)),
+                to_own,
+            );
         }
     }
-    agents.p0().iter_mut().for_each(|agent| {
-        let made = simulation.last_move(agent.0.id);
-        write_move(agent, made, ground, None);
-    });
+    agents
+        .p0()
+        .iter_mut()
+        .for_each(|agent| _ = write_move(agent, simulation, ground, |it| it, Some, Some));
 }
 
-/// `plane` takes a child's translation to the world.
+/// The three functions take a translation to the world, and a point and a direction back.
 #[inline(always)]
 fn write_move(
-    (mut handle, mut transform, velocity): (
-        Mut<AgentHandle>,
-        Mut<Transform>,
-        Option<Mut<AgentVelocity>>,
-    ),
-    made: Option<(Move, bool)>,
+    (mut handle, mut transform, velocity): QueryItem<Moved>,
+    simulation: &Simulation,
     ground: GroundPlane,
-    plane: Option<Affine2>,
-) {
+    to_world: impl Fn(Vec2) -> Vec2,
+    to_own: impl Fn(Vec2) -> Option<Vec2>,
+    direction_to_own: impl Fn(Vec2) -> Option<Vec2>,
+) -> Option<()> {
+    let made = simulation.last_move(handle.id);
     if let Some(mut velocity) = velocity {
         velocity.set_if_neq(AgentVelocity(made.map_or(Vec2::ZERO, |(made, _)| made.velocity)));
     }
-    let Some((made, has_jumped)) = made else { return };
-    let handle = handle.bypass_change_detection();
+    let ((made, has_jumped), handle) = (made?, handle.bypass_change_detection());
     let before = std::mem::replace(&mut handle.position, made.position);
-    // If the move is not made, the next tick finds the agent somewhere else and says so.
     if handle.marks.is_moved_by_game && !has_jumped {
-        return;
+        return None;
     }
-    let Some(parent) = plane.map_or(Some(None), |plane| Layout::new(plane).map(Some)) else {
-        return;
-    };
-    let to_world = |point| parent.map_or(point, |it| it.to_world(point));
-    // What the game has moved it by since this tick read its place stands too.
-    let since = to_world(ground.flatten(transform.translation)) - before;
-    let is_as_read = since == Vec2::ZERO || has_jumped;
-    let world = if is_as_read { made.position } else { made.position + since };
-    let own = parent.map_or(world, |it| it.to_tiles(world));
-    if own != ground.flatten(transform.translation) {
-        ground.put(&mut transform.translation, own);
+    let (old, mut new) = (ground.flatten(transform.translation), to_own(made.position)?);
+    if to_world(old) == before || has_jumped {
+        handle.position = to_world(new);
+    } else {
+        // The game has moved it since this tick read its place. That move stands too.
+        new = to_own(made.position + (to_world(old) - before))?;
     }
-    if is_as_read {
-        handle.position = to_world(own);
+    if new != old {
+        ground.put(&mut transform.translation, new);
     }
-    if let Some(forward) = handle.facing.filter(|_| !handle.marks.is_moved_by_game)
-        && let Some(heading) =
-            parent.map_or(made.heading, |it| it.vector_to_tiles(made.heading)).try_normalize()
-    {
-        transform.rotation = ground.turn(Quat::from_rotation_arc_2d(*forward, heading));
-    }
+    let forward = handle.facing.filter(|_| !handle.marks.is_moved_by_game)?;
+    let heading = direction_to_own(made.heading)?.try_normalize()?;
+    transform.rotation = ground.turn(Quat::from_rotation_arc_2d(*forward, heading));
+    Some(())
 }

@@ -87,6 +87,13 @@ impl<'a> Life<'a> {
         if matches!(change, Change::Begin(_) | Change::Follow(_)) {
             self.agent.way_out = Err(None);
         }
+        self.has_changed = true;
+        // These two need nothing freed, and are made in place since a task takes time to move.
+        let change = match (&mut self.agent.state, change) {
+            (Waiting { on, .. }, Change::Wait(new)) => return *on = new,
+            (Moving { how, .. }, Change::Walk(new)) => return *how = new,
+            (_, change) => change,
+        };
         let old = std::mem::replace(&mut self.agent.state, Idle { last: Status::Idle });
         self.agent.state = match (old, change) {
             (_, Change::End(last)) => Idle { last },
@@ -96,9 +103,8 @@ impl<'a> Life<'a> {
                 Moving { task, how }
             }
             (_, Change::Begin(task)) => Waiting { task, on: Wait::Map },
-            (old @ Idle { .. }, _) | (old @ Waiting { .. }, Change::Walk(_)) => old,
+            (old @ Idle { .. }, _) | (old, Change::Walk(_)) => old,
             (Waiting { task, .. } | Moving { task, .. }, Change::Wait(on)) => Waiting { task, on },
-            (Moving { task, .. }, Change::Walk(how)) => Moving { task, how },
             (Moving { task, how: how @ Walk::AtWall(_) }, Change::Follow(path)) => {
                 self.mover_mut().set_path(Some(path));
                 Moving { task, how }
@@ -115,7 +121,6 @@ impl<'a> Life<'a> {
             self.cancel_searches();
             self.mover_mut().cold.zones.clear();
         }
-        self.has_changed = true;
     }
 
     pub(super) fn fail(&mut self, reason: PathError) {

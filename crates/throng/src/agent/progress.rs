@@ -113,7 +113,7 @@ impl Life<'_> {
         let from = mover.body.position;
         mover.follow(map.grid, distance);
         let moved = (mover.body.position - from).as_vec2();
-        self.poses.add(self.id, mover.to_move(moved, map.layout, self.tick.recip()));
+        self.poses.add(self.id, mover.to_move(moved / self.tick, map.layout));
         Some(())
     }
 

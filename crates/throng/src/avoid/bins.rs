@@ -1,4 +1,4 @@
-//! Sorts bodies into square bins, so that each one's neighbours lie in a few runs of a list.
+//! Sorts bodies into bins, so that each one's neighbours lie in a few runs of a list.
 
 use std::mem::take;
 use std::ops::Range;
@@ -7,18 +7,19 @@ use glam::{Vec2, Vec4, Vec4Swizzles, vec4};
 
 use super::fast_math::{FastMath, rounded};
 
-/// No query spans this many rows, so those that it reads never share a place in the table.
-const ROWS_APART: usize = 16;
+/// No query for steering spans this many rows, so those that it reads never share a place in the table.
+const ROWS_APART: usize = 6;
 
-/// The smallest bin's side, which with the widest query makes that so.
-const LEAST_SIDE: f32 = 2.0;
+/// The smallest bin's sides. Tall bins mean that most queries read two rows, and narrow ones that
+/// they read little that they do not need.
+const LEAST_SIZE: Vec2 = Vec2::new(1.0, 4.0);
 
 /// A table with a place for each bin would be as big as the map. This one follows the number of
 /// bodies instead, and rows that are far apart may overlap in it.
 #[derive(Debug, Default)]
 pub(super) struct Bins {
     origin: Vec4,
-    per_tile: f32,
+    per_tile: Vec4,
     last: Vec4,
     across: usize,
     mask: usize,
@@ -65,8 +66,9 @@ impl Bins {
         let corners = self.entries.iter().map(|it| twice(it.position) * vec4(1.0, 1.0, -1.0, -1.0));
         let least = corners.fold(Vec4::MAX, Vec4::min);
         let (min, max) = (least.xy(), -least.zw());
-        self.per_tile = (4.0 * self.widest).max(LEAST_SIDE).recip();
-        let last = ((max - min) * self.per_tile).as_uvec2() + 1;
+        let per_tile = (LEAST_SIZE * (2.0 * self.widest).max(1.0)).recip();
+        let last = ((max - min) * per_tile).as_uvec2() + 1;
+        self.per_tile = twice(per_tile);
         (self.origin, self.last) = (twice(min), twice(last.as_vec2()));
         self.across = last.x as usize + 1;
         let places = (2 * self.entries.len()).max(ROWS_APART * self.across).next_power_of_two();

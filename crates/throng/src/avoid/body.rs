@@ -80,7 +80,7 @@ pub(crate) struct Motion {
     /// Its sidestep to the left, for each tile forward.
     pub(super) veer: f32,
     pub(super) wanted_veer: f32,
-    /// The tiles that it can go before it looks ahead again, and whether it saw nobody last time.
+    /// The tiles that it can go before it looks ahead again, and whether nobody was near last time.
     pub(super) until_look: f32,
     pub(super) is_alone: bool,
     pub(super) right_of_way: RightOfWay,
@@ -104,8 +104,10 @@ pub(crate) enum NextChoice {
     NextStep,
     /// It keeps its velocity until its next turn.
     NextTurn,
-    /// It saw nobody, so it has nothing to choose until it looks again, on the turn after that.
+    /// Nobody is near, so it has nothing to choose until it looks again, on the turn after that.
     NextLook,
+    /// It saw nobody at all, so it chooses only if one of those looks finds somebody.
+    OnSight,
     /// It avoids nobody and has no limits, so it just follows its route.
     Never,
     /// It sleeps, but somebody who is near may push it, so it looks round on the next step.

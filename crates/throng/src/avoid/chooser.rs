@@ -25,7 +25,7 @@ const FAR_SIGHT: f32 = 4.0;
 const NEAR_SIGHT: f32 = 2.0;
 
 /// A walker looks that far each time that it could have gone about this many radii. Between
-/// looks it minds only those who are close, and nobody at all if it saw nobody.
+/// looks it minds only those who are close, and nobody at all if none was near.
 const BETWEEN_LOOKS: f32 = 0.55;
 
 /// A body starts to slow for a gap of this many radii.
@@ -59,6 +59,8 @@ pub(super) struct Chooser<'a> {
     /// How far ahead it cares about.
     pub horizon: f32,
     /// The rest is the sum of its encounters.
+    pub sees_anyone: bool,
+    /// Whether anyone is close, or could be by its next look.
     pub has_company: bool,
     pub veer: f32,
     pub pressure: Pressure,
@@ -119,6 +121,7 @@ impl<'a> Chooser<'a> {
             sight: close.at_least(far.only_if(is_looking)).only_if(minds_others),
             is_looking,
             horizon,
+            sees_anyone: false,
             has_company: false,
             veer: 0.0,
             pressure: Pressure { right_of_way: own_right_of_way(body), ..Pressure::default() },
@@ -215,8 +218,11 @@ impl<'a> Chooser<'a> {
             motion.is_alone & !motion.is_deflected & (motion.held_up + motion.thwarted == 0.0);
         let skips_turn = coasts & is_calm & (motion.until_look > *speed * self.period.seconds);
         motion.until_look = motion.until_look.only_if(!skips_turn);
-        let choices = [NextChoice::NextStep, NextChoice::NextTurn, NextChoice::NextLook];
-        motion.next_choice = choices[usize::from(coasts) + usize::from(skips_turn)];
+        let choices =
+            [NextChoice::NextStep, NextChoice::NextTurn, NextChoice::NextLook, NextChoice::OnSight];
+        let sees_nobody = skips_turn & self.is_looking & !self.sees_anyone;
+        motion.next_choice =
+            choices[usize::from(coasts) + usize::from(skips_turn) + usize::from(sees_nobody)];
     }
 }
 

@@ -48,6 +48,9 @@ impl Chooser<'_> {
     #[inline(always)]
     pub fn sidestep(&mut self, it: &Four) {
         let (me, way) = (self.seen, Vec2x4::splat(self.seen.way));
+        // Two who meet head-on close in by this much on the turn that it may skip.
+        let near = it.radius + (self.close + 2.0 * self.speed * self.period.seconds);
+        self.has_company |= (it.is_minded & it.offset.dot(it.offset).cmp_lt(near * near)).any();
         // One who stands is taken to be still. Else it would push along one who cannot step aside.
         let velocity =
             Vec2x4 { x: !it.is_standing() & it.velocity.x, y: !it.is_standing() & it.velocity.y };

@@ -89,7 +89,7 @@ impl Steering<'_> {
         nudged: &mut Vec<u32>,
     ) -> Range<usize> {
         let (me, start) = (chooser.seen, planes.len());
-        chooser.has_company = *count > 0;
+        chooser.sees_anyone = *count > 0;
         for (chunk, places) in places.as_chunks::<4>().0[..count.div_ceil(4)].iter().enumerate() {
             // The last few are made up to four with whoever is at hand, and those are not minded.
             let numbers = places.map(|place| self.proximity.number_at(place));

@@ -22,7 +22,7 @@ pub(crate) struct Turns {
     pub step: Period,
     round: Period,
     /// For each [`NextChoice`](super::body::NextChoice), one less than the steps between choices, which are a power of two.
-    masks: [u32; 6],
+    masks: [u32; 7],
     count: u32,
 }
 
@@ -35,7 +35,12 @@ impl Turns {
         let steps = 1 << ((LONGEST_STEP / seconds) as u32).clamp(1, 16).ilog2();
         let [step, round] = [seconds, seconds * steps as f32]
             .map(|seconds| Period { seconds, per_second: seconds.recip() });
-        Self { step, round, masks: [0, steps - 1, 2 * steps - 1, NEVER, 0, NEVER], count }
+        Self {
+            step,
+            round,
+            masks: [0, steps - 1, 2 * steps - 1, 2 * steps - 1, NEVER, 0, NEVER],
+            count,
+        }
     }
 
     /// Whether a body chooses its velocity on this step.

@@ -1,6 +1,7 @@
 //! The agents of one map in motion: the arrays that hold them, and the pass that moves them.
 
 mod classes;
+mod cruise;
 mod follower;
 mod formation;
 mod goal_slots;

@@ -9,14 +9,11 @@ use super::follower::Follower;
 use super::goal_slots::GoalSlot;
 use super::id::AgentId;
 use super::path::{Path, Progress, ROUNDING};
-use super::stray::{Drift, NEAR, THERE, Tolerance};
+use super::stray::{Drift, THERE, Tolerance};
 use super::watchdog::Watchdog;
 use crate::avoid::{Body, Course, NextChoice, Role};
 use crate::map::Zone;
 use crate::nav::{Grid, WallProbe, ZonedView};
-
-/// How many tiles of its line a walker checks at a time, while nobody is editing the map.
-const RUN: f32 = 6.0;
 
 /// An agent that the game has moved this many tiles further than it walks needs a new route.
 const TELEPORT: f32 = 1.0;
@@ -26,12 +23,21 @@ pub(crate) struct Mover {
     pub body: Body,
     pub watchdog: Watchdog,
     pub id: AgentId,
-    drift: Drift,
-    /// How far its line is known to be clear, and its share of its usual speed until then.
-    run: (f32, f32),
+    pub(super) drift: Drift,
+    pub(super) cruise: Cruise,
     /// Whether it has a path with only open ground ahead, and no zones.
-    is_plain: bool,
+    pub(super) is_plain: bool,
     pub cold: Box<Cold>,
+}
+
+/// A velocity that it is known to be able to keep, and for how many more seconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cruise {
+    pub velocity: Vec2,
+    pub left: f32,
+    pub is_deflected: bool,
+    /// That velocity, and the way that it faces, in the world.
+    pub in_world: [Vec2; 2],
 }
 
 /// What few of a mover's steps need.
@@ -75,7 +81,7 @@ impl Mover {
             watchdog: Watchdog::default(),
             id,
             drift: Drift::default(),
-            run: (0.0, 1.0),
+            cruise: Cruise::default(),
             is_plain: false,
             cold: Box::default(),
         }
@@ -105,6 +111,9 @@ impl Mover {
 
     /// Takes up a path, or drops the one that it has.
     pub fn set_path(&mut self, path: Option<Path>) {
+        if let Some(left) = self.left() {
+            self.watchdog.note(left, 0.0);
+        }
         let start = path.as_ref().map(|path| path.route.waypoints[0]);
         (self.cold.path, self.drift) = (path, Drift::default());
         // The line from anywhere else may graze a wall.
@@ -129,7 +138,7 @@ impl Mover {
     }
 
     pub(super) fn forget_walls(&mut self) {
-        (self.run.0, self.body.room) = (0.0, 0.0);
+        (self.cruise.left, self.body.room) = (0.0, 0.0);
     }
 
     /// Takes a position from the game, and returns false if that is too far to keep to its path.
@@ -142,46 +151,6 @@ impl Mover {
         self.drift.stray(self.body.offset_to(aim).normalize_or_zero(), moved);
         self.body.position = to.into();
         moved.length() <= TELEPORT + usual_move
-    }
-
-    /// Makes a routine move, which needs nothing cold. It returns `None` if this is no such move.
-    ///
-    /// `way` is the unit vector to its aim.
-    #[inline(always)]
-    pub(super) fn try_step(
-        &mut self,
-        way: Vec2,
-        probe: &WallProbe,
-        is_edited: bool,
-        seconds: f32,
-    ) -> Option<Vec2> {
-        let Role::Walking(course) = self.body.role else { return None };
-        if !self.is_plain | self.drift.is_look_due() {
-            return None;
-        }
-        let by = if self.body.motion.is_deflected {
-            let by = self.slide(probe, seconds);
-            if (self.body.offset_to(course.aim) - by).length_squared() <= (NEAR * NEAR) as f32 {
-                return None;
-            }
-            self.drift.stray(way, by);
-            self.run.0 = 0.0;
-            by
-        } else {
-            let distance = self.body.speed * seconds;
-            if self.run.0 <= distance * self.run.1 {
-                let enough =
-                    distance + if is_edited || self.drift.has_strayed { distance } else { RUN };
-                self.run =
-                    probe.clear_run(self.body.position, course.aim, self.body.radius, enough);
-            }
-            let length = Some(distance * self.run.1).filter(|&length| length < self.run.0)?;
-            self.drift.walk(distance);
-            (self.run.0, self.body.room) = (self.run.0 - length, 0.0);
-            way * length
-        };
-        self.body.position += by.as_dvec2();
-        Some(by)
     }
 
     /// Moves as steering has chosen, or else along its path.
@@ -204,11 +173,10 @@ impl Mover {
 
     /// The move that its velocity makes among walls.
     #[inline(always)]
-    fn slide(&mut self, probe: &WallProbe, seconds: f32) -> Vec2 {
+    pub(super) fn slide(&mut self, probe: &WallProbe, seconds: f32) -> Vec2 {
         let by = self.body.motion.velocity * seconds;
-        let (most, has_room) =
-            (by.abs().element_sum(), self.body.has_room(by.abs().element_sum(), probe));
-        self.body.room -= most;
+        let has_room = self.body.has_room(by.abs().element_sum(), probe);
+        self.body.room -= by.abs().element_sum();
         if has_room {
             return by;
         }

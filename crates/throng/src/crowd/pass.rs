@@ -46,7 +46,8 @@ struct Pass<'a> {
     layout: Layout,
     seconds: f32,
     is_edited: bool,
-    ticks_per_second: f32,
+    /// The share of the tick that this step is.
+    share: f32,
 }
 
 impl Crowd {
@@ -78,7 +79,7 @@ impl Crowd {
             layout: *map.layout,
             seconds,
             is_edited: std::mem::replace(&mut self.revision, map.grid.revision()) != self.revision,
-            ticks_per_second: tick.recip(),
+            share: seconds / tick,
         };
         let parts =
             self.movers.chunks_mut(MOVERS_PER_JOB).zip(self.next.chunks_mut(MOVERS_PER_JOB));
@@ -92,7 +93,7 @@ impl Crowd {
 
         std::mem::swap(&mut self.seen, &mut self.next);
         for output in &mut self.outputs {
-            self.is_anyone_awake |= output.is_anyone_awake || !output.nudged.is_empty();
+            self.is_anyone_awake |= !output.moves.is_empty() || !output.nudged.is_empty();
             output.nudged.drain(..).for_each(|number| self.seen[number as usize].nudge());
             output.moves.drain(..).for_each(|(id, part)| poses.add(id, part));
             reports.append(&mut output.reports);
@@ -115,7 +116,9 @@ impl Pass<'_> {
         }
         let due = self.choosers(first, next);
         self.steering.steer((first, due.as_slice()), movers, next, &mut output.nudged);
-        let unusual = self.make_routine_moves(movers, next, output);
+        due.iter().for_each(|index| movers[index].take_choice());
+        let stopped = self.cruise_on(movers, next, output);
+        let unusual = self.set_out(&stopped, movers, next, output);
         // Routes lie anywhere in memory. Touching them all first lets the processor wait for them together.
         let paths = unusual.iter().filter_map(|index| movers[index].cold.path.as_ref());
         black_box(paths.filter_map(Path::aim).sum::<Vec2>());
@@ -124,7 +127,13 @@ impl Pass<'_> {
             let from = mover.body.position;
             let report = mover.step(seen.way, mover.body.probe(self.steering.probes), self.seconds);
             *seen = Neighbour::of(&mover.body);
-            self.note_move(mover, seen, (mover.body.position - from).as_vec2(), report, output);
+            self.note_move(
+                mover,
+                seen,
+                (mover.body.position - from).as_vec2() / self.seconds,
+                report,
+                output,
+            );
         }
     }
 
@@ -134,7 +143,7 @@ impl Pass<'_> {
         let (mut due, mut alone) = (Indices::new(), Indices::new());
         for (index, seen) in seen.iter().enumerate() {
             let (is_due, is_alone) =
-                (self.steering.turns.is_due(seen), seen.next_choice == NextChoice::NextLook);
+                (self.steering.turns.is_due(seen), seen.next_choice == NextChoice::OnSight);
             due.push_if(is_due & !is_alone, index);
             alone.push_if(is_due & is_alone, index);
         }
@@ -144,28 +153,53 @@ impl Pass<'_> {
         due
     }
 
-    /// Returns those who are awake, and whose move is not routine.
+    /// Returns those who are awake, and cannot.
     #[inline(never)]
-    fn make_routine_moves(
+    fn cruise_on(
         &self,
         movers: &mut [Mover],
         next: &mut [Neighbour],
         output: &mut Output,
     ) -> Indices {
-        let mut unusual = Indices::new();
-        output.is_anyone_awake = false;
+        let mut stopped = Indices::new();
         for (index, (mover, seen)) in
             movers.iter_mut().zip(next).enumerate().filter(|it| it.1.1.is_awake())
         {
-            output.is_anyone_awake = true;
-            match mover.try_step(
+            if mover.cruise_on(self.seconds) {
+                seen.position = mover.position();
+                let (position, [velocity, heading]) =
+                    (self.layout.to_world(seen.position), mover.cruise.in_world);
+                output
+                    .moves
+                    .push((mover.id, Move { position, velocity: velocity * self.share, heading }));
+            } else {
+                stopped.push_if(true, index);
+            }
+        }
+        stopped
+    }
+
+    /// Returns those who cannot.
+    #[inline(never)]
+    fn set_out(
+        &self,
+        stopped: &Indices,
+        movers: &mut [Mover],
+        next: &mut [Neighbour],
+        output: &mut Output,
+    ) -> Indices {
+        let mut unusual = Indices::new();
+        for index in stopped.iter() {
+            let (mover, seen) = (&mut movers[index], &mut next[index]);
+            if mover.set_out(
                 seen.way,
                 mover.body.probe(self.steering.probes),
                 self.is_edited,
                 self.seconds,
             ) {
-                Some(moved) => self.note_move(mover, seen, moved, None, output),
-                None => unusual.push_if(true, index),
+                self.note_move(mover, seen, mover.cruise.velocity, None, output);
+            } else {
+                unusual.push_if(true, index);
             }
         }
         unusual
@@ -176,7 +210,7 @@ impl Pass<'_> {
         &self,
         mover: &mut Mover,
         seen: &mut Neighbour,
-        moved: Vec2,
+        velocity: Vec2,
         mut report: Option<Report>,
         output: &mut Output,
     ) {
@@ -192,21 +226,24 @@ impl Pass<'_> {
         if let Some(report) = report {
             output.reports.push((seen.rank, mover.id, report));
         }
-        output.moves.push((mover.id, mover.to_move(moved, &self.layout, self.ticks_per_second)));
+        let mut made = mover.to_move(velocity, &self.layout);
+        mover.cruise.in_world = [made.velocity, made.heading];
+        made.velocity *= self.share;
+        output.moves.push((mover.id, made));
     }
 }
 
 impl Mover {
-    /// A move that it has just made, as a part of a tick's.
+    /// A move that it has just made at this velocity.
     #[inline(always)]
-    pub fn to_move(&self, moved: Vec2, layout: &Layout, ticks_per_second: f32) -> Move {
+    pub fn to_move(&self, velocity: Vec2, layout: &Layout) -> Move {
         // Facing every push would make it twitch. One that is deflected may be turning on the spot.
         let heading = match self.body.role {
             Role::Walking(_) if self.body.motion.is_deflected => self.body.motion.heading,
-            Role::Walking(_) => moved,
+            Role::Walking(_) => velocity,
             _ => Vec2::ZERO,
         };
-        let [velocity, heading] = layout.vectors_to_world([moved * ticks_per_second, heading]);
+        let [velocity, heading] = layout.vectors_to_world([velocity, heading]);
         Move { position: layout.to_world(self.position()), velocity, heading }
     }
 }

@@ -49,7 +49,6 @@ pub(super) struct Output {
     pub moves: Vec<(AgentId, Move)>,
     pub reports: Vec<(u32, AgentId, Report)>,
     pub nudged: Vec<u32>,
-    pub is_anyone_awake: bool,
 }
 
 impl std::ops::Index<usize> for Crowd {

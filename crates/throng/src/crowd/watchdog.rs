@@ -23,6 +23,8 @@ pub(crate) struct Watchdog {
     /// The shortest that its path has been, and the seconds of walking that headway has not made up for.
     best: f32,
     stalled: f32,
+    /// The seconds of walking since it was last told what is left.
+    pub(super) unwatched: f32,
     seconds_per_tile: f32,
     /// What `stalled` must come to for it to try again.
     retry_at: f32,
@@ -44,7 +46,16 @@ impl Default for Watchdog {
     fn default() -> Self {
         let ([best, record], stalled) = ([f32::INFINITY; 2], 0.0);
         let (seconds_per_tile, retry_at) = (SECONDS_PER_TILE, RETRY);
-        Self { best, stalled, seconds_per_tile, retry_at, record, setbacks: 0, is_stuck: false }
+        Self {
+            best,
+            stalled,
+            unwatched: 0.0,
+            seconds_per_tile,
+            retry_at,
+            record,
+            setbacks: 0,
+            is_stuck: false,
+        }
     }
 }
 
@@ -52,6 +63,7 @@ impl Watchdog {
     /// Takes what is left of the path after a step, and returns whether [`judge`](Self::judge) is due.
     #[inline(always)]
     pub(super) fn note(&mut self, left: f32, seconds: f32) -> bool {
+        let seconds = seconds + std::mem::take(&mut self.unwatched);
         let headway = ((self.best - left) * self.seconds_per_tile).at_most(f32::MAX);
         self.best = self.best.at_most(left);
         // Mere creeping, as when it is pressed against somebody, counts for nothing.
@@ -101,6 +113,10 @@ impl Watchdog {
     /// Allows for a goal that has moved this much further off, which is no fault of the walker's.
     pub fn move_goal(&mut self, further: f32) {
         (self.best, self.record) = (self.best + further, self.record + further);
+    }
+
+    pub(super) fn is_stalled(&self) -> bool {
+        self.stalled > 0.0
     }
 
     pub fn is_stuck(&self) -> bool {
