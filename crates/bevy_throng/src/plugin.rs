@@ -4,7 +4,7 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use throng::Budget;
 
-use crate::agent::UseAvoidance;
+use crate::agent::{Touched, UseAvoidance};
 use crate::budget::PathBudget;
 use crate::diagnostics::PathDiagnostics;
 use crate::queue::PathRequestQueue;
@@ -109,10 +109,11 @@ impl Plugin for PathfindingPlugin {
             .init_resource::<map::Footprints>()
             .init_resource::<map::Links>()
             .init_resource::<sync::Unreported>()
-            .init_resource::<sync::Mistakes>();
-        sync::note_earlier_entities(app.world_mut());
+            .init_resource::<sync::Mistakes>()
+            .init_resource::<Touched>();
         let maps = (map::place_grids, map::lay_footprints, map::lay_links);
         let inputs = (
+            sync::list_earlier_entities,
             sync::list_agents,
             sync::read_agents,
             sync::read_orders,

@@ -17,6 +17,7 @@ pub struct PathRequestQueue {
     pub(crate) simulation: Simulation,
     pub(crate) ids: EntityHashMap<AgentId>,
     pub(crate) entities: SecondaryMap<AgentId, Entity>,
+    pub(crate) has_listed: bool,
     /// A tick that the game runs by hand, outside a frame, has the time budget to itself.
     pub(crate) is_in_frame: bool,
     pub(crate) time_this_frame: Duration,

@@ -55,5 +55,5 @@ pub use nav::{AgentView, Grid, PlacedGrid, Reachability, Wall};
 pub use planner::{Budget, RequestTotals};
 pub use route::{Crossing, MoveRange, Pathfinder, Route};
 pub use search::{Goal, Heuristic, Method, RouteRequest, Target, Visit, WaypointMode};
-pub use sim::{RouteAnswer, Simulation, Steering};
+pub use sim::{Inspection, RouteAnswer, Simulation};
 pub use work::Work;

@@ -30,7 +30,8 @@ pub struct OrderFailed {
 
 /// An agent has got no nearer to its goal for six seconds, though it has tried again.
 ///
-/// It keeps its order and goes on trying, unless the game gives it another.
+/// One with limits on its motion is given longer. It keeps its order and goes on trying,
+/// unless the game gives it another.
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Stuck {

@@ -38,7 +38,8 @@ pub enum AgentState {
 
 /// The move that an agent made in the last tick, in world units a second. The plugin writes it.
 ///
-/// It leaves out the jump of a link, and is zero while a run condition stops the plugin.
+/// With [`MovedByGame`](crate::MovedByGame), it is the move that the agent wants. It leaves out the jump
+/// of a link, and is zero while a run condition stops the plugin.
 #[derive(Component, Clone, Copy, Debug, Default, Deref, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_throng::agent"]

@@ -22,7 +22,7 @@ pub(super) fn draw_radii(
     mut gizmos: Gizmos<OverlayGizmos>,
 ) {
     for (entity, agent, handle) in &agents {
-        let Some(steering) = queue.simulation.steering(handle.id) else { continue };
+        let Some(steering) = queue.simulation.inspect(handle.id) else { continue };
         let map = maps.choose_placed(Some(Entity::from_bits(steering.map))).ok();
         let Some(((id, map), centre)) = map.zip(space.position_of(entity)) else { continue };
         let color = match () {
@@ -48,7 +48,7 @@ pub(super) fn draw_velocities(
     mut gizmos: Gizmos<OverlayGizmos>,
 ) {
     for (entity, handle, velocity) in &agents {
-        let steering = queue.simulation.steering(handle.id);
+        let steering = queue.simulation.inspect(handle.id);
         let Some((steering, from)) = steering.zip(space.position_of(entity)) else { continue };
         let mut pen = Pen::new(&mut gizmos, &space, Some(Entity::from_bits(steering.map)));
         for (velocity, color) in [(steering.wanted, SKY_400), (**velocity, LIME_300)] {

@@ -15,7 +15,7 @@ pub(crate) struct Maps<'w, 's> {
 }
 
 impl Maps<'_, '_> {
-    /// The named map, or else the only one, disabled or not. [`PathError::NoMap`] means that there
+    /// The named map, disabled or not, or else the [default](MapList::only). [`PathError::NoMap`] means that there
     /// is no such map.
     pub fn choose(&self, named: Option<Entity>) -> Result<(Entity, &NavMap), PathError> {
         let entity = named.map_or_else(|| self.list.only(&self.enabled), Ok)?;

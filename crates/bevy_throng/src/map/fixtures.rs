@@ -9,7 +9,7 @@ use super::on_map::{OnMap, Orphan};
 use crate::disabled::{Enabled, QueryAll};
 
 #[derive(SystemParam)]
-pub(crate) struct Sites<'w, 's> {
+pub(crate) struct Fixtures<'w, 's> {
     maps: QueryAll<'w, 's, &'static mut NavMap>,
     users: QueryAll<'w, 's, (Option<&'static OnMap>, Has<Orphan>)>,
     list: Res<'w, MapList>,
@@ -17,7 +17,7 @@ pub(crate) struct Sites<'w, 's> {
     seen: Local<'s, Vec<Option<(Revision, Layout)>>>,
 }
 
-impl Sites<'_, '_> {
+impl Fixtures<'_, '_> {
     /// Whether any map has come, gone, moved or had its grid replaced since the last call.
     pub(super) fn have_changed(&mut self) -> bool {
         let now = self.list.iter().map(|&map| {

@@ -6,7 +6,7 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use throng::{Grid, PlacedGrid, Topology};
 
-use super::fixtures::Sites;
+use super::fixtures::Fixtures;
 use super::moves::{MoveWatch, Moves};
 use super::nav_map::Fixture;
 use super::{OnMap, Terrain};
@@ -107,16 +107,16 @@ pub(crate) fn lay_footprints(
     edited: QueryAll<Entity, Edited>,
     stripped: QueryAll<Entity, Stripped>,
     mut moves: Moves,
-    mut sites: Sites,
+    mut fixtures: Fixtures,
     space: Space,
 ) {
     let Footprints { laid, removed } = &mut *footprints;
     for entity in removed.drain(..).chain(stripped.iter()).filter(|&it| !all.contains(it)) {
-        sites.lift(laid.remove(&entity).map(|(map, _)| map), Fixture::Footprint(entity));
+        fixtures.lift(laid.remove(&entity).map(|(map, _)| map), Fixture::Footprint(entity));
     }
 
     let moved = moves.take(&space);
-    let changed: EntityHashSet = match sites.have_changed() {
+    let changed: EntityHashSet = match fixtures.have_changed() {
         true => all.iter().map(|(entity, ..)| entity).collect(),
         false => moves.with_descendants(moved).into_iter().chain(edited.iter()).collect(),
     };
@@ -124,15 +124,15 @@ pub(crate) fn lay_footprints(
     for (entity, footprint, &terrain) in changed.into_iter().filter_map(|it| all.get(it).ok()) {
         let (fixture, old) = (Fixture::Footprint(entity), laid.remove(&entity));
         let present = old.map(|(map, _)| map);
-        let id = sites.choose(entity, present);
-        sites.lift(present.filter(|_| present != id), fixture);
+        let id = fixtures.choose(entity, present);
+        fixtures.lift(present.filter(|_| present != id), fixture);
         let Some(id) = id else { continue };
         let Some(terrain) = terrain.checked(entity).or(old.map(|(_, terrain)| terrain)) else {
             continue;
         };
         laid.insert(entity, (id, terrain));
 
-        let Some(map) = sites.placed(id) else { continue };
+        let Some(map) = fixtures.placed(id) else { continue };
         let plane = space.plane_of(entity);
         let along = map.layout.vector_to_tiles(plane.matrix2.x_axis).abs();
         // An isometric map has each axis of the world half way between two of its own.
@@ -141,7 +141,7 @@ pub(crate) fn lay_footprints(
         let new = Footprint { size, ..*footprint }.laid_at(map, plane.translation, terrain);
         if !plane.translation.is_finite() {
             error_once!("the Footprint on {entity} is refused: its position is not finite");
-            sites.lift(Some(id), fixture);
+            fixtures.lift(Some(id), fixture);
         } else if present != Some(id) || map.grid.footprint(entity.to_bits()) != Some(new) {
             edits.push((entity, id, new));
         }
@@ -151,7 +151,7 @@ pub(crate) fn lay_footprints(
     edits.sort_by_key(|(.., new)| (new.min().yx().to_array(), new.size().to_array()));
     for (entity, map, new) in edits {
         let lay = |grid: &mut Grid| grid.set_footprint(entity.to_bits(), new);
-        if let Err(error) = sites.lay(map, Fixture::Footprint(entity), lay) {
+        if let Err(error) = fixtures.lay(map, Fixture::Footprint(entity), lay) {
             error_once!("the Footprint on {entity} is refused: {error}");
         }
     }

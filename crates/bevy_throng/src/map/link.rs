@@ -6,7 +6,7 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use throng::{Grid, Layout, PlacedGrid, Revision, TerrainKind};
 
-use super::fixtures::Sites;
+use super::fixtures::Fixtures;
 use super::nav_map::Fixture;
 use crate::disabled::QueryAll;
 
@@ -113,20 +113,20 @@ impl Links {
 pub(crate) fn lay_links(
     mut links: ResMut<Links>,
     all: QueryAll<(Entity, Ref<Link>)>,
-    mut sites: Sites,
+    mut fixtures: Fixtures,
 ) {
     let Links { laid, removed } = &mut *links;
     for entity in removed.drain(..).filter(|&entity| !all.contains(entity)) {
         let map = laid.remove(&entity).map(|(map, _)| map);
-        sites.lift(map, Fixture::Link(entity));
+        fixtures.lift(map, Fixture::Link(entity));
     }
 
     let mut edits = Vec::new();
     for (entity, link) in all.iter() {
         let present = laid.get(&entity).map(|&(map, _)| map);
-        let id = sites.choose(entity, present);
+        let id = fixtures.choose(entity, present);
         if present != id {
-            sites.lift(present, Fixture::Link(entity));
+            fixtures.lift(present, Fixture::Link(entity));
             laid.remove(&entity);
         }
         let Some(id) = id else { continue };
@@ -134,7 +134,7 @@ pub(crate) fn lay_links(
         if link.is_changed() {
             *status = Status::Due;
         }
-        let Some(map) = sites.placed(id) else { continue };
+        let Some(map) = fixtures.placed(id) else { continue };
         let now = (map.grid.revision(), *map.layout);
         match *status {
             Status::Laid(then) if then.is_of_same_grid(now.0) => {}
@@ -147,7 +147,7 @@ pub(crate) fn lay_links(
     edits.sort_by_key(|(.., link)| link.ways().next().map(|ends| ends.map(|end| end.to_array())));
     for (entity, map, (revision, layout), link) in edits {
         let lay = |grid: &mut Grid| grid.set_link(entity.to_bits(), link);
-        let status = match sites.lay(map, Fixture::Link(entity), lay) {
+        let status = match fixtures.lay(map, Fixture::Link(entity), lay) {
             Ok(()) => Status::Laid(revision),
             Err(error) => {
                 error_once!("the Link on {entity} is refused: {error}");

@@ -10,20 +10,25 @@ use crate::agent::{
     Agent, AgentHandle, AgentPaused, AgentState, Crossing, HoldGround, Marks, MovedByGame, Touched,
     UseAvoidance,
 };
-use crate::disabled::{Enabled, QueryAll, already_with};
+use crate::disabled::{Enabled, QueryAll};
 use crate::map::OnMap;
 use crate::order::Destination;
 use crate::queue::PathRequestQueue;
 use crate::request::RouteRequest;
 use crate::space::Space;
 
-/// Lists what was spawned before the plugin was there to hear its hooks.
-pub(crate) fn note_earlier_entities(world: &mut World) {
-    world.insert_resource(Touched {
-        agents: already_with::<Agent>(world).into_iter().collect(),
-        orders: already_with::<Destination>(world).into_iter().collect(),
-        requests: already_with::<RouteRequest>(world).into_iter().collect(),
-    });
+/// Lists what was spawned before the plugin, or a new queue, was there to hear of it.
+pub(crate) fn list_earlier_entities(
+    mut touched: ResMut<Touched>,
+    mut queue: ResMut<PathRequestQueue>,
+    all: QueryAll<Entity, Or<(With<Agent>, With<Destination>, With<RouteRequest>)>>,
+) {
+    if !std::mem::replace(&mut queue.has_listed, true) {
+        let mut found = Vec::from_iter(all.iter());
+        found.sort_by_key(|entity| entity.index_u32());
+        let Touched { agents, orders, requests } = &mut *touched;
+        [agents, orders, requests].into_iter().for_each(|list| list.extend(&found));
+    }
 }
 
 /// The one place that adds agents to the simulation, and removes them.

@@ -10,7 +10,7 @@ mod tick;
 mod unreported;
 
 pub(crate) use self::events::report_events;
-pub(crate) use self::inputs::{list_agents, note_earlier_entities, read_agents, read_orders};
+pub(crate) use self::inputs::{list_agents, list_earlier_entities, read_agents, read_orders};
 pub(crate) use self::mistakes::Mistakes;
 pub(crate) use self::outputs::{move_agents, stand_still, write_journeys};
 #[cfg(feature = "tilemap")]

@@ -6,7 +6,7 @@ use bevy_throng::*;
 use crate::game::*;
 
 /// Any change to how agents plan or move changes this. A change of platform or threads must not.
-pub const GOLDEN: u64 = 3_498_602_605_861_221_372;
+pub const GOLDEN: u64 = 10_140_385_702_090_165_057;
 
 #[derive(Component)]
 struct Shuffled;

@@ -104,3 +104,23 @@ fn searches_on_threads_never_take_up_the_tasks_of_the_game() {
 fn steering_on_threads_never_takes_up_the_tasks_of_the_game() {
     assert_eq!(tasks_run_by_the_plugin(with_walkers(4000, Budget::UNLIMITED, default())), 0);
 }
+
+#[test]
+fn a_new_queue_takes_up_the_orders_that_there_are() {
+    let mut game = Game::new("S......G");
+    let agent = game.send();
+    game.run_frames(20);
+    game.insert_resource(PathRequestQueue::default());
+    game.walk_to_goal(agent);
+}
+
+#[test]
+fn an_agent_walks_on_while_it_plans_for_a_grid_that_has_replaced_its_own() {
+    let mut game = Game::new("S......G");
+    let (agent, map) = (game.send(), game.map);
+    game.run_frames(20);
+    game.set_budget(Budget::work(0));
+    game.entity(map).insert(nav_map("........"));
+    game.run_frames(20);
+    assert!(game.state(agent) == AgentState::Rerouting && game.position(agent).x > 3.1);
+}

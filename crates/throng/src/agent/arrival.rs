@@ -115,7 +115,7 @@ impl Life<'_> {
         let is_close = held_up > SETTLE && distance < 2.0 * radius;
         let is_end_held = || {
             let mut holders =
-                self.crowd.round(self.number, radius).filter(|it| it.1.stance == Stance::Holding);
+                self.crowd.near(self.number, radius).filter(|it| it.1.stance == Stance::Holding);
             holders.any(|(_, it)| it.position.distance(path.end()) < radius + it.radius)
         };
         // One that is still far out waits longer, or the crowd would grow a tail.

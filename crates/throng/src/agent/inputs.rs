@@ -55,7 +55,9 @@ impl Life<'_> {
             self.outbox.requests.push(PlanRequest::Cancel(Asker::NextLeg(self.id)));
         }
         // Orders that keep coming for much the same place must not hide that it is stuck.
-        if leg.jitter.is_still() || self.mover().watchdog.is_stuck() {
+        if self.agent.task().is_some()
+            && (leg.jitter.is_still() || self.mover().watchdog.is_stuck())
+        {
             self.mover_mut().watchdog = Default::default();
         }
         self.transition(Change::Begin(Task { itinerary, map: None, leg, next_leg: None }));
@@ -80,7 +82,8 @@ impl Life<'_> {
     /// Takes every input but its order. `choice` is the key of the map that it should be on, and
     /// whether that is listed.
     pub fn take_place(&mut self, choice: Result<(u64, bool), PathError>) {
-        let inputs = take(&mut self.agent.inputs);
+        let mut inputs = take(&mut self.agent.inputs);
+        inputs.has_lost_map |= inputs.has_new_grid && self.walk_on_new_grid().is_none();
         if inputs.has_lost_map {
             self.lose_map();
         }
@@ -89,7 +92,7 @@ impl Life<'_> {
         }
         self.take_position(&inputs);
         self.has_changed |= inputs.has_map_moved;
-        if let (Some(heading), Ok(map), None) = (inputs.heading, self.map, self.path()) {
+        if let (Some(heading), Ok(map), None) = (inputs.heading, self.map, self.agent.walk()) {
             self.mover_mut().body.motion.heading =
                 map.layout.vector_to_tiles(heading).normalize_or_zero();
         }
@@ -99,6 +102,16 @@ impl Life<'_> {
         {
             self.fail(reason);
         }
+    }
+
+    /// Keeps to its path until it has another, if its map has a new grid with the same tiles under it.
+    fn walk_on_new_grid(&mut self) -> Option<()> {
+        let (key, topology) = self.map_key.zip(self.map.ok().map(|map| map.grid.topology()))?;
+        self.environment.has_ground(key, topology.tile_at(self.position())).then_some(())?;
+        self.path_mut().filter(|path| path.route.class.topology == topology)?.is_blocked = true;
+        self.agent.task_mut()?.next_leg = None;
+        self.outbox.requests.push(PlanRequest::Cancel(Asker::NextLeg(self.id)));
+        Some(())
     }
 
     fn take_settings(&mut self, has_new_shape: bool) {
@@ -184,7 +197,7 @@ impl Life<'_> {
         if !self.poses.position(self.id).is_some_and(|it| it.is_finite()) {
             return Err(PathError::InvalidPoint);
         }
-        let (position, awaits_map) = (self.position(), self.agent.awaits_map());
+        let (awaits_map, mover) = (self.agent.awaits_map(), &self.crowd[self.number]);
         let Some(task) = self.agent.task_mut() else { return Ok(()) };
         let (key, map) = match (choice, self.map) {
             (Ok((key, false)), _) if task.map == Some(key) => return Err(PathError::NoMap),
@@ -196,7 +209,8 @@ impl Life<'_> {
             task.itinerary.unpin();
         }
         // To walk out of the void as out of a wall could take it through real ones.
-        let has_ground = || self.environment.has_ground(key, map.grid.topology().tile_at(position));
+        let has_ground =
+            || self.environment.has_ground(key, map.grid.topology().tile_at(mover.position()));
         if awaits_map && (old != Some(key) || has_ground()) {
             self.transition(Change::Wait(Wait::Route));
         }

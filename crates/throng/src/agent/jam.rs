@@ -23,7 +23,7 @@ const PAUSE: f64 = 0.3;
 const LONGEST_PAUSE: f64 = 3.0;
 
 /// It goes round all who stand within this many tiles.
-const SURVEY: f32 = 10.0;
+const DETOUR_RANGE: f32 = 10.0;
 
 /// Whoever is this near may be what holds it up. One who has moved this far no longer does.
 const NEAR: f32 = 1.0;
@@ -34,11 +34,14 @@ const TETHERED: f32 = 32.0;
 
 impl Life<'_> {
     pub(super) fn mind_jam(&mut self) -> Option<()> {
-        let (task, map) = self.active().filter(|_| self.agent.walk() == Some(Walk::Onward))?;
+        // One whose every new route fails it at once is getting nowhere too.
+        let (task, map) =
+            self.active().filter(|_| self.agent.walk().is_none_or(|it| it == Walk::Onward))?;
         let (motion, leg) = (&self.mover().body.motion, &task.leg);
         let contacts = motion.contacts;
-        let is_turned_away =
-            contacts.tethered && contacts.arrived && self.path()?.ranged_target().is_some();
+        let is_turned_away = contacts.tethered
+            && contacts.arrived
+            && self.path().is_some_and(|it| it.ranged_target().is_some());
         let is_barred =
             is_turned_away || (contacts.holder || contacts.tethered) && motion.held_up > GO_ROUND;
         if is_barred && leg.detours.1 <= self.now && !leg.search.is_urgent() {
@@ -60,7 +63,7 @@ impl Life<'_> {
     }
 
     fn obstruction(&self) -> Obstruction {
-        let (near, own) = (|| self.crowd.round(self.number, NEAR), &self.mover().body);
+        let (near, own) = (|| self.crowd.near(self.number, NEAR), &self.mover().body);
         let gap = |it: &Neighbour| it.position.distance(self.position()) - it.radius;
         let holders = near().filter(|(_, it)| it.stance == Stance::Holding);
         match holders.min_by(|(_, a), (_, b)| gap(a).total_cmp(&gap(b)).then(a.rank.cmp(&b.rank))) {
@@ -74,7 +77,7 @@ impl Life<'_> {
     fn go_round(&mut self) -> Option<()> {
         let leg = &mut self.agent.task_mut()?.leg;
         let blockers =
-            self.crowd.round(self.number, SURVEY).filter(|(_, it)| cost_of(it).is_some());
+            self.crowd.near(self.number, DETOUR_RANGE).filter(|(_, it)| cost_of(it).is_some());
         leg.blockers.extend(blockers.map(|(id, it)| (id, it.position)));
         let count = leg.detours.0.saturating_add(1);
         leg.detours = (count, self.now + (PAUSE * f64::from(count)).min(LONGEST_PAUSE));

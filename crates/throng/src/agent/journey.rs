@@ -8,7 +8,7 @@ use super::itinerary::Itinerary;
 use super::order::Order;
 use super::state::{Agent, Walk};
 use super::stop::Aim;
-use crate::crowd::{Cursor, Path};
+use crate::crowd::{Cursor, Mover};
 use crate::geometry::Layout;
 use crate::nav::Wall;
 use crate::route::Route;
@@ -26,7 +26,8 @@ pub struct Journey {
 }
 
 impl Journey {
-    pub(crate) fn of(agent: &Agent, path: Option<&Path>, layout: Layout) -> Self {
+    pub(crate) fn of(agent: &Agent, mover: &Mover, layout: Layout) -> Self {
+        let path = agent.walk().and_then(|_| mover.cold.path.as_ref());
         Self {
             itinerary: agent.task().map(|task| task.itinerary.clone()),
             path: path.map(|path| (path.route.clone(), path.cursor)),

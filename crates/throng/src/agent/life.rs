@@ -58,6 +58,8 @@ pub(crate) struct Life<'a> {
     pub tick: f32,
     /// Whether its [`Journey`](crate::Journey) has changed.
     pub has_changed: bool,
+    /// Whether its mover can be left alone. In a storm of orders, reaching that is much of the work.
+    pub keeps_role: bool,
 }
 
 /// A change of state.
@@ -95,6 +97,7 @@ impl<'a> Life<'a> {
             (_, change) => change,
         };
         let old = std::mem::replace(&mut self.agent.state, Idle { last: Status::Idle });
+        let had_path = matches!(old, Moving { .. });
         self.agent.state = match (old, change) {
             (_, Change::End(last)) => Idle { last },
             (Moving { how, .. }, Change::Begin(task)) => {
@@ -114,12 +117,13 @@ impl<'a> Life<'a> {
                 Moving { task, how: Walk::Onward }
             }
         };
-        if self.agent.walk().is_none() && self.path().is_some() {
+        if had_path && self.agent.walk().is_none() {
             self.mover_mut().set_path(None);
         }
         if self.agent.task().is_none() {
             self.cancel_searches();
             self.mover_mut().cold.zones.clear();
+            self.mover_mut().watchdog = Default::default();
         }
     }
 
@@ -157,9 +161,11 @@ impl<'a> Life<'a> {
             self.ask(Why::Needed);
         }
         self.end_unused_watches();
-        self.take_role();
-        self.crowd.publish(self.number);
-        let status = self.agent.status_now(self.mover().watchdog.is_stuck());
+        if !self.keeps_role {
+            self.take_role();
+            self.crowd.publish(self.number);
+        }
+        let status = self.agent.status_now(|| self.mover().watchdog.is_stuck());
         self.has_changed |= std::mem::replace(&mut self.agent.status, status) != status;
         Needs { plan: self.wanted_plan(), look_at: self.next_look(), has_changed: self.has_changed }
     }
@@ -239,7 +245,7 @@ impl<'a> Life<'a> {
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
-        self.mover().cold.path.as_ref()
+        self.agent.walk().and_then(|_| self.mover().cold.path.as_ref())
     }
 
     pub(super) fn path_mut(&mut self) -> Option<&mut Path> {

@@ -74,7 +74,8 @@ pub(crate) struct Inputs {
     /// Whether its radius or its profile is among those.
     pub has_new_shape: bool,
     pub has_map_moved: bool,
-    /// Whether its map has gone, is not ready, or has another grid.
+    pub has_new_grid: bool,
+    /// Whether its map has gone, is not ready, or has been renumbered.
     pub has_lost_map: bool,
 }
 
@@ -214,6 +215,24 @@ impl Agent {
         matches!(self.state, State::Waiting { on: Wait::Map, .. })
     }
 
+    /// Whether it has nowhere to walk, and no input but an order. Taking that cannot concern its body.
+    pub fn stands_with_only_an_order(&self) -> bool {
+        let Inputs {
+            position,
+            heading,
+            has_new_settings,
+            has_map_moved,
+            has_new_grid,
+            has_lost_map,
+            ..
+        } = self.inputs;
+        let has_others = has_new_settings || has_map_moved || has_new_grid || has_lost_map;
+        self.task().is_none()
+            && self.way_out.is_err()
+            && position.or(heading).is_none()
+            && !has_others
+    }
+
     pub fn has_order(&self) -> bool {
         self.task().is_some() || self.inputs.order.is_some()
     }
@@ -227,7 +246,7 @@ impl Agent {
         self.settings.map.or(self.task().and_then(|task| task.map))
     }
 
-    pub(super) fn status_now(&self, is_stuck: bool) -> Status {
+    pub(super) fn status_now(&self, is_stuck: impl Fn() -> bool) -> Status {
         match &self.state {
             State::Idle { last } => *last,
             _ if self.settings.is_crossing => Status::Crossing,
@@ -238,7 +257,7 @@ impl Agent {
                 Status::AwaitingOpening
             }
             State::Moving { how: Walk::AtWall(_), .. } => Status::AtWall,
-            State::Moving { .. } if is_stuck => Status::Stuck,
+            State::Moving { .. } if is_stuck() => Status::Stuck,
             State::Moving { task, .. } if task.leg.search.is_urgent() => Status::Rerouting,
             State::Moving { .. } => Status::Walking,
         }

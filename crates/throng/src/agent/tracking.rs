@@ -25,8 +25,8 @@ impl Life<'_> {
             return f64::INFINITY;
         };
         // Its mover reports nothing unless it walks.
-        let is_walking = matches!(self.mover().body.role, Role::Walking(_));
-        let is_unreported = !is_walking && self.agent.walk().is_some_and(|it| it != Walk::AtEnd);
+        let is_walking = || matches!(self.mover().body.role, Role::Walking(_));
+        let is_unreported = self.agent.walk().is_some_and(|it| it != Walk::AtEnd && !is_walking());
         if is_unreported || task.leg.is_tracking || !task.leg.jitter.is_still() {
             return self.now;
         }

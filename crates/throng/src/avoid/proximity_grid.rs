@@ -82,7 +82,7 @@ impl ProximityGrid {
     }
 
     /// The bodies within `range` of a point, and some more.
-    pub fn round(&self, point: Vec2, range: f32) -> impl Iterator<Item = usize> {
+    pub fn near(&self, point: Vec2, range: f32) -> impl Iterator<Item = usize> {
         let bins = self.bins.iter().filter(|bins| bins.len() > 0);
         bins.flat_map(move |bins| bins.near(point, range))
             .flatten()

@@ -15,7 +15,7 @@ use crate::work::Work;
 pub(super) const ROUNDING: f64 = 0.002;
 
 /// No step from one tile to the next is longer.
-const LONGEST_STEP: f64 = 1.5;
+const LONGEST_TILE_STEP: f64 = 1.5;
 
 /// How an agent stands with its path after a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,7 +61,7 @@ impl Cursor {
             Some(heading_for(1))
         } else if is_exact && let Some(next) = (1..join::LEGS_CONSIDERED).find(is_on_leg_to) {
             Some(heading_for(next))
-        } else if !has_moved || is_exact && to_first < LONGEST_STEP {
+        } else if !has_moved || is_exact && to_first < LONGEST_TILE_STEP {
             Some(Self { is_escaping: !has_moved, ..heading_for(0) })
         } else {
             let zoned = ZonedView { grid, view, zones: &route.request.zones };
@@ -144,7 +144,9 @@ impl Path {
         let mut line = view.topology.line(here, end.into());
         while let Some(span) = line.next() {
             let cell = route.cell_along(view, &line, span);
-            if line.length() > LONGEST_STEP || !cell.admits(&line, span, route.clearance.walked()) {
+            if line.length() > LONGEST_TILE_STEP
+                || !cell.admits(&line, span, route.clearance.walked())
+            {
                 return None;
             }
         }

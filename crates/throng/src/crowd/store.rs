@@ -119,9 +119,9 @@ impl Crowd {
     }
 
     /// The others that a mover avoids, within some distance of its edge. This is as of the last step.
-    pub fn round(&self, number: usize, range: f32) -> impl Iterator<Item = (AgentId, &Neighbour)> {
+    pub fn near(&self, number: usize, range: f32) -> impl Iterator<Item = (AgentId, &Neighbour)> {
         let own = &self.seen[number];
-        let near = self.proximity.round(own.position, range + own.radius);
+        let near = self.proximity.near(own.position, range + own.radius);
         let others = near.filter(move |&other| other != number);
         others.filter_map(|it| Some((self.movers.get(it)?.id, &self.seen[it]))).filter(
             move |(_, it)| {

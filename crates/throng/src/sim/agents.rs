@@ -144,6 +144,7 @@ impl Agents {
             now: self.now.simulated.as_secs_f64(),
             tick: self.tick,
             has_changed: false,
+            keeps_role: false,
         })
     }
 }

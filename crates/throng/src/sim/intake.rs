@@ -11,19 +11,19 @@ use crate::crowd::AgentId;
 use crate::planner::{Moment, Scheduling};
 
 /// A priority, or `None` for spare time.
-type Lane = Option<i8>;
+type Tier = Option<i8>;
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
-    lane: Lane,
+    tier: Tier,
     since: Moment,
-    /// One that changes its mind keeps its place, so that no lane grows longer than there are agents.
+    /// One that changes its mind keeps its place, so that doing so again and again takes no memory.
     is_wanted: bool,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Intake {
-    lanes: BTreeMap<Lane, VecDeque<AgentId>>,
+    tiers: BTreeMap<Tier, VecDeque<AgentId>>,
     entries: SecondaryMap<AgentId, Entry>,
     pub waiting: usize,
     /// How many have left without a request.
@@ -36,26 +36,26 @@ impl Intake {
         let old = self.entries.get(id).copied();
         let wanted = old.filter(|old| old.is_wanted);
         self.waiting = self.waiting + usize::from(plan.is_some()) - usize::from(wanted.is_some());
-        let Some(lane) = plan.map(|plan| (!plan.is_spare).then_some(plan.priority)) else {
+        let Some(tier) = plan.map(|plan| (!plan.is_spare).then_some(plan.priority)) else {
             if let Some(old) = wanted {
                 (self.entries[id], self.withdrawn) =
                     (Entry { is_wanted: false, ..old }, self.withdrawn + 1);
             }
             return;
         };
-        if old.is_none_or(|old| old.lane != lane) {
-            self.lanes.entry(lane).or_default().push_back(id);
+        if old.is_none_or(|old| old.tier != tier) {
+            self.tiers.entry(tier).or_default().push_back(id);
         }
-        let since = wanted.filter(|old| old.lane.is_some()).map_or(now, |old| old.since);
-        self.entries.insert(id, Entry { lane, since, is_wanted: true });
+        let since = wanted.filter(|old| old.tier.is_some()).map_or(now, |old| old.since);
+        self.entries.insert(id, Entry { tier, since, is_wanted: true });
     }
 
     /// Takes the next by priority, waiting included, with the moment at which it began to wait.
     pub fn pop(&mut self, takes_spare: bool) -> Option<(AgentId, Moment)> {
         let entries = &mut self.entries;
-        self.lanes.retain(|&lane, ids| {
+        self.tiers.retain(|&tier, ids| {
             while let Some(&id) = ids.front() {
-                match entries.get(id).filter(|entry| entry.lane == lane) {
+                match entries.get(id).filter(|entry| entry.tier == tier) {
                     Some(entry) if entry.is_wanted => break,
                     Some(_) => _ = entries.remove(id),
                     None => {}
@@ -64,9 +64,9 @@ impl Intake {
             }
             !ids.is_empty()
         });
-        let lanes = self.lanes.iter_mut().filter(|(lane, _)| lane.is_some() || takes_spare);
-        let (_, ids) = lanes.min_by_key(|(lane, ids)| {
-            lane.map_or(i128::MAX, |it| entries[ids[0]].since.turn(it))
+        let tiers = self.tiers.iter_mut().filter(|(tier, _)| tier.is_some() || takes_spare);
+        let (_, ids) = tiers.min_by_key(|(tier, ids)| {
+            tier.map_or(i128::MAX, |it| entries[ids[0]].since.turn(it))
         })?;
         self.waiting -= 1;
         ids.pop_front().and_then(|id| Some((id, entries.remove(id)?.since)))
@@ -74,11 +74,14 @@ impl Intake {
 
     /// When an agent began to wait, unless it is not waiting or can wait for spare time.
     pub fn since(&self, id: AgentId) -> Option<Moment> {
-        self.entries.get(id).filter(|it| it.is_wanted && it.lane.is_some()).map(|it| it.since)
+        self.entries.get(id).filter(|it| it.is_wanted && it.tier.is_some()).map(|it| it.since)
     }
 
-    /// When the first of each lane began to wait.
+    /// When the first of each tier began to wait.
     pub fn heads(&self) -> impl Iterator<Item = Moment> {
-        self.lanes.values().filter_map(|ids| self.since(*ids.front()?))
+        self.tiers
+            .range(Some(i8::MIN)..)
+            .map(|(_, ids)| ids)
+            .filter_map(|ids| ids.iter().find_map(|&id| self.since(id)))
     }
 }

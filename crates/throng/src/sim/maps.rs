@@ -49,7 +49,7 @@ impl Agents {
         self.tell_all(self.nowhere, |_| {});
     }
 
-    /// A map that is not ready, or has a new grid, is one lost and perhaps found again.
+    /// A map that is not ready, or has been renumbered, is one lost and perhaps found again.
     fn look_at_map(&mut self, (key, id): (u64, SiteId), environment: &dyn Environment) {
         let map = environment.map(key).map(|map| (map.grid.revision(), *map.layout));
         let site = &mut self.sites[id];
@@ -58,7 +58,8 @@ impl Agents {
         match change {
             Some(((old, before), (new, after))) if !old.is_of_same_grid(new) => {
                 self.tell_all(id, |it| {
-                    it.inputs.has_lost_map = true;
+                    it.inputs.has_new_grid = true;
+                    it.inputs.has_lost_map |= before != after;
                     it.itinerary_mut().into_iter().for_each(|it| it.stay_in_world(before, after));
                 })
             }
@@ -81,6 +82,7 @@ impl Agents {
 
     fn take_inputs_of(&mut self, id: AgentId, environment: &dyn Environment) -> Option<()> {
         let mut life = self.life(id, environment)?;
+        let mut is_only_ordered = life.agent.stands_with_only_an_order();
         life.take_order();
         let (named, has_changed, has_order) =
             (life.agent.map(), life.has_changed, life.agent.has_order());
@@ -92,13 +94,14 @@ impl Agents {
             named.is_none() && (!has_order || choice.is_err()) && self.sites[old].key.is_some();
         let new = if stays { old } else { choice.ok().and_then(|it| it.1).unwrap_or(self.nowhere) };
         if new != old {
+            is_only_ordered = false;
             self.life(id, environment)?.lose_map();
             let mover = self.sites[old].remove(id, &mut self.numbers);
             self.sites[new].crowd.add(mover, &mut self.numbers);
             (self.records[id].site, self.records[id].agent.inputs.has_lost_map) = (new, true);
         }
         self.with(id, environment, |life| {
-            life.has_changed = has_changed;
+            (life.has_changed, life.keeps_role) = (has_changed, is_only_ordered);
             life.take_place(choice.map(|(key, site)| (key, site.is_some())));
         })
     }

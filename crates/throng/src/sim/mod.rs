@@ -8,5 +8,5 @@ mod planning;
 mod simulation;
 mod timers;
 
-pub use self::outputs::Steering;
+pub use self::outputs::Inspection;
 pub use self::simulation::{RouteAnswer, Simulation};

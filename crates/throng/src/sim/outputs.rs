@@ -16,7 +16,7 @@ use crate::route::Pathfinder;
 /// How an agent stands with those round it, for a debug overlay.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Steering {
+pub struct Inspection {
     /// The key of the map that it is on.
     pub map: u64,
     /// The velocity that it would have on ordinary ground if nobody were in its way, in world space.
@@ -69,15 +69,15 @@ impl Simulation {
     /// Where an agent is with its order.
     pub fn journey(&self, id: AgentId) -> Option<Journey> {
         let (mover, _, layout) = self.mover(id)?;
-        Some(Journey::of(&self.agents.records[id].agent, mover.cold.path.as_ref(), layout))
+        Some(Journey::of(&self.agents.records[id].agent, mover, layout))
     }
 
     /// How an agent stands with those round it, if it is on a map.
-    pub fn steering(&self, id: AgentId) -> Option<Steering> {
+    pub fn inspect(&self, id: AgentId) -> Option<Inspection> {
         let (Mover { body, .. }, site, layout) = self.mover(id)?;
         let way =
             if let Role::Walking(it) = body.role { body.offset_to(it.aim) } else { Vec2::ZERO };
-        Some(Steering {
+        Some(Inspection {
             map: site.key?,
             wanted: layout.vector_to_world(way.normalize_or_zero() * body.speed),
             is_holding: matches!(body.role, Role::Holding),

@@ -17,7 +17,7 @@ use crate::work::Work;
 /// A long tick is made in up to so many steps.
 const MOST_STEPS: u32 = 16;
 
-/// Every agent that stands is checked for a wall built on it once in this many seconds.
+/// After an edit, those who stand idle are checked for a wall on top of them over this many seconds.
 const WALL_CHECK: f32 = 0.25;
 
 /// The work that a crowd may spend in one tick on finding ways out of walls.
@@ -144,8 +144,8 @@ impl Simulation {
         self.step(environment, seconds);
     }
 
-    /// Moves everyone on by so many seconds, which ends the tick. A time that is negative or not
-    /// finite counts as none.
+    /// Moves everyone on by so many seconds, which ends the tick. A time that is not between a
+    /// microsecond and a billion seconds counts as none.
     pub fn step(&mut self, environment: &dyn Environment, seconds: f32) {
         self.agents.take_inputs(environment);
         let tick = if (1e-6..1e9).contains(&seconds) { seconds } else { 0.0 };

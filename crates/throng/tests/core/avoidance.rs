@@ -68,7 +68,7 @@ fn every_pair_that_overlaps_is_noticed_however_the_crowd_is_spread() {
         for agent in agents {
             let at = game.sim.position(agent).unwrap();
             let is_clear = (at - side / 2.0).abs().max_element() < side / 2.0 - 2.0;
-            assert!(!is_clear || game.sim.steering(agent).unwrap().is_touching, "{at} of {side}");
+            assert!(!is_clear || game.sim.inspect(agent).unwrap().is_touching, "{at} of {side}");
         }
     }
 }

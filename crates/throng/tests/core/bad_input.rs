@@ -23,7 +23,7 @@ fn read(sim: &Simulation, id: AgentId) -> [bool; 7] {
         sim.settings(id).is_some(),
         sim.status(id).is_some(),
         journey.is_some(),
-        sim.steering(id).is_some(),
+        sim.inspect(id).is_some(),
         sim.waited(id).is_some(),
     ]
 }

@@ -213,7 +213,7 @@ fn a_crush_is_never_pushed_into_a_wall() {
             for &agent in &agents {
                 let position = game.sim.position(agent).unwrap();
                 assert!(clearance(game.grid(), position) > 0.243, "seed {seed} at {position}");
-                touches += usize::from(game.sim.steering(agent).unwrap().is_touching);
+                touches += usize::from(game.sim.inspect(agent).unwrap().is_touching);
             }
         }
         assert!(touches > 1000);

@@ -32,7 +32,7 @@ fn a_peer_that_runs_queries_stays_in_step_with_one_that_does_not() {
                 finder.move_range(grid, request(tick / 8), 5.0).unwrap();
                 grid.can_walk_straight(vec2(1.0, 1.0), vec2(3.0, 1.0), 1.0);
                 for &agent in &agents {
-                    _ = (game.sim.journey(agent), game.sim.steering(agent), game.sim.waited(agent));
+                    _ = (game.sim.journey(agent), game.sim.inspect(agent), game.sim.waited(agent));
                 }
             }
             if tick % 8 == 0 {
