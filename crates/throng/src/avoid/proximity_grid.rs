@@ -36,7 +36,7 @@ const LANES: [([u32; 4], usize); 16] = {
 };
 
 /// Room for one body's neighbours. A whole block is written, even past the last that is wanted.
-pub(super) type Found = [u32; MOST_NEIGHBOURS + BLOCK];
+pub(super) type Found = [u32; MOST_NEIGHBOURS + BLOCK + 4];
 
 #[derive(Debug, Default)]
 pub(crate) struct ProximityGrid {
@@ -90,7 +90,7 @@ impl ProximityGrid {
     }
 
     /// Puts in `found` the places of the other bodies whose edges may be within `sight` of the centre
-    /// of this one, and returns how many there are.
+    /// of this one, and returns how many there are. Its own place follows them, four times.
     #[inline(always)]
     pub(super) fn neighbours(
         &self,
@@ -108,6 +108,8 @@ impl ProximityGrid {
             }
             count < MOST_NEIGHBOURS
         });
+        // Anybody else might be so far off that even a sum in which it counts for nothing overflows.
+        found[count..count + 4].fill(self.sorted.places[number]);
         count
     }
 
@@ -121,10 +123,9 @@ impl ProximityGrid {
         any != 0
     }
 
-    /// Any place will do that is within a block of a body's.
     #[inline(always)]
     pub(super) fn number_at(&self, place: u32) -> u32 {
-        self.sorted.numbers.get(place as usize).copied().unwrap_or(0)
+        self.sorted.numbers[place as usize]
     }
 
     /// Visits the first place of each block that may have neighbours, with a bit for each that it has,

@@ -91,7 +91,7 @@ impl Steering<'_> {
         let (me, start) = (chooser.seen, planes.len());
         chooser.sees_anyone = *count > 0;
         for (chunk, places) in places.as_chunks::<4>().0[..count.div_ceil(4)].iter().enumerate() {
-            // The last few are made up to four with whoever is at hand, and those are not minded.
+            // The last few are made up to four with the body itself, which is not minded.
             let numbers = places.map(|place| self.proximity.number_at(place));
             let four = Four::of(numbers.map(|it| &self.crowd[it as usize]), count - 4 * chunk, me);
             if chooser.is_looking {
