@@ -18,10 +18,11 @@ use crate::time::{median, millis};
 const HEADS: &[&str] = &[
     "Crowd of 10,000",
     "Neighbours each",
-    "Throng, ms",
     "dodgy_2d, ms",
+    "Throng's whole step, ms",
     "Times as fast",
-    "Whole step, ms",
+    "Its avoidance alone, ms",
+    "Times as fast",
 ];
 
 const AGENTS: u32 = 10_000;
@@ -83,16 +84,9 @@ fn row(name: &str, neighbours: f32) -> Result<Vec<String>> {
         }
     }
     let [whole, bare, theirs] = times.map(|times| millis(median(times)));
-    let ours = whole - bare;
     let met = met as f64 / (TIMED_STEPS * bodies.len()) as f64;
-    Ok(vec![
-        name.to_owned(),
-        figure(met),
-        format!("{ours:.2}"),
-        format!("{theirs:.2}"),
-        figure(theirs / ours),
-        format!("{whole:.2}"),
-    ])
+    let ours = [whole, whole - bare].map(|ours| [format!("{ours:.2}"), figure(theirs / ours)]);
+    Ok([&[name.to_owned(), figure(met), format!("{theirs:.2}")], ours.as_flattened()].concat())
 }
 
 struct Body {
