@@ -165,13 +165,13 @@ impl Life<'_> {
         let (Ok(map), Some(task)) = (self.map, self.agent.task_mut()) else { return };
         let goal = &path.route.request.goal;
         let is_same_goal = task.leg.goal.replace(goal.clone()).as_ref() == Some(goal);
-        let before = self.mover_mut().left();
+        let (ends, before) = ([self.position(), path.end()], self.mover_mut().left());
         self.transition(Change::Follow(path));
         let (speed, mover) = (self.crowd.ground_speed(self.number, map.grid), self.mover_mut());
-        match (before, mover.left()) {
-            (_, Some(left)) if is_same_goal => mover.watchdog.reroute(left, speed),
-            (Some(before), Some(left)) => mover.watchdog.move_goal(left - before),
-            _ => mover.watchdog = Default::default(),
+        let Some(left) = mover.left() else { return };
+        match is_same_goal {
+            true => mover.watchdog.reroute(left, speed),
+            false => mover.watchdog.move_goal(&mut mover.cold.pursuit, ends, (before, left), speed),
         }
     }
 

@@ -57,8 +57,10 @@ impl Life<'_> {
             .filter(|path| is_finished || path.is_current && self.is_crowded_out(task, map, path));
         if let Some(path @ Path { route, is_current: true, .. }) = ended {
             let is_partial = route.is_partial();
-            let has_moved =
-                matches!(chosen, Some((Aim::Object(_), now)) if Some(now) != route.chosen_target());
+            // One that waits for a way to its target looks at where that is in its own time.
+            let will_wait = is_partial && stop.keeps_trying;
+            let has_moved = !will_wait
+                && matches!(chosen, Some((Aim::Object(_), now)) if Some(now) != route.chosen_target());
             let has_opened =
                 is_partial && reach(map.grid, &route.request, position) == Reachability::Yes;
             // A route that goes nowhere has only just been found, and is trusted. So is one to a
@@ -68,7 +70,7 @@ impl Life<'_> {
                 && route.cost() > 0.0
                 && !is_in_range();
             if chosen.is_some() && !has_moved && !has_opened && !has_lost_sight {
-                return match is_partial && stop.keeps_trying {
+                return match will_wait {
                     true => Arrival::AsNearAsCanBe,
                     false => Arrival::There { is_partial },
                 };

@@ -11,7 +11,6 @@ use super::state::{Inputs, Leg, Status, Task, Wait};
 use crate::avoid::Role;
 use crate::error::PathError;
 use crate::nav::PlacedGrid;
-use crate::work::Work;
 
 /// One that stands is at home somewhere else once the game has moved it this many tiles.
 const MOVED: f32 = 0.02;
@@ -56,7 +55,8 @@ impl Life<'_> {
         }
         // Orders that keep coming for much the same place must not hide that it is stuck.
         if self.agent.task().is_some()
-            && (leg.jitter.is_still() || self.mover().watchdog.is_stuck())
+            && (leg.jitter.is_still()
+                || !leg.jitter.is_active() && self.mover().watchdog.is_stuck())
         {
             self.mover_mut().watchdog = Default::default();
         }
@@ -141,6 +141,7 @@ impl Life<'_> {
             (task.leg.search, task.next_leg) = (Search::now(why), None);
             self.outbox.requests.push(PlanRequest::Cancel(Asker::NextLeg(self.id)));
             self.path_mut().into_iter().for_each(|path| path.is_current = false);
+            self.has_changed = true;
         }
     }
 
@@ -215,29 +216,5 @@ impl Life<'_> {
             self.transition(Change::Wait(Wait::Route));
         }
         Ok(())
-    }
-
-    /// Has one who stands in a wall, and expects no route, step out of it.
-    pub fn leave_wall(&mut self, work: &mut Work) {
-        let (Ok(map), Ok(class)) = (self.map, self.agent.settings.class()) else { return };
-        let tile = map.grid.topology().tile_at(self.position());
-        let is_carried = |tile| {
-            let footprint = map.grid.footprint_on(tile, &class.profile);
-            footprint.is_some_and(|key| self.environment.carries(self.id, key))
-        };
-        let tried = Err(Some(map.grid.revision()));
-        if self.agent.way_out == tried
-            || self.agent.task().is_some_and(|task| task.leg.search.is_urgent())
-            || !self.map_key.is_some_and(|key| self.environment.has_ground(key, tile))
-            || is_carried(tile)
-        {
-            return;
-        }
-        if self.path().is_some() {
-            return self.transition(Change::Wait(Wait::Route));
-        }
-        self.crowd.set_slot(self.number, None);
-        let way_out = map.grid.way_out(&class, self.position(), self.agent.settings.radius, work);
-        self.agent.way_out = way_out.map_or(tried, Ok);
     }
 }

@@ -200,7 +200,7 @@ impl<'a> Life<'a> {
         let is_at_wall = matches!(self.agent.walk(), Some(Walk::AtWall(_)));
         // It keeps its slot until it has looked at whether its new path leads anywhere else.
         let course = course.filter(|_| slot.is_none());
-        let course = course.or(self.agent.way_out.ok().map(Course::exactly_to));
+        let course = course.or(self.agent.way_out.ok().map(|it| Course::exactly_to(it.end)));
         let role = match (course, slot.and_then(|slot| slot.target)) {
             _ if settings.is_out_of_play() || settings.class().is_err() => Role::Absent,
             (None, _) if !self.map.is_ok_and(is_on) => Role::Absent,
@@ -219,7 +219,7 @@ impl<'a> Life<'a> {
     /// Its order and its map, if it is free to get on with the one and has the other.
     pub(super) fn active(&self) -> Option<(&Task, PlacedGrid<'a>)> {
         let is_free = !self.agent.settings.is_out_of_play() && !self.agent.awaits_map();
-        self.agent.task().filter(|_| is_free).zip(self.map.ok())
+        self.agent.task().filter(|task| is_free && task.map.is_some()).zip(self.map.ok())
     }
 
     pub(super) fn scenery<'b>(

@@ -18,6 +18,7 @@ mod requests;
 mod search;
 mod settings;
 mod state;
+mod step_out;
 mod stop;
 mod tracking;
 

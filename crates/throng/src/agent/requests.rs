@@ -23,7 +23,9 @@ impl Life<'_> {
     /// The next stop, if the way there should be planned while it walks to this one.
     fn unplanned_leg(&self, task: &Task) -> Option<usize> {
         let planned = task.next_leg.as_ref().map(|leg| leg.stop);
-        task.itinerary.next().filter(|&next| planned != Some(next) && self.current_path().is_some())
+        let next =
+            task.itinerary.next().filter(|&it| task.itinerary.order.stop(it).route.is_none());
+        next.filter(|&next| planned != Some(next) && self.current_path().is_some())
     }
 
     /// The view that must be there before it can take up a route that came with its order.

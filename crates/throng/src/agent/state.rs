@@ -60,7 +60,7 @@ pub(crate) struct Agent {
     /// The far end of the link that the game is playing, in the world.
     pub(super) link_exit: Option<Vec2>,
     /// Where it is stepping to, out of a wall, or the state of the map when it last found nowhere.
-    pub(super) way_out: Result<Vec2, Option<Revision>>,
+    pub(super) way_out: Result<WayOut, Option<Revision>>,
 }
 
 /// What has changed since an agent last took its inputs.
@@ -109,6 +109,13 @@ pub(super) enum Walk {
     AtWall(Wall),
     /// It has got as near as it can, and waits there for a way to open.
     AtEnd,
+}
+
+/// The end of a straight walk out of a wall, and the last edit that it is known to hold for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct WayOut {
+    pub end: Vec2,
+    pub checked: Revision,
 }
 
 /// A search that found no route, for an order that keeps trying.

@@ -18,7 +18,9 @@ const RECHECK: f64 = 0.5;
 impl Life<'_> {
     /// The simulated time at which it must next [look](Self::look) about.
     pub(super) fn next_look(&self) -> f64 {
-        if self.may_await_ground() {
+        if self.agent.way_out.is_ok() {
+            return self.now;
+        } else if self.may_await_ground() {
             return self.now + RECHECK;
         }
         let Some((task, _)) = self.active().filter(|_| !self.agent.settings.is_paused) else {
@@ -42,6 +44,7 @@ impl Life<'_> {
 
     /// This comes before a step.
     pub fn look(&mut self) -> Option<()> {
+        self.check_way_out();
         if self.may_await_ground() {
             self.find_map(Ok((self.map_key?, true))).ok()?;
         }

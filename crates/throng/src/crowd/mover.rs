@@ -10,7 +10,7 @@ use super::goal_slots::GoalSlot;
 use super::id::AgentId;
 use super::path::{Path, Progress, ROUNDING};
 use super::stray::{Drift, THERE, Tolerance};
-use super::watchdog::Watchdog;
+use super::watchdog::{Pursuit, Watchdog};
 use crate::avoid::{Body, Course, NextChoice, Role};
 use crate::map::Zone;
 use crate::nav::{Grid, WallProbe, ZonedView};
@@ -50,6 +50,7 @@ pub(crate) struct Cold {
     pub reach: f32,
     /// How far the game last moved it in one tick, if it is the game that makes its moves.
     pub stride: f32,
+    pub pursuit: Pursuit,
 }
 
 /// Something about a step that the agent must think over.
@@ -114,12 +115,13 @@ impl Mover {
         if let Some(left) = self.left() {
             self.watchdog.note(left, 0.0);
         }
-        let start = path.as_ref().map(|path| path.route.waypoints[0]);
-        (self.cold.path, self.drift) = (path, Drift::default());
-        // The line from anywhere else may graze a wall.
-        self.drift.has_strayed = start.is_some_and(|start| {
-            (1e-4..=ROUNDING as f32).contains(&start.distance(self.position()))
+        // The line from anywhere but the route's own start may graze a wall.
+        let is_off_route = path.as_ref().is_some_and(|path| {
+            let gap = path.route.waypoints[0].distance(self.position());
+            gap >= 1e-4 && (gap <= ROUNDING as f32 || path.aim() == Some(path.route.waypoints[0]))
         });
+        (self.cold.path, self.drift) = (path, Drift::default());
+        self.drift.has_strayed = is_off_route;
     }
 
     /// Takes on a role. Whatever it knew of the way ahead may be out of date.
@@ -208,11 +210,7 @@ impl Mover {
         }
         let class = path.as_ref().map(|path| &path.route.class);
         let view = class.and_then(|class| grid.ready_view(class)).unwrap_or(grid.view());
-        let is_forbidden = |point: Vec2| {
-            ZonedView { grid, view, zones }
-                .forbids(view.topology.tile_at(point - view.class.shift()))
-        };
-        is_forbidden(self.position() + by) && !is_forbidden(self.position())
+        ZonedView { grid, view, zones }.bars(self.position() - view.class.shift(), by)
     }
 
     /// Makes a move off its line, and finds its way on from there.

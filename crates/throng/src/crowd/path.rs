@@ -112,7 +112,10 @@ impl Path {
         let target = route.chosen_target().filter(|_| !route.is_partial());
         let end = target.map(|target| target.centre()).or(route.waypoints.last().copied());
         let [x, y] = end.unwrap_or_default().to_array().map(|part| u64::from(part.to_bits()));
-        let goal = ((x << 32 | y).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32 | 1;
+        // To be in range of a point is another goal than to stand on it.
+        let is_ranged = u32::from(target.is_some_and(|it| !it.is_spot()));
+        let hash = ((x << 32 | y).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
+        let goal = (hash ^ is_ranged << 1) | 1;
         let (is_blocked, measured) = (route.is_blocked(), (route.waypoints.len() - 1, 0.0));
         Self { route, cursor, watched, goal, is_current: true, is_blocked, onward: None, measured }
     }

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2};
 
 use super::follower::Follower;
-use super::path::{Cursor, Progress};
+use super::path::{Cursor, Progress, ROUNDING};
 use crate::nav::{Sight, WallProbe, ZonedView};
 use crate::route::join;
 use crate::work::Work;
@@ -88,7 +88,7 @@ impl Follower<'_> {
                 let is_lost = is_looking && !has_passed && !self.can_see(aim);
                 return if is_lost { self.rejoin() } else { Progress::Walking };
             }
-            if self.position.distance(aim) < rounding_at(aim) {
+            if self.position.distance(aim) < ROUNDING {
                 self.position = aim;
             }
             self.cursor = Cursor { next: self.cursor.next + 1, ..Cursor::default() };
@@ -103,7 +103,7 @@ impl Follower<'_> {
             return distance < AT_LINK.max(tolerance.on_the_way) && self.can_see(aim);
         }
         let Some(after) = route.point(next + 1) else {
-            return distance < rounding_at(aim).max(tolerance.at_end);
+            return distance < ROUNDING.max(tolerance.at_end);
         };
         if !zoned.view.is_open(zoned.view.topology.tile_at(aim.as_vec2())) {
             return false;
@@ -178,16 +178,11 @@ impl Follower<'_> {
         let length = probe.speed_at(from, std::mem::take(&mut self.allowance) as f32).min(1.0);
         let by = (position.move_towards(aim, length.into()) - position).as_vec2();
         let made = probe.slide(from, by, route.request.radius);
-        if made.dot(by) < 0.3 * by.length_squared() || !zoned.zones.is_empty() {
+        if made.dot(by) < 0.3 * by.length_squared() || zoned.bars(position.as_vec2(), made) {
             return self.rejoin();
         }
         self.position += made.as_dvec2();
         drift.stray(by.normalize_or_zero(), made);
         self.find_way(drift.take_look(), tolerance)
     }
-}
-
-/// What an `f32` may be out by.
-fn rounding_at(point: DVec2) -> f64 {
-    1e-5 + 2.5e-7 * point.max_element()
 }

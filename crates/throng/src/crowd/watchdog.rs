@@ -1,5 +1,7 @@
 //! Whether a walker is getting anywhere, whatever the cause and however often its route changes.
 
+use glam::Vec2;
+
 use crate::avoid::FastMath;
 
 /// The seconds without headway after which it plans afresh, each time, and after which it is stuck.
@@ -32,6 +34,14 @@ pub(crate) struct Watchdog {
     record: f32,
     setbacks: u8,
     is_stuck: bool,
+}
+
+/// What it remembers from one move of its goal to the next.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pursuit {
+    /// Where the walker was at the last that found it making headway.
+    free_at: Vec2,
+    end: Vec2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,9 +120,27 @@ impl Watchdog {
         }
     }
 
-    /// Allows for a goal that has moved this much further off, which is no fault of the walker's.
-    pub fn move_goal(&mut self, further: f32) {
-        (self.best, self.record) = (self.best + further, self.record + further);
+    /// Allows for a goal that has moved to `end`. That it is further off is no fault of the walker's,
+    /// and that it is nearer is no headway. It has what is left from `at`, by the old path and the new.
+    pub fn move_goal(
+        &mut self,
+        last: &mut Pursuit,
+        [at, end]: [Vec2; 2],
+        (before, left): (Option<f32>, f32),
+        speed: f32,
+    ) {
+        // The paths of one that is held up differ in many ways. To excuse it all of them would make
+        // headway of its shuffling, so it is excused only what the goal has done as the crow flies.
+        let is_held_up = self.is_stalled() && at.distance(last.free_at) < SETBACK * speed;
+        let further = match is_held_up {
+            true => at.distance(end) - at.distance(last.end),
+            false => left - before.filter(|_| !self.is_stalled()).unwrap_or(self.best),
+        };
+        *last = Pursuit { free_at: if is_held_up { last.free_at } else { at }, end };
+        if self.best.is_finite() {
+            (self.best, self.record) = (self.best + further, self.record + further);
+        }
+        self.reroute(left, speed);
     }
 
     pub(super) fn is_stalled(&self) -> bool {

@@ -5,6 +5,7 @@ use glam::{IVec2, Vec2};
 use super::cells::Cell;
 use super::grid::Grid;
 use super::view::View;
+use crate::geometry::Area;
 use crate::map::{Ground, Zone};
 
 #[derive(Clone, Copy)]
@@ -47,9 +48,24 @@ impl ZonedView<'_> {
             .unwrap_or_else(|_| self.view.cell_for(point))
     }
 
+    /// The same for a start. An agent must walk to that side, so no wall may lie on the way.
+    #[inline]
+    pub fn start_for(self, point: Vec2) -> IVec2 {
+        let (own, allowed) = (self.view.cell_for(point), self.cell_for(point));
+        let between = || Area::of(own).joined(Area::of(allowed)).tiles();
+        let is_clear = own == allowed || between().all(|cell| self.view.is_open(cell));
+        if is_clear { allowed } else { own }
+    }
+
     #[inline]
     pub fn forbids(self, tile: IVec2) -> bool {
         !self.zones.is_empty() && self.extra_cost(tile).is_infinite()
+    }
+
+    /// Whether a move in view space would take an agent onto forbidden ground.
+    pub fn bars(self, from: Vec2, by: Vec2) -> bool {
+        let is_forbidden = |point| self.forbids(self.view.topology.tile_at(point));
+        is_forbidden(from + by) && !is_forbidden(from)
     }
 
     #[inline]

@@ -278,7 +278,7 @@ impl Frontier {
 
 /// The cell that a request starts from, unless it is in a wall, cut off, or there already.
 fn start_of(zoned: ZonedView, request: &RouteRequest, work: &mut Work) -> Option<TileId> {
-    let cell = Some(zoned.cell_for(request.start)).filter(|&cell| zoned.is_open(cell))?;
+    let cell = Some(zoned.start_for(request.start)).filter(|&cell| zoned.is_open(cell))?;
     let is_ordinary = match &request.goal.0 {
         GoalKind::Point(point) => {
             zoned.view.reach(cell, zoned.cell_for(*point)) != Reachability::No

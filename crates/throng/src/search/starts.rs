@@ -24,7 +24,7 @@ impl Starts {
         work: &mut Work,
     ) -> Result<Self, PathError> {
         let view = zoned.view;
-        let tile = zoned.cell_for(request.start);
+        let tile = zoned.start_for(request.start);
         let one = |tile| Self { tile, sides: Steps::NONE };
         if view.is_open(tile) {
             return Ok(one(tile));

@@ -29,7 +29,7 @@ impl Agents {
     fn list_maps(&mut self, environment: &dyn Environment) {
         let (keys, default) = (environment.maps(), environment.default_map());
         if std::mem::replace(&mut self.default_map, default) != default {
-            self.tell_all(self.nowhere, |_| {});
+            Vec::from_iter(self.sites.keys()).into_iter().for_each(|it| self.tell_all(it, |_| {}));
         }
         if self.listed.iter().map(|(key, _)| key).eq(&keys) {
             return;
@@ -89,9 +89,11 @@ impl Agents {
         let site_of = |key| self.listed.iter().find(|it| it.0 == key).map(|it| it.1);
         let choice = named.map_or(self.default_map, Ok).map(|key| (key, site_of(key)));
         let old = self.records[id].site;
-        // One that names no map stays on the one that it has, until an order says which.
+        // One that names no map stays on the one that it has, until an order says which, or until
+        // that one is out of use and another is the default.
+        let is_content = !has_order && self.sites[old].fault.is_none();
         let stays =
-            named.is_none() && (!has_order || choice.is_err()) && self.sites[old].key.is_some();
+            named.is_none() && (is_content || choice.is_err()) && self.sites[old].key.is_some();
         let new = if stays { old } else { choice.ok().and_then(|it| it.1).unwrap_or(self.nowhere) };
         if new != old {
             is_only_ordered = false;

@@ -1,9 +1,11 @@
 //! An agent that has no order, and is built on.
 
-use throng::glam::{IVec2, ivec2, uvec2};
+use throng::glam::{IVec2, ivec2, uvec2, vec2};
 use throng::*;
 
 use crate::game::*;
+use crate::maps::open_grid;
+use crate::world::World;
 
 const MIDDLE: IVec2 = ivec2(14, 14);
 const RING: i32 = 8;
@@ -68,5 +70,25 @@ fn one_that_holds_its_ground_stays_inside_until_it_is_let_go() {
         (0..90).for_each(|_| _ = game.tick(Budget::work(1000)));
         let tile = topology.tile_at(game.sim.position(agent).unwrap());
         assert!(game.grid().is_open(tile));
+    }
+}
+
+#[test]
+fn it_does_not_walk_on_through_a_wall_that_is_built_across_its_way_out() {
+    for is_building_gone in [true, false] {
+        let mut world = World::on(open_grid(30, 30));
+        let agent =
+            world.sim.add(vec2(15.5, 15.5), AgentSettings { speed: 1.0, ..Default::default() });
+        let building = Footprint::new(ivec2(12, 5), uvec2(10, 20), Terrain::WALL);
+        world.grid().set_footprint(0, building).unwrap();
+        world.run(0.5, |_, _| {});
+        assert!(world.position(agent).x < 15.4);
+        if is_building_gone {
+            world.grid().remove_footprint(0);
+        }
+        world.build((0..30).map(|y| ivec2(11, y)));
+        world.run(12.0, |world, _| assert!(world.position(agent).x > 12.0));
+        let end = world.position(agent);
+        assert!(world.grid().can_walk_straight(end, end, 0.29), "{end}");
     }
 }
