@@ -15,7 +15,7 @@ use serde_json::json;
 
 use crate::builder::Builder;
 use crate::scenario::{Scenario, Source};
-use crate::time::micros;
+use crate::time::{median, micros, millis};
 
 const FRAMES_PER_SECOND: u32 = 60;
 
@@ -109,6 +109,11 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
         writeln!(out, "{line}")?;
     }
     Ok(())
+}
+
+/// In milliseconds, over two seconds of frames.
+pub fn median_frame(app: &mut App) -> f64 {
+    millis(median((0..120).map(|_| time_update(app)).collect()))
 }
 
 /// Runs one frame, and returns how long it took.

@@ -22,7 +22,11 @@ impl Maps<'_, '_> {
         self.maps.get(entity).map_err(|_| PathError::NoMap)
     }
 
-    /// The same, if it is ready and enabled. [`PathError::NoMap`] means that waiting may help.
+    pub fn is_any_disabled(&self) -> bool {
+        self.maps.iter().any(|(entity, _)| !self.enabled.contains(entity))
+    }
+
+    /// The map that [`choose`](Self::choose) gives, if it is ready and enabled. [`PathError::NoMap`] means that waiting may help.
     pub fn choose_placed(
         &self,
         named: Option<Entity>,

@@ -58,8 +58,12 @@ pub(crate) fn write_journeys(
         }
     }
     mistakes.pass_time(time.delta(), |entity| {
-        let status = queue.ids.get(&entity).and_then(|&id| simulation.status(id));
-        status == Some(throng::Status::AwaitingMap)
+        // Whatever is disabled is so on purpose.
+        queue.ids.get(&entity).is_some_and(|&id| {
+            simulation.status(id) == Some(throng::Status::AwaitingMap)
+                && simulation.settings(id).is_some_and(|it| !it.is_disabled)
+                && !maps.is_any_disabled()
+        })
     });
 }
 

@@ -91,22 +91,22 @@ fn a_body_is_told_to_stand_while_the_plugin_is_stopped() {
 
 #[test]
 fn bodies_arrive_though_physics_applies_more_or_less_than_their_velocity() {
-    for gain in [0.5, 2.0, 3.0] {
-        let (mut game, mut rng) =
-            (Game::of_ghosts(&rooms(21, 20, &[9, 10])), StdRng::seed_from_u64(3));
+    for (gain, avoids) in [0.5, 2.0, 3.0].into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let game_on = if avoids { Game::new } else { Game::of_ghosts };
+        let (mut game, mut rng) = (game_on(&rooms(21, 20, &[9, 10])), StdRng::seed_from_u64(3));
         let mut point = |x: f32| vec2(x + rng.random_range(0.0..7.0), rng.random_range(1.0..19.0));
         let agents = Vec::from_iter((0..60).map(|number| {
             let goal = Destination::point(point(if number % 2 == 0 { 1.0 } else { 13.0 }));
             game.spawn((Agent::default(), at(point(1.0)), MovedByGame, goal))
         }));
-        game.holds_within(30.0, |game| {
+        game.holds_within(if avoids { 60.0 } else { 30.0 }, |game| {
             for &agent in &agents {
                 let next = game.position(agent) + **game.get::<AgentVelocity>(agent) * gain / 60.0;
                 game.entity(agent).insert(at(next));
             }
             game.log().len() == agents.len()
         });
-        assert_eq!(game.log().len(), agents.len(), "at a gain of {gain}");
+        assert_eq!(game.log().len(), agents.len(), "at a gain of {gain}, {avoids}");
         game.assert_all_arrived(&agents);
     }
 }

@@ -94,3 +94,17 @@ fn thousands_of_added_stops_start_no_search_and_are_all_visited() {
     game.walk_to_goal(agent);
     assert_eq!(passed().len(), 4000);
 }
+
+#[test]
+fn adding_stops_takes_memory_in_proportion_to_their_number() {
+    let bytes_for = |count| {
+        let mut game = Game::new("S........G");
+        let (agent, stop) = (game.send(), Destination::point(game.goal));
+        game.update();
+        let add =
+            || (0..count).for_each(|_| AddDestination(stop.clone()).apply(game.entity(agent)));
+        allocation_counter::measure(add).bytes_total
+    };
+    let (few, many) = (bytes_for(400), bytes_for(4000));
+    assert!(few > 0 && many < 20 * few, "{few}, then {many}");
+}

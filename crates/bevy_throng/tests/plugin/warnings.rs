@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::sync::{Arc, Mutex};
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::tracing::field::Field;
 use bevy::log::tracing::{Event, Subscriber, subscriber};
@@ -56,4 +57,12 @@ fn each_says_what_to_do_once() {
     }
     assert_eq!(logged(Game::without_map(default()), Agent::default(), 120), [""; 0]);
     assert_eq!(logged(Game::new(".#."), Agent::default(), 9), [""; 0]);
+}
+
+#[test]
+fn an_order_that_waits_for_something_disabled_is_no_mistake() {
+    assert_eq!(logged(Game::new("..."), (Agent::default(), Disabled), 700), [""; 0]);
+    let mut game = Game::without_map(default());
+    game.spawn((nav_map("..."), Disabled));
+    assert_eq!(logged(game, Agent::default(), 700), [""; 0]);
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::table::Table;
-use super::{avoidance, crowds, edits, frames, maps, memory, speed, tilemaps};
+use super::{avoidance, crowds, edits, footprints, frames, maps, memory, speed, tilemaps};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -33,7 +33,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
         bar.set_message("crowds");
         tables.push(avoidance::measure()?);
         tables.extend(crowds::measure()?);
-        tables.push(tilemaps::measure()?);
+        tables.extend([tilemaps::measure()?, footprints::measure()?]);
     }
     bar.finish_and_clear();
     Ok(tables.iter().try_for_each(|table| writeln!(out, "{table}"))?)

@@ -7,12 +7,9 @@ use bevy_throng::{Budget, PathBudget, Terrain, TerrainTable};
 
 use super::maps::{Canvas, generate};
 use super::table::Table;
-use crate::crowd::{new_app, spawn_tilemap, time_update};
-use crate::time::{median, millis};
+use crate::crowd::{median_frame, new_app, spawn_tilemap};
 
 const HEADS: &[&str] = &["Town", "Walls tagged, ms", "By a `TerrainTable`, ms"];
-
-const TIMED_FRAMES: usize = 120;
 
 pub fn measure() -> Result<Table> {
     let rows = [256, 512, 1024].into_iter().map(row).collect::<Result<_>>()?;
@@ -23,9 +20,13 @@ fn row(side: u32) -> Result<Vec<String>> {
     let mut app = new_app(Some(2));
     app.insert_resource(PathBudget(Budget::work(0)));
     let map = spawn_tilemap(app.world_mut(), &generate(side, Canvas::town, 0)?);
-    let tagged = time_frames(&mut app);
+    let tagged = median_frame(&mut app);
     tag_by_table(app.world_mut(), map);
-    Ok(vec![format!("{side} × {side}"), tagged, time_frames(&mut app)])
+    Ok(vec![
+        format!("{side} × {side}"),
+        format!("{tagged:.2}"),
+        format!("{:.2}", median_frame(&mut app)),
+    ])
 }
 
 fn tag_by_table(world: &mut World, map: Entity) {
@@ -34,9 +35,4 @@ fn tag_by_table(world: &mut World, map: Entity) {
         world.entity_mut(tile).remove::<Terrain>().insert(TileTextureIndex(is_wall.into()));
     }
     world.entity_mut(map).insert(TerrainTable::new([(1, Terrain::WALL)]));
-}
-
-fn time_frames(app: &mut App) -> String {
-    let times = (0..TIMED_FRAMES).map(|_| time_update(app));
-    format!("{:.2}", millis(median(times.collect())))
 }
