@@ -6,7 +6,7 @@ use bevy_throng::*;
 use crate::game::*;
 
 /// Any change to how agents plan or move changes this. A change of platform or threads must not.
-pub const GOLDEN: u64 = 10_140_385_702_090_165_057;
+pub const GOLDEN: u64 = 13_390_078_580_228_629_060;
 
 #[derive(Component)]
 struct Shuffled;

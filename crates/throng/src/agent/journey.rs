@@ -27,7 +27,7 @@ pub struct Journey {
 
 impl Journey {
     pub(crate) fn of(agent: &Agent, mover: &Mover, layout: Layout) -> Self {
-        let path = agent.walk().and_then(|_| mover.cold.path.as_ref());
+        let path = agent.walk().and(mover.cold.path.as_ref());
         Self {
             itinerary: agent.task().map(|task| task.itinerary.clone()),
             path: path.map(|path| (path.route.clone(), path.cursor)),

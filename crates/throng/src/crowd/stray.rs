@@ -3,7 +3,8 @@
 use glam::{DVec2, Vec2};
 
 use super::follower::Follower;
-use super::path::{Cursor, Progress, ROUNDING};
+use super::path::{Cursor, Progress};
+use crate::geometry::Clearance;
 use crate::nav::{Sight, WallProbe, ZonedView};
 use crate::route::join;
 use crate::work::Work;
@@ -88,7 +89,7 @@ impl Follower<'_> {
                 let is_lost = is_looking && !has_passed && !self.can_see(aim);
                 return if is_lost { self.rejoin() } else { Progress::Walking };
             }
-            if self.position.distance(aim) < ROUNDING {
+            if self.position.distance(aim) < rounding_at(aim) {
                 self.position = aim;
             }
             self.cursor = Cursor { next: self.cursor.next + 1, ..Cursor::default() };
@@ -103,7 +104,7 @@ impl Follower<'_> {
             return distance < AT_LINK.max(tolerance.on_the_way) && self.can_see(aim);
         }
         let Some(after) = route.point(next + 1) else {
-            return distance < ROUNDING.max(tolerance.at_end);
+            return distance < rounding_at(aim).max(tolerance.at_end);
         };
         if !zoned.view.is_open(zoned.view.topology.tile_at(aim.as_vec2())) {
             return false;
@@ -185,4 +186,10 @@ impl Follower<'_> {
         drift.stray(by.normalize_or_zero(), made);
         self.find_way(drift.take_look(), tolerance)
     }
+}
+
+/// How far from a waypoint it may be kept by walls, which it slides along with a margin, and by what
+/// an `f32` may be out by.
+fn rounding_at(point: DVec2) -> f64 {
+    Clearance::MARGIN + 2.5e-7 * point.max_element()
 }

@@ -8,6 +8,9 @@ impl Clearance {
     /// Well above the rounding of an `f32` on the largest map.
     const SLACK: f64 = 0.002;
 
+    /// How much more a [fitted](Self::fitted) disc keeps from walls than a planned one.
+    pub const MARGIN: f64 = Self::SLACK / 4.0;
+
     /// A point must not slip between walls that touch at a corner, and a disc one tile wide must
     /// fit a corridor of its own width.
     pub fn new(radius: f32) -> Self {
@@ -16,7 +19,7 @@ impl Clearance {
 
     /// The radius for placing a route's ends: a little more, so that they pass the next test.
     pub fn fitted(self) -> f64 {
-        self.0 + Self::SLACK / 4.0
+        self.0 + Self::MARGIN
     }
 
     /// The radius for laying a route out.

@@ -29,7 +29,10 @@ impl Agents {
     fn list_maps(&mut self, environment: &dyn Environment) {
         let (keys, default) = (environment.maps(), environment.default_map());
         if std::mem::replace(&mut self.default_map, default) != default {
-            Vec::from_iter(self.sites.keys()).into_iter().for_each(|it| self.tell_all(it, |_| {}));
+            let concerned = self.records.iter().filter(|(_, it)| it.agent.map().is_none());
+            for id in Vec::from_iter(concerned.map(|(id, _)| id)) {
+                self.touch(id, None);
+            }
         }
         if self.listed.iter().map(|(key, _)| key).eq(&keys) {
             return;
