@@ -57,3 +57,8 @@ pub use route::{Crossing, MoveRange, Pathfinder, Route};
 pub use search::{Goal, Heuristic, Method, RouteRequest, Target, Visit, WaypointMode};
 pub use sim::{Inspection, RouteAnswer, Simulation};
 pub use work::Work;
+
+/// Runs the programs of that page.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/without-bevy.md")]
+struct WithoutBevy;

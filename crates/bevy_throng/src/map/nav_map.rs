@@ -19,8 +19,8 @@ pub(super) const FLAT: &str = "its transform or tile size is zero or not finite"
 /// A map that agents can cross. It is ready after the next
 /// [`SyncMaps`](crate::PathfindingSystems::SyncMaps), and orders wait until then.
 ///
-/// `NavMap::default()` follows bevy_ecs_tilemap maps of any type, and their tiles' [`Terrain`]: the
-/// one on its own entity, those among its descendants, and those that name it with [`OnMap`]. They
+/// `NavMap::default()` follows bevy_ecs_tilemap maps of any type, and their tiles' [`Terrain`](crate::Terrain): the
+/// one on its own entity, those among its descendants, and those that name it with [`OnMap`](crate::OnMap). They
 /// join where they lie in the world, to the nearest tile, and ground that none covers is solid.
 /// [`NavMap::from_grid`] needs no tilemap.
 ///
@@ -139,7 +139,7 @@ impl NavMap {
         self.grid.as_ref()
     }
 
-    /// The grid, to edit. On a tilemap, an edit lasts until that tile's [`Terrain`] changes, or a
+    /// The grid, to edit. On a tilemap, an edit lasts until that tile's [`Terrain`](crate::Terrain) changes, or a
     /// tilemap joins or leaves.
     pub fn grid_mut(&mut self) -> Option<&mut Grid> {
         self.grid.as_mut()

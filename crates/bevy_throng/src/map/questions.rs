@@ -104,7 +104,8 @@ impl AgentView<'_> {
 
     /// Whether a solid building at `centre` would leave any of `points` with no route to `goal`. A
     /// point that has none now, or that the building would cover, counts as cut off. A goal in a
-    /// wall or a building is reached by standing beside that.
+    /// wall or a building is reached by standing beside that. A route may break through walls that
+    /// are already there, if they are breakable.
     ///
     /// The map is not changed, and the answer is exact. It is quick enough to ask every frame.
     pub fn would_cut(

@@ -95,6 +95,9 @@ impl Pathfinder<'_, '_> {
         goal: Vec2,
     ) -> Result<bool, PathError> {
         let (_, map) = self.maps.choose(None)?;
+        if !centre.is_finite() {
+            return Err(PathError::InvalidPoint);
+        }
         map.placed().map(|_| map.would_cut(footprint, centre, points, goal))
     }
 

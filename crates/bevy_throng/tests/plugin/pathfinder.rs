@@ -137,6 +137,9 @@ fn with_no_map_or_two_or_one_that_is_not_ready_it_does_not_say_what_a_building_w
     assert_eq!(would_cut(&mut game), Err(PathError::NoMap));
     game.update();
     assert_eq!(would_cut(&mut game), Ok(true));
+    let nowhere =
+        ask(&mut game, |paths| paths.would_cut(Footprint::new(1, 1), Vec2::NAN, [], Vec2::ONE));
+    assert_eq!(nowhere, Err(PathError::InvalidPoint));
     assert_eq!(would_cut(&mut game.with_map("...")), Err(PathError::AmbiguousMap));
 }
 

@@ -21,7 +21,7 @@ pub struct Object {
 
 /// The things that orders name by keys of the game's choosing.
 pub trait Objects {
-    /// A target as it stands now, unless it is gone.
+    /// A target as it stands now, unless it is gone. A footprint with the same key hides it.
     fn object(&self, _key: u64) -> Option<Object> {
         None
     }
@@ -35,8 +35,8 @@ pub trait Objects {
 /// The game's maps and threads. A [`Grid`] is one by itself: it has the key 0, and its tile space
 /// is the world.
 pub trait Environment: Objects {
-    /// The keys of all maps, in an order that is the same on every run. Orders on one that is no
-    /// longer listed fail.
+    /// The keys of all maps, in an order that is the same on every run. An order waits for a map
+    /// that has yet to be listed, and fails if its map is taken off the list.
     fn maps(&self) -> Vec<u64>;
 
     /// The map for an agent that names none. Orders wait while this is [`PathError::NoMap`].

@@ -144,6 +144,8 @@ pub(super) struct Leg {
     pub goal: Option<Goal>,
     /// Whether the stop names something that can change unannounced.
     pub is_tracking: bool,
+    /// Where its target was last seen, and when that last moved.
+    pub sighting: Option<(Vec2, f64)>,
     /// Whether a failure has been put down to a target that moved during the search.
     pub has_retried: bool,
     /// Until this time edits start no search, so that constant edits do not mean constant searches.
@@ -173,6 +175,7 @@ impl Leg {
             search: Search::now(Why::New),
             goal: None,
             is_tracking: itinerary.stop().has_objects() || !itinerary.stop().zone_keys.is_empty(),
+            sighting: None,
             has_retried: false,
             rest_until: 0.0,
             recheck_at: 0.0,

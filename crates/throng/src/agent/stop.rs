@@ -68,6 +68,11 @@ impl Stop {
         Self { targets: vec![Aim::Point(point)], ..Self::default() }
     }
 
+    /// A stop at a footprint, or at an object that the agent chases as it moves. See [`Aim::Object`].
+    pub fn object(key: u64) -> Self {
+        Self { targets: vec![Aim::Object(key)], ..Self::default() }
+    }
+
     /// A stop at the end of a route that has been found already, under that route's rules.
     pub fn along(route: Arc<Route>, layout: &Layout) -> Self {
         let (request, end) = (route.request(), route.waypoints().last());

@@ -1,5 +1,7 @@
 //! Keeps an order in step with what announces no change: targets that move or go, zones, and walls.
 
+use glam::Vec2;
+
 use super::life::Life;
 use super::search::{Search, Why};
 use super::state::Walk;
@@ -98,6 +100,7 @@ impl Life<'_> {
             }
             None => true,
             Some(now) => {
+                self.keep_up_with(now.centre());
                 let most = LEAST_DRIFT.max(DRIFT * self.position().distance(now.centre()));
                 now.centre().distance(planned?.centre()) > most
             }
@@ -105,6 +108,23 @@ impl Life<'_> {
         self.path_mut()?.is_current &= !is_far;
         self.has_changed |= is_far;
         Some(())
+    }
+
+    /// Asks for a route to a target on the move before it runs off the end of the one that it has.
+    /// That would lose it part of a tick, which may be all that it gains.
+    fn keep_up_with(&mut self, target: Vec2) -> Option<()> {
+        let leg = &mut self.agent.task_mut()?.leg;
+        let (seen, moved_at) = leg.sighting.get_or_insert((target, f64::NEG_INFINITY));
+        if std::mem::replace(seen, target) != target {
+            *moved_at = self.now;
+        }
+        let is_wanted = self.now - *moved_at < self.tick.into() && !leg.search.is_urgent();
+        let body = &self.mover().body;
+        let Role::Walking(course) = body.role else { return None };
+        let is_running_out =
+            body.offset_to(course.aim).length() + course.rest < 2.0 * body.speed * self.tick;
+        (is_wanted && is_running_out && !self.path()?.route.is_partial())
+            .then(|| self.ask(Why::Needed))
     }
 
     /// Asks again if what kept it from its goal, or from its best route, may be no more.

@@ -113,6 +113,8 @@ impl Grid {
     }
 
     /// Lays a footprint, in place of any with the same key. On an error, nothing changes.
+    ///
+    /// Orders name footprints and [objects](crate::Objects::object) alike, so give them different keys.
     pub fn set_footprint(&mut self, key: u64, footprint: Footprint) -> Result<(), GridError> {
         let terrain = footprint.packed()?;
         if self.footprint(key) != Some(footprint) {

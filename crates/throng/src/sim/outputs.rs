@@ -30,7 +30,7 @@ pub struct Inspection {
 }
 
 impl Simulation {
-    /// What happened in the last tick, in order.
+    /// What happened in the last tick, in order. Only the next [step](Self::step) changes this.
     pub fn events(&self) -> &[(AgentId, AgentEvent)] {
         &self.events
     }
@@ -61,7 +61,7 @@ impl Simulation {
         Some(&self.agents.records.get(id)?.agent.settings)
     }
 
-    /// What an agent is doing.
+    /// What an agent is doing. A new order shows here from the next tick on.
     pub fn status(&self, id: AgentId) -> Option<Status> {
         Some(self.agents.records.get(id)?.agent.status)
     }
@@ -99,7 +99,7 @@ impl Simulation {
         totals
     }
 
-    /// How long the oldest request has waited, by the [real clock](Self::set_real_time).
+    /// How long the oldest request has waited, by the clock that [`set_real_time`](Self::set_real_time) sets.
     pub fn longest_wait(&self) -> Duration {
         let waits =
             self.agents.intake.heads().map(|it| self.agents.now.real.saturating_sub(it.real));

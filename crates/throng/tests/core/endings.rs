@@ -9,10 +9,6 @@ use throng::*;
 use crate::maps::*;
 use crate::world::*;
 
-fn chase() -> Stop {
-    Stop { targets: vec![Aim::Object(0)], ..Stop::default() }
-}
-
 #[test]
 fn a_lone_agent_arrives_whatever_its_size_limits_and_zones() {
     let mut arrivals = 0;
@@ -72,7 +68,7 @@ fn a_walker_that_is_shut_out_is_stuck_once_however_its_goal_sways() {
             }
             let settings = AgentSettings { is_moved_by_game: is_collider, ..Default::default() };
             let agent = world.sim.add(vec2(2.5, 4.5), settings);
-            world.sim.set_order(agent, Some(chase().into()));
+            world.sim.set_order(agent, Some(Stop::object(0).into()));
             let events = world.run(30.0, |world, time| {
                 world.maps.prey = vec2(22.5, 4.5 + sway * time.sin());
                 if is_cursor {
@@ -94,7 +90,7 @@ fn a_chaser_that_never_gains_is_not_stuck_even_after_it_was_held_up() {
     let mut world = World::on(open_grid(24, 24));
     world.build((0..20 * 20).map(|it| ivec2(2 + it % 20, 2 + it / 20)));
     let corners = [vec2(1.0, 1.0), vec2(23.0, 1.0), vec2(23.0, 23.0), vec2(1.0, 23.0)];
-    let agent = world.send(corners[0], chase());
+    let agent = world.send(corners[0], Stop::object(0));
     let events = world.run(60.0, |world, time| {
         // The chaser cuts the corners, so its prey is a little faster.
         let side = (10.0 + 4.3 * time) / 22.0;
@@ -112,8 +108,8 @@ fn a_chaser_that_never_gains_is_not_stuck_even_after_it_was_held_up() {
 fn one_that_waits_for_a_way_to_restless_prey_seldom_searches() {
     let mut world = World::on(open_grid(30, 20));
     world.build((0..20).map(|y| ivec2(15, y)));
-    let agent =
-        world.send(vec2(2.5, 10.5), Stop { or_nearest: true, keeps_trying: true, ..chase() });
+    let agent = world
+        .send(vec2(2.5, 10.5), Stop { or_nearest: true, keeps_trying: true, ..Stop::object(0) });
     world.run(30.0, |world, time| world.maps.prey = vec2(22.5 + 0.01 * time.sin(), 10.5));
     assert!(world.sim.totals().submitted <= 61, "{:?}", world.sim.totals());
     world.grid().set(ivec2(15, 3), Terrain::OPEN).unwrap();
@@ -149,4 +145,22 @@ fn a_new_size_is_a_change_to_its_journey() {
     world.sim.step(&world.maps, 0.01);
     assert!(world.sim.journey(agent).unwrap().target().is_none());
     assert_eq!(world.sim.changed(), [agent]);
+}
+
+#[test]
+fn a_slightly_faster_chaser_gets_there_in_much_the_same_time_at_any_tick_rate() {
+    for (speed, range) in [(3.5, 0.0), (3.7, 0.0), (3.9, 0.0), (3.5, 5.0), (3.9, 2.0)] {
+        for rate in [5.0, 10.0, 30.0, 60.0, 144.0] {
+            let mut world = World::on(open_grid(400, 3));
+            let chaser = world.send(vec2(1.5, 1.5), Stop { range, ..Stop::object(0) });
+            let (gap, mut time) = (8.0, 0.0);
+            let ideal = (gap - range.max(0.5)) / (4.0 - speed);
+            while world.sim.status(chaser) != Some(Status::Arrived) {
+                world.maps.prey = vec2(1.5 + gap + speed * time, 1.5);
+                world.sim.tick(&mut world.maps, 1.0 / rate, 10_000);
+                time += 1.0 / rate;
+                assert!(time < 1.05 * ideal + 0.2, "{speed}, {range} at {rate} Hz");
+            }
+        }
+    }
 }
