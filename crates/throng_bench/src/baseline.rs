@@ -1,6 +1,6 @@
 //! The peer: the `pathfinding` crate's A*, as a careful user would call it.
 //!
-//! It has Throng's rules, integer costs, an octile heuristic and a flat array with a solid border,
+//! It has Throng's rules, integer costs, the tightest heuristic and a flat array with a solid border,
 //! and it allocates nothing for an expansion.
 
 use pathfinding::prelude::astar;
@@ -17,7 +17,18 @@ const PLAIN_STEP: f64 = STRAIGHT as f64 * 2.0 * PLAIN_RATE;
 /// A tile of the bordered array: y in the high half and x in the low, so that it hashes as one word.
 type Node = u32;
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Steps {
+    #[value(name = "4")]
+    Four,
+    #[value(name = "6")]
+    Six,
+    #[value(name = "8")]
+    Eight,
+}
+
 pub struct Baseline {
+    steps: Steps,
     size: IVec2,
     /// Each tile's cost, or 0 for a wall.
     rates: Vec<u32>,
@@ -27,13 +38,13 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    pub fn open(size: UVec2) -> Self {
+    pub fn open(size: UVec2, steps: Steps) -> Self {
         let (size, stride) = (size.as_ivec2(), size.x as usize + 2);
         let mut rates = vec![0; stride * (size.y as usize + 2)];
         for row in rates.chunks_exact_mut(stride).skip(1).take(size.y as usize) {
             row[1..stride - 1].fill(PLAIN_RATE as u32);
         }
-        Self { size, rates, tolls: Vec::new(), cheapest: PLAIN_RATE as u64 }
+        Self { steps, size, rates, tolls: Vec::new(), cheapest: PLAIN_RATE as u64 }
     }
 
     pub fn set(&mut self, tile: IVec2, terrain: Terrain) {
@@ -56,25 +67,39 @@ impl Baseline {
 
     /// The cost of the best route between two open tiles.
     pub fn search(&self, query: Query) -> Option<f64> {
+        match self.steps {
+            Steps::Four => self.search_by::<4>(query),
+            Steps::Six => self.search_by::<6>(query),
+            Steps::Eight => self.search_by::<8>(query),
+        }
+    }
+
+    fn search_by<const STEPS: usize>(&self, query: Query) -> Option<f64> {
         let goal = node(query.goal);
-        let octile = |&at: &Node| {
-            let (dx, dy) = ((at & 0xffff).abs_diff(goal & 0xffff), (at >> 16).abs_diff(goal >> 16));
-            let length =
-                u64::from(dx.max(dy)) * STRAIGHT + u64::from(dx.min(dy)) * (DIAGONAL - STRAIGHT);
+        let estimate = |&at: &Node| {
+            let [x, y] =
+                [(at & 0xffff).wrapping_sub(goal & 0xffff), (at >> 16).wrapping_sub(goal >> 16)];
+            let [dx, dy, dz] =
+                [x, y, x.wrapping_add(y)].map(|it| u64::from((it as i32).unsigned_abs()));
+            let length = match STEPS {
+                4 => (dx + dy) * STRAIGHT,
+                6 => dx.max(dy).max(dz) * STRAIGHT,
+                _ => dx.max(dy) * STRAIGHT + dx.min(dy) * (DIAGONAL - STRAIGHT),
+            };
             length * 2 * self.cheapest
         };
         let (start, is_goal) = (node(query.start), |&at: &Node| at == goal);
         let (_, cost) = match self.tolls.is_empty() {
-            true => astar(&start, |&at| self.successors::<false>(at), octile, is_goal)?,
-            false => astar(&start, |&at| self.successors::<true>(at), octile, is_goal)?,
+            true => astar(&start, |&at| self.successors::<STEPS, false>(at), estimate, is_goal)?,
+            false => astar(&start, |&at| self.successors::<STEPS, true>(at), estimate, is_goal)?,
         };
         Some(cost as f64 / PLAIN_STEP)
     }
 
-    fn successors<const HAS_TOLLS: bool>(
+    fn successors<const STEPS: usize, const HAS_TOLLS: bool>(
         &self,
         at: Node,
-    ) -> impl Iterator<Item = (Node, u64)> + use<HAS_TOLLS> {
+    ) -> impl Iterator<Item = (Node, u64)> + use<STEPS, HAS_TOLLS> {
         let (index, stride) = (self.index(at), self.size.x as isize + 2);
         let beside =
             |dx: i32, dy: i32| index.wrapping_add_signed(dy as isize * stride + dx as isize);
@@ -99,8 +124,10 @@ impl Baseline {
         let along = [1, -1].map(|dy| (dy, try_step(0, dy, STRAIGHT)));
         for (dx, across_is_open) in across {
             for (dy, along_is_open) in along {
-                if across_is_open && along_is_open {
+                if STEPS == 8 && across_is_open && along_is_open {
                     try_step(dx, dy, DIAGONAL);
+                } else if STEPS == 6 && dx != dy {
+                    try_step(dx, dy, STRAIGHT);
                 }
             }
         }

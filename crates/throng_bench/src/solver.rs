@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use throng::glam::{IVec2, UVec2};
 use throng::{Grid, Method, PathError, Pathfinder, Route, RouteRequest, Terrain, Topology, Work};
 
-use crate::baseline::Baseline;
+use crate::baseline::{Baseline, Steps};
 use crate::files::Query;
 use crate::scenario::Scenario;
 use crate::time::micros;
@@ -19,6 +19,9 @@ pub struct Choice {
     /// Which search answers
     #[arg(long, value_enum, default_value_t = Search::Auto)]
     search: Search,
+    /// The steps from a tile. With 6, the file's coordinates are the axial indices of hexes
+    #[arg(long, value_enum, default_value_t = Steps::Eight)]
+    steps: Steps,
     /// Goes without the jump table and the landmarks
     #[arg(long)]
     no_tables: bool,
@@ -29,7 +32,7 @@ pub struct Choice {
 
 impl Choice {
     pub fn of(search: Search, has_tables: bool) -> Self {
-        Self { search, no_tables: !has_tables, slice: None }
+        Self { search, steps: Steps::Eight, no_tables: !has_tables, slice: None }
     }
 }
 
@@ -39,7 +42,7 @@ pub enum Search {
     Auto,
     /// Plain A*
     Astar,
-    /// Jump-point search, which on these eight-way maps is what `auto` chooses
+    /// Jump-point search, which is what `auto` chooses wherever it applies
     Jump,
     /// The wall-hugging search
     WallHug,
@@ -66,9 +69,14 @@ impl Solver {
             Search::Auto | Search::Jump => Method::AUTO,
             Search::Astar => Method::A_STAR,
             Search::WallHug => Method::WALL_HUG,
-            Search::Pathfinding => return Ok(Self::Baseline(Baseline::open(size))),
+            Search::Pathfinding => return Ok(Self::Baseline(Baseline::open(size, choice.steps))),
         };
-        let mut grid = Grid::new(size.x, size.y, Topology::default())?;
+        let topology = match choice.steps {
+            Steps::Four => Topology::FOUR_WAY,
+            Steps::Six => Topology::HEX,
+            Steps::Eight => Topology::EIGHT_WAY,
+        };
+        let mut grid = Grid::new(size.x, size.y, topology)?;
         if choice.no_tables {
             grid.set_table_limit(0);
         }

@@ -44,6 +44,10 @@ fn throng_and_the_baseline_answer_alike() {
         (" --toll S=1", 5.828),
         (" --toll S=20", 6.828),
         (" --cost S=0.5 --slice 1", 4.328),
+        (" --steps 4", 6.0),
+        (" --steps 4 --toll S=1", 7.0),
+        (" --steps 6", 5.0),
+        (" --steps 6 --toll S=20", 6.0),
     ] {
         for search in ["auto", "jump --no-tables", "astar", "pathfinding"] {
             let lines = bench(MAP, QUERIES, &format!("paths --search {search}{flags}")).unwrap();

@@ -62,6 +62,12 @@ impl ZonedView<'_> {
         !self.zones.is_empty() && self.extra_cost(tile).is_infinite()
     }
 
+    /// Whether the zones forbid a cell, or add to its cost.
+    #[inline]
+    pub fn is_marked(self, tile: IVec2) -> bool {
+        self.extra_cost(tile) != 0.0
+    }
+
     /// Whether a move in view space would take an agent onto forbidden ground.
     pub fn bars(self, from: Vec2, by: Vec2) -> bool {
         let is_forbidden = |point| self.forbids(self.view.topology.tile_at(point));

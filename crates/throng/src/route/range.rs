@@ -95,7 +95,9 @@ impl MoveRange {
 
         let (mut turns, work) = (Pages::default(), &mut Work::unlimited());
         let node_at = |id| self.nodes.get(&id).map(|&(node, _)| node);
-        work.overdraw(|work| Trace::from_end(cell).resume(node_at, &mut turns, work))?;
+        work.overdraw(|work| {
+            Trace::from_end(cell, grid.topology()).resume(node_at, &mut turns, work)
+        })?;
         let (mut route, point) = (self.blank.clone(), view.centre(tile));
         route.request.goal = point.into();
         let finish = Finish { cell, point, target: 0, is_partial: false };

@@ -53,6 +53,8 @@ pub(super) struct Attempt {
     pub skips_landmarks: bool,
     /// The goal is out of reach, so the search is for the tile nearest to it.
     pub wants_nearest: bool,
+    /// Its zones are in its way, or may be.
+    pub minds_zones: bool,
 }
 
 /// What decides that the search is over.

@@ -15,7 +15,7 @@ use crate::nav::{DiagonalJumpTable, Run, View};
 
 /// The steps that a route might take next.
 #[inline(always)]
-fn onward(from: Closed) -> Steps {
+pub(super) fn onward(from: Closed) -> Steps {
     let (arrival, walls) = (from.node.arrival().step(), from.cell.walls());
     let ahead = Steps::only(arrival.side(0));
     if from.node.parent() == from.tile {
@@ -90,6 +90,9 @@ pub(super) trait Ends {
 
     /// The same along a diagonal, to the first cell that is one or has one straight ahead.
     fn abreast(&self, from: IVec2, step: Step) -> u32;
+
+    /// The same along a row, to the first cell whose column has one.
+    fn level(&self, from: IVec2, step: Step) -> u32;
 }
 
 impl Ends for IVec2 {
@@ -104,6 +107,11 @@ impl Ends for IVec2 {
     fn abreast(&self, from: IVec2, step: Step) -> u32 {
         let ahead = ((self - from) * step.offset()).min_element();
         if ahead > 0 { ahead as u32 } else { u32::MAX }
+    }
+
+    #[inline(always)]
+    fn level(&self, from: IVec2, step: Step) -> u32 {
+        self.along(from.with_y(self.y), step)
     }
 }
 
@@ -126,6 +134,12 @@ impl Ends for [Area] {
         };
         self.iter().filter_map(first).min().unwrap_or(u32::MAX)
     }
+
+    #[inline]
+    fn level(&self, from: IVec2, step: Step) -> u32 {
+        let first = |area: &Area| [*area].along(from.with_y(area.min.y), step);
+        self.iter().map(first).min().unwrap_or(u32::MAX)
+    }
 }
 
 /// Runs on to the next cells where a route might turn, and opens only those.
@@ -141,7 +155,7 @@ const MOST_STEPS: u32 = 48;
 /// One diagonal yields no more jump points than this, or one more, in one expansion.
 const MOST_LANDINGS: usize = 10;
 
-struct JumpScan<'a> {
+pub(super) struct JumpScan<'a> {
     view: &'a View,
     costs: [Cost; 2],
     list: &'a mut [JumpPoint; 64],
@@ -156,28 +170,45 @@ impl<E: Ends + ?Sized> Expander for Jump<'_, E> {
         if view.is_rough(at) {
             return self.rules.open(from, Steps::ALL, estimate, frontier);
         }
-        let Frontier { nodes, open, jump_points, eighths_owed, .. } = frontier;
-        let costs = view.topology.step_costs(from.cell.ground().rate());
-        let mut scan = JumpScan { view, costs, list: &mut jump_points.0, count: 0, eighths: 0 };
         let steps = onward(from) & from.cell.exits();
-        // Each direction has its own copy of the code, with its arithmetic folded away.
-        self.quarter::<0>(&mut scan, at, g, steps);
-        self.quarter::<1>(&mut scan, at, g, steps);
-        self.quarter::<2>(&mut scan, at, g, steps);
-        self.quarter::<3>(&mut scan, at, g, steps);
+        open_jumps(
+            view,
+            from,
+            estimate,
+            frontier,
+            #[inline(always)]
+            |scan| {
+                // Each direction has its own copy of the code, with its arithmetic folded away.
+                self.quarter::<0>(scan, at, g, steps);
+                self.quarter::<1>(scan, at, g, steps);
+                self.quarter::<2>(scan, at, g, steps);
+                self.quarter::<3>(scan, at, g, steps);
+            },
+        );
+    }
+}
 
-        *eighths_owed += 8 + scan.eighths + 8 * scan.count as u32;
-        let jump_points = &mut scan.list[..scan.count];
-        jump_points.iter_mut().for_each(|jump_point| jump_point.h = estimate.at(jump_point.cell));
-        for &mut JumpPoint { cell, step, g, h } in jump_points {
-            if nodes.improve(
-                cell,
-                g,
-                from.tile,
-                Arrival::new(Step::from_index(step.into()), Way::Step),
-            ) {
-                open.push(g + h, cell);
-            }
+/// Opens the jump points that `find` records.
+#[inline(always)]
+pub(super) fn open_jumps(
+    view: &View,
+    from: Closed,
+    estimate: &impl Estimate,
+    frontier: &mut Frontier,
+    find: impl FnOnce(&mut JumpScan),
+) {
+    let Frontier { nodes, open, jump_points, eighths_owed, .. } = frontier;
+    let costs = view.topology.step_costs(from.cell.ground().rate());
+    let mut scan = JumpScan { view, costs, list: &mut jump_points.0, count: 0, eighths: 0 };
+    find(&mut scan);
+
+    *eighths_owed += 8 + scan.eighths + 8 * scan.count as u32;
+    let jump_points = &mut scan.list[..scan.count];
+    jump_points.iter_mut().for_each(|jump_point| jump_point.h = estimate.at(jump_point.cell));
+    for &mut JumpPoint { cell, step, g, h } in jump_points {
+        let arrival = Arrival::new(Step::from_index(step.into()), Way::Step);
+        if nodes.improve(cell, g, from.tile, arrival) {
+            open.push(g + h, cell);
         }
     }
 }
@@ -225,13 +256,31 @@ impl JumpScan<'_> {
     }
 
     #[inline(always)]
-    fn straight(&mut self, from: IVec2, g: Cost, step: Step, end: u32) -> Run {
+    pub fn straight(&mut self, from: IVec2, g: Cost, step: Step, end: u32) -> Run {
         let run = self.view.wall_bits.run(from, step);
         self.eighths += 1 + run.length / 256;
         let length = run.length.min(end);
         let (at, g) = self.after(from, g, step, length);
         self.record(at, g, step, length <= run.open());
         run
+    }
+
+    /// A jump along a row, on a map with no diagonals, lands on whatever lies up or down from it.
+    /// It pauses as a diagonal one does.
+    #[inline(always)]
+    pub fn row(&mut self, from: IVec2, g: Cost, step: Step, limit: u32) {
+        let enough = self.count + MOST_LANDINGS;
+        for steps in 1.. {
+            let (at, g) = self.after(from, g, step, steps);
+            if steps >= limit.min(MOST_STEPS) || self.count >= enough || self.view.is_rough(at) {
+                return self.record(at, g, step, true);
+            }
+            self.straight(at, g, step.side(1), u32::MAX);
+            self.straight(at, g, step.side(3), u32::MAX);
+            if self.view.wall_bits.is_wall(at + step.offset()) {
+                return;
+            }
+        }
     }
 
     #[inline(always)]

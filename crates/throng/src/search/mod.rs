@@ -3,6 +3,7 @@
 mod best_first;
 mod estimate;
 mod flow_field;
+mod four_way_jumps;
 mod frontier;
 mod goal;
 mod goal_reach_scan;
@@ -18,6 +19,7 @@ mod strategy;
 mod target;
 mod tile_search;
 mod trace;
+mod zone_check;
 
 pub(crate) use self::best_first::{Finish, Found};
 pub(crate) use self::flow_field::{FieldCursor, FlowField};

@@ -6,6 +6,7 @@ use glam::IVec2;
 
 use super::best_first::{Attempt, BestFirst, End, StopRule, Task};
 use super::estimate::{AnyEstimate, Estimate, WithLandmarks};
+use super::four_way_jumps::FourWayJump;
 use super::frontier::Frontier;
 use super::goal::{GoalKind, MOST_BOXES};
 use super::jump_points::{DiagonalsFirst, Ends, Jump};
@@ -28,6 +29,7 @@ const MOST_GOAL_CELLS: i32 = 48 * 48;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum ExpanderKind {
     Jump,
+    FourWayJump,
     DiagonalsFirst,
     Neighbours,
     WallHug,
@@ -72,9 +74,8 @@ impl Strategy {
 
         // Plain A* with no tables survives anything, so a search is spoiled at most once.
         let is_free = method == Method::AUTO && !attempt.is_restart;
-        let can_prune = is_free
-            && view.topology.has_diagonals()
-            && Rules::new(task.zoned, request).has_plain_steps();
+        let can_prune =
+            is_free && !view.topology.is_hex() && Rules::new(task.zoned, request).has_plain_steps();
         let has_ends = matches!(search.stop_rule, StopRule::Tile | StopRule::Targets(_));
         let can_use_landmarks = is_free
             && has_ends
@@ -88,14 +89,20 @@ impl Strategy {
             _ if !can_prune => ExpanderKind::Neighbours,
             // With only distance to go by, so many short jumps cost more than they save.
             _ if goal_bounds.is_none() && view.is_patchy() => ExpanderKind::Neighbours,
-            _ if has_ends => ExpanderKind::Jump,
-            _ => ExpanderKind::DiagonalsFirst,
+            _ => match (view.topology.has_diagonals(), has_ends) {
+                (true, true) => ExpanderKind::Jump,
+                (true, false) => ExpanderKind::DiagonalsFirst,
+                (false, true) => ExpanderKind::FourWayJump,
+                (false, false) => ExpanderKind::Neighbours,
+            },
         };
-        search.is_pruned = matches!(expander, ExpanderKind::Jump | ExpanderKind::DiagonalsFirst);
+        search.is_pruned = !matches!(expander, ExpanderKind::Neighbours | ExpanderKind::WallHug);
 
         let diagonal = view.longest_usual_step();
         match expander {
-            ExpanderKind::Jump => frontier.begin(view, JUMP_WINDOW * diagonal, PageSize::Small),
+            ExpanderKind::Jump | ExpanderKind::FourWayJump => {
+                frontier.begin(view, JUMP_WINDOW * diagonal, PageSize::Small)
+            }
             _ => frontier.begin(view, diagonal, PageSize::Big),
         }
         for start in search.starts.tiles().map(TileId::new) {
@@ -176,6 +183,9 @@ impl Slice<'_> {
             ExpanderKind::Jump => {
                 let jumps = view.tables.jumps.as_ref().filter(|jumps| jumps.is_current(view));
                 search.run(task, &Jump { rules, ends, jumps }, estimate, frontier, work)
+            }
+            ExpanderKind::FourWayJump => {
+                search.run(task, &FourWayJump { rules, ends }, estimate, frontier, work)
             }
             ExpanderKind::DiagonalsFirst => {
                 search.run(task, &DiagonalsFirst(rules), estimate, frontier, work)

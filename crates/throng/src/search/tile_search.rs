@@ -7,10 +7,13 @@ use glam::IVec2;
 use super::best_first::{Attempt, End, Found, Task};
 use super::estimate::Estimate;
 use super::frontier::Frontier;
+use super::goal::GoalKind;
+use super::method::Method;
 use super::nodes::Node;
 use super::request::RouteRequest;
 use super::strategy::Strategy;
 use super::trace::{Trace, Turn};
+use super::zone_check::ZoneCheck;
 use crate::collections::Pages;
 use crate::error::PathError;
 use crate::geometry::{TileId, in_tiles};
@@ -48,6 +51,8 @@ pub(crate) struct TileSearch {
     frontier: Frontier,
     search: Option<Strategy>,
     trace: Option<(Trace, Found)>,
+    /// Begun once a route that was found without the zones has been traced.
+    check: Option<ZoneCheck>,
     attempt: Attempt,
     /// From the goal back to the start.
     pub turns: Pages<Turn>,
@@ -60,6 +65,7 @@ impl TileSearch {
     pub fn reset(&mut self) {
         self.search = None;
         self.trace = None;
+        self.check = None;
         self.attempt = Attempt::default();
         self.turns.clear();
     }
@@ -70,12 +76,36 @@ impl TileSearch {
         request: &RouteRequest,
         work: &mut Work,
     ) -> Poll<Result<Found, PathError>> {
-        let task = Task { zoned, request };
         self.expanded_in_slice = 0;
+        if self.search.is_none() && !self.attempt.minds_zones {
+            self.attempt.minds_zones = !may_miss_zones(zoned, request);
+        }
+        if !self.attempt.minds_zones {
+            let task = Task { zoned: zoned.without_zones(), request };
+            if let Ok(found) = ready!(self.search_and_trace(task, work))
+                && ready!(self.check.get_or_insert_default().resume(zoned, &self.turns, work))
+            {
+                return Poll::Ready(Ok(found));
+            }
+            self.reset();
+            self.attempt.minds_zones = true;
+        }
+        self.search_and_trace(Task { zoned, request }, work)
+    }
+
+    #[inline]
+    fn search_and_trace(&mut self, task: Task, work: &mut Work) -> Poll<Result<Found, PathError>> {
+        let request = task.request;
         loop {
             if let Some((trace, found)) = &mut self.trace {
-                let node_at = |tile| self.frontier.nodes.get(tile);
-                return trace.resume(node_at, &mut self.turns, work).map(|()| Ok(*found));
+                if self.check.is_none() {
+                    ready!(trace.resume(
+                        |tile| self.frontier.nodes.get(tile),
+                        &mut self.turns,
+                        work
+                    ));
+                }
+                return Poll::Ready(Ok(*found));
             }
             if work.is_spent() {
                 return Poll::Pending;
@@ -106,7 +136,10 @@ impl TileSearch {
                 }
                 End::At(finish) => {
                     let cost = self.frontier.nodes.get(finish.cell).map_or(0, |node| node.g);
-                    self.trace = Some((Trace::from_end(finish.cell), Found { cost, finish }));
+                    self.trace = Some((
+                        Trace::from_end(finish.cell, task.zoned.view.topology),
+                        Found { cost, finish },
+                    ));
                 }
             }
         }
@@ -117,7 +150,7 @@ impl TileSearch {
     }
 
     pub fn has_found_end(&self) -> bool {
-        self.trace.is_some()
+        self.trace.is_some() && self.attempt.minds_zones
     }
 
     pub fn expanded(&self) -> u32 {
@@ -144,4 +177,19 @@ impl TileSearch {
             })
         })
     }
+}
+
+/// Whether it is worth searching without the zones first, and a route that met none would be the best.
+fn may_miss_zones(zoned: ZonedView, request: &RouteRequest) -> bool {
+    let is_clear = |point| !zoned.is_marked(zoned.view.cell_for(point));
+    let has_same_ends = || match request.goal.0 {
+        GoalKind::Flood(_) => false,
+        // A zone can move the cell from which a wide agent reaches a target.
+        GoalKind::Targets(_) => zoned.view.class.width == 1,
+        _ => request.goal.as_point().is_some_and(is_clear),
+    };
+    !zoned.zones.is_empty()
+        && request.method == Method::AUTO
+        && is_clear(request.start)
+        && has_same_ends()
 }

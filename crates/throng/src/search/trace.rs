@@ -4,7 +4,7 @@ use std::task::Poll;
 
 use super::nodes::{Node, Way};
 use crate::collections::Pages;
-use crate::geometry::{Step, Steps, TileId};
+use crate::geometry::{Step, Steps, TileId, Topology};
 use crate::work::Work;
 
 /// An end of a route, a wall on it, an end of a link, or a tile where it turns.
@@ -19,11 +19,12 @@ pub(crate) struct Turn {
 pub(crate) struct Trace {
     at: TileId,
     heading: Option<Step>,
+    has_diagonals: bool,
 }
 
 impl Trace {
-    pub fn from_end(at: TileId) -> Self {
-        Self { at, heading: None }
+    pub fn from_end(at: TileId, topology: Topology) -> Self {
+        Self { at, heading: None, has_diagonals: topology.has_diagonals() }
     }
 
     /// Adds the turns, from the end back to the start.
@@ -44,15 +45,20 @@ impl Trace {
             if self.heading != Some(step) || way != Way::Step {
                 turns.push(Turn { cell: self.at, way });
             }
-            // A jump can go along a diagonal and then straight.
+            // A jump can go along a diagonal and then straight, or with no diagonals along a row
+            // and then a column.
             let gap = self.at.tile() - node.parent().tile();
             let mut heading = (way != Way::Link).then_some(step);
             if heading.is_some() && !step.is_diagonal() && gap.x != 0 && gap.y != 0 {
-                let corner = node.parent().tile() + gap.signum() * gap.abs().min_element();
-                turns.push(Turn { cell: TileId::new(corner), way: Way::Step });
-                heading = (!Steps::STRAIGHT).find(|step| step.offset() == gap.signum());
+                let first = match self.has_diagonals {
+                    true => gap.signum() * gap.abs().min_element(),
+                    false => gap.with_y(0),
+                };
+                turns
+                    .push(Turn { cell: TileId::new(node.parent().tile() + first), way: Way::Step });
+                heading = Steps::ALL.into_iter().find(|step| step.offset() == first.signum());
             }
-            *self = Self { at: node.parent(), heading };
+            (self.at, self.heading) = (node.parent(), heading);
         }
         Poll::Pending
     }

@@ -10,6 +10,7 @@ mod following;
 mod game;
 mod hex_reference;
 mod hexes;
+mod jumps;
 mod leaks;
 mod levels;
 mod lists;
