@@ -36,6 +36,10 @@ impl<T: Copy + Default> Pages<T> {
         self.len = 0;
     }
 
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
     #[inline]
     pub fn push(&mut self, item: T) {
         let index = self.len;

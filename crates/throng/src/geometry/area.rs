@@ -44,6 +44,20 @@ impl Area {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The parts of it that are outside another. Some may be empty.
+    pub fn without(self, other: Self) -> [Self; 4] {
+        let (Self { min, max }, both) = (self, self.within(other));
+        if both.is_empty() {
+            return [self, Self::EMPTY, Self::EMPTY, Self::EMPTY];
+        }
+        [
+            Self { min, max: max.with_y(both.min.y - 1) },
+            Self { min: min.with_y(both.min.y), max: ivec2(both.min.x - 1, both.max.y) },
+            Self { min: ivec2(both.max.x + 1, both.min.y), max: max.with_y(both.max.y) },
+            Self { min: min.with_y(both.max.y + 1), max },
+        ]
+    }
+
     /// The way to a tile, from the nearest that is inside.
     #[inline]
     pub fn gap_to(self, tile: IVec2) -> IVec2 {

@@ -25,6 +25,13 @@ impl Step {
         Self(index as u8 & 7)
     }
 
+    /// The step that has the signs of a gap. For no gap at all it is east.
+    #[inline]
+    pub fn towards(gap: IVec2) -> Self {
+        const BY_SIGNS: [u8; 9] = [6, 3, 7, 2, 0, 0, 5, 1, 4];
+        Self(BY_SIGNS[(3 * gap.y.signum() + gap.x.signum() + 4) as usize])
+    }
+
     #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize & 7

@@ -113,22 +113,28 @@ impl Tiles {
         pile
     }
 
-    /// Adds a footprint whose key is not in use.
-    pub fn lay(&mut self, key: u64, footprint: Footprint, terrain: Packed) {
+    /// Lays a footprint in place of any with its key, and returns the areas that may have changed.
+    pub fn lay(
+        &mut self,
+        key: u64,
+        footprint: Footprint,
+        terrain: Packed,
+    ) -> impl Iterator<Item = Area> + use<> {
         self.serial += 1;
-        self.laid.insert(key, Laid { footprint, terrain, serial: self.serial });
-        for tile in footprint.area().within(self.bounds).tiles() {
-            self.covers.insert((TileId::new(tile), key));
-            self.note_cover(tile);
-        }
+        let old = self.laid.insert(key, Laid { footprint, terrain, serial: self.serial });
+        let (from, to) = (old.map_or(Area::EMPTY, |it| it.footprint.area()), footprint.area());
+        from.without(to).into_iter().for_each(|area| self.cover(area, key, false));
+        to.without(from).into_iter().for_each(|area| self.cover(area, key, true));
+        // One that has only moved changes nothing where it still lies.
+        let is_alike = old
+            .is_some_and(|it| (it.terrain, it.footprint.replaces) == (terrain, footprint.replaces));
+        let unchanged = if is_alike { from } else { Area::EMPTY };
+        [from.without(to), to.without(unchanged)].into_iter().flatten().filter(|it| !it.is_empty())
     }
 
     pub fn lift(&mut self, key: u64) -> Option<Footprint> {
         let footprint = self.laid.remove(&key)?.footprint;
-        for tile in footprint.area().within(self.bounds).tiles() {
-            self.covers.remove(&(TileId::new(tile), key));
-            self.note_cover(tile);
-        }
+        self.cover(footprint.area(), key, false);
         Some(footprint)
     }
 
@@ -191,10 +197,16 @@ impl Tiles {
         self.covers.range((id, 0)..=(id, u64::MAX)).map(|&(_, key)| key)
     }
 
-    fn note_cover(&mut self, tile: IVec2) {
-        let flag = if self.keys_on(tile).next().is_some() { Packed::COVERED } else { 0 };
-        if let Some(index) = self.index(tile) {
-            self.own[index].0 = self.own[index].0 & !Packed::COVERED | flag;
+    fn cover(&mut self, area: Area, key: u64, is_covered: bool) {
+        for tile in area.within(self.bounds).tiles() {
+            match is_covered {
+                true => self.covers.insert((TileId::new(tile), key)),
+                false => self.covers.remove(&(TileId::new(tile), key)),
+            };
+            let flag = if self.keys_on(tile).next().is_some() { Packed::COVERED } else { 0 };
+            if let Some(index) = self.index(tile) {
+                self.own[index].0 = self.own[index].0 & !Packed::COVERED | flag;
+            }
         }
     }
 

@@ -118,9 +118,8 @@ impl Grid {
     pub fn set_footprint(&mut self, key: u64, footprint: Footprint) -> Result<(), GridError> {
         let terrain = footprint.packed()?;
         if self.footprint(key) != Some(footprint) {
-            let old = self.tiles.lift(key);
-            self.tiles.lay(key, footprint, terrain);
-            old.into_iter().chain([footprint]).for_each(|changed| self.refresh(changed.area()));
+            self.edits += 1;
+            self.tiles.lay(key, footprint, terrain).for_each(|changed| self.refresh(changed));
         }
         Ok(())
     }

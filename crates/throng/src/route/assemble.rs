@@ -7,6 +7,7 @@ use glam::{IVec2, Vec2};
 use super::path::{Gate, Route};
 use super::shared_field::{Splice, Tails};
 use super::smoothing::{Smoother, TILE, Vertex, centre, to_fixed, to_tiles};
+use super::straighten::Straightener;
 use crate::collections::Pages;
 use crate::nav::{Sight, ZonedView};
 use crate::route::smoothing::hexes;
@@ -24,6 +25,7 @@ const LONGEST_END_LEG: f32 = 64.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Assembly {
+    pub straightener: Straightener,
     smoother: Smoother,
     /// How many turns are still to be fed. They are numbered from the goal.
     left: usize,

@@ -9,6 +9,7 @@ mod pathfinder;
 mod range;
 mod shared_field;
 mod smoothing;
+mod straighten;
 mod watch;
 
 pub(crate) use self::path::Gate;

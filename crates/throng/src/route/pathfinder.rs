@@ -1,4 +1,4 @@
-//! One request from start to finish: search, assemble, check.
+//! One request from start to finish: search, straighten, assemble, check.
 
 use std::task::{Poll, ready};
 
@@ -6,6 +6,7 @@ use super::assemble::Assembly;
 use super::check::Check;
 use super::path::{Origin, Route};
 use super::shared_field::Shared;
+use super::straighten::Straightener;
 use crate::error::PathError;
 use crate::nav::{Grid, ZonedView};
 use crate::search::{FieldCursor, Found, RouteRequest, TileSearch, Visit};
@@ -20,6 +21,8 @@ enum Stage {
     Share(FieldCursor),
     Search,
     Searched(Found),
+    Straighten(Found),
+    Straightened(Found),
     Assemble,
     Assembled,
     Check(Check),
@@ -265,7 +268,17 @@ impl Job {
                 self.stage = Stage::Searched(ready!(found)?);
                 return Poll::Ready(Ok(()));
             }
-            &mut Stage::Searched(found) => {
+            &mut Stage::Searched(found) if Straightener::is_wanted_by(&self.request) => {
+                assembly.straightener.start(&search.turns);
+                self.stage = Stage::Straighten(found);
+                return Poll::Ready(Ok(()));
+            }
+            &mut Stage::Straighten(found) => {
+                ready!(assembly.straightener.resume(zoned, &mut search.turns, work));
+                self.stage = Stage::Straightened(found);
+                return Poll::Ready(Ok(()));
+            }
+            &mut (Stage::Searched(found) | Stage::Straightened(found)) => {
                 let origin = self.origin.clone().unwrap_or_else(|| Origin::now(view, is_query));
                 let route = self.route.insert(Route::empty(self.request.clone(), origin));
                 assembly.start(zoned, found, &search.turns, route);

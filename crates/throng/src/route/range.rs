@@ -7,6 +7,7 @@ use glam::IVec2;
 use super::assemble::Assembly;
 use super::path::{Origin, Route};
 use super::pathfinder::Pathfinder;
+use super::straighten::Straightener;
 use crate::collections::Pages;
 use crate::error::PathError;
 use crate::geometry::{Cost, PLAIN_STEP, TileId, in_tiles};
@@ -102,6 +103,10 @@ impl MoveRange {
         route.request.goal = point.into();
         let finish = Finish { cell, point, target: 0, is_partial: false };
         let mut assembly = Assembly::default();
+        if Straightener::is_wanted_by(&route.request) {
+            assembly.straightener.start(&turns);
+            work.overdraw(|work| assembly.straightener.resume(zoned, &mut turns, work))?;
+        }
         assembly.start(zoned, Found { cost, finish }, &turns, &mut route);
         work.overdraw(|work| assembly.resume(zoned, &turns, &mut route, None, work))?;
         Some(route)

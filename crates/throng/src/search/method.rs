@@ -24,8 +24,8 @@ pub(super) enum Kind {
 impl Method {
     /// The fastest search that finds the best route. This is the default.
     ///
-    /// It jumps across ground of one cost, and uses the grid's tables once they are ready. With
-    /// four-way steps, hexes, zones or cut corners it goes from tile to tile.
+    /// It jumps across ground of one cost, and uses the grid's tables once they are ready. Among
+    /// hexes, with cut corners, or with a zone in its way, it goes from tile to tile.
     pub const AUTO: Self = Self { kind: Kind::Fastest, ..Self::A_STAR };
 
     /// Plain A* with the tightest heuristic that never overestimates: the best route.

@@ -4,7 +4,7 @@ use std::task::Poll;
 
 use super::nodes::{Node, Way};
 use crate::collections::Pages;
-use crate::geometry::{Step, Steps, TileId, Topology};
+use crate::geometry::{Step, TileId, Topology};
 use crate::work::Work;
 
 /// An end of a route, a wall on it, an end of a link, or a tile where it turns.
@@ -56,7 +56,7 @@ impl Trace {
                 };
                 turns
                     .push(Turn { cell: TileId::new(node.parent().tile() + first), way: Way::Step });
-                heading = Steps::ALL.into_iter().find(|step| step.offset() == first.signum());
+                heading = Some(Step::towards(first));
             }
             (self.at, self.heading) = (node.parent(), heading);
         }

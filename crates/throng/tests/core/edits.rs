@@ -4,7 +4,7 @@ use std::task::Poll;
 
 use proptest::prelude::*;
 use rand::prelude::*;
-use throng::glam::ivec2;
+use throng::glam::{IVec2, ivec2};
 use throng::*;
 
 use crate::maps::*;
@@ -105,5 +105,32 @@ proptest! {
             Ok(route) => prop_assert_eq!(route.tiles().last(), Some(scene.goal)),
             Err(_) => prop_assert!(!dijkstra(&scene.grid, scene.start).contains_key(&scene.goal)),
         }
+    }
+}
+
+#[test]
+fn a_footprint_that_moves_or_grows_leaves_the_map_as_if_it_were_laid_afresh() {
+    let rng = &mut StdRng::seed_from_u64(5);
+    let [mut moved, mut relaid] = [(); 2].map(|()| open_grid(14, 14));
+    let sorts = [Terrain::WALL, Terrain::WALL, Terrain::cost(0.5), Terrain::breakable(3.0)];
+    for _ in 0..1500 {
+        let (key, [min, size]) = (
+            rng.random_range(0..3),
+            [(); 2].map(|()| crate::jumps::any_tile(IVec2::splat(9), rng)),
+        );
+        let footprint = Footprint::new(min - 2, size.as_uvec2() + 1, *sorts.choose(rng).unwrap());
+        let footprint = if rng.random_bool(0.2) { footprint.replacing() } else { footprint };
+        relaid.remove_footprint(key);
+        let [one, other] = [&mut moved, &mut relaid].map(|grid| {
+            grid.set_footprint(key, footprint).unwrap();
+            let ranges = [0.3, 0.9].map(|radius| {
+                let request = RouteRequest::between_tiles(IVec2::splat(12), IVec2::ZERO);
+                let range =
+                    Pathfinder::default().move_range(grid, request.with_radius(radius), 99.0);
+                range.map(|it| Vec::from_iter(it.tiles()))
+            });
+            (ranges, Vec::from_iter((0..196).map(|it| grid.is_open(ivec2(it % 14, it / 14)))))
+        });
+        assert_eq!(one, other);
     }
 }

@@ -6,13 +6,13 @@ use throng::*;
 
 use crate::maps::*;
 
-const TOPOLOGIES: [Topology; 3] = [Topology::FOUR_WAY, Topology::EIGHT_WAY, Topology::HEX];
+pub const TOPOLOGIES: [Topology; 3] = [Topology::FOUR_WAY, Topology::EIGHT_WAY, Topology::HEX];
 
-fn any_tile(size: IVec2, rng: &mut StdRng) -> IVec2 {
+pub fn any_tile(size: IVec2, rng: &mut StdRng) -> IVec2 {
     ivec2(rng.random_range(0..size.x), rng.random_range(0..size.y))
 }
 
-fn any_grid(topology: Topology, rng: &mut StdRng) -> Grid {
+pub fn any_grid(topology: Topology, rng: &mut StdRng) -> Grid {
     let size = ivec2(rng.random_range(3..130), rng.random_range(3..40));
     let mut grid = Grid::new(size.x as u32, size.y as u32, topology).unwrap();
     let sorts = [Terrain::WALL, Terrain::cost(3.0), Terrain::cost(0.5), Terrain::breakable(2.0)];

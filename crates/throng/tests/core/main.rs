@@ -5,6 +5,7 @@ mod bad_input;
 mod built_on;
 mod edge_cases;
 mod edits;
+mod elbows;
 mod endings;
 mod following;
 mod game;

@@ -1,4 +1,6 @@
-//! What it costs on every frame to watch footprints that stand still.
+//! What it costs to watch footprints that stand still, and to move a large one.
+
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use bevy::prelude::*;
@@ -7,15 +9,28 @@ use throng::{Grid, Topology};
 
 use super::table::Table;
 use crate::crowd::{median_frame, new_app};
+use crate::time::millis;
 
-const HEADS: &[&str] = &["Footprints", "With no parent, ms", "Under one parent, ms"];
+const HEADS: &[&str] = &[
+    "A frame with 20,000 still ones, ms",
+    "Under one parent, ms",
+    "Laying the largest, ms",
+    "Moving it by a tile, ms",
+];
 
 const COUNT: u32 = 20_000;
 const SIDE: u32 = 512;
 
 pub fn measure() -> Result<Table> {
-    let row = vec![COUNT.to_string(), time_frames(false)?, time_frames(true)?];
-    Ok(Table { title: "Watching footprints", heads: HEADS, rows: vec![row] })
+    let mut grid = Grid::new(SIDE, SIDE, Topology::default())?;
+    let [laying, moving] = [0, 1].map(|x| {
+        let size = UVec2::splat(throng::Footprint::MAX_SIDE);
+        let (largest, began) =
+            (throng::Footprint::new(ivec2(x, 0), size, throng::Terrain::WALL), Instant::now());
+        grid.set_footprint(0, largest).map(|()| format!("{:.2}", millis(began.elapsed())))
+    });
+    let row = vec![time_frames(false)?, time_frames(true)?, laying?, moving?];
+    Ok(Table { title: "Footprints", heads: HEADS, rows: vec![row] })
 }
 
 fn time_frames(has_parent: bool) -> Result<String> {
