@@ -8,7 +8,7 @@ use glam::{IVec2, UVec2};
 
 use super::ground::Ground;
 use crate::error::GridError;
-use crate::geometry::TileId;
+use crate::geometry::{Area, TileId};
 
 const SIDE: u32 = 32;
 type Page = [f32; (SIDE * SIDE) as usize];
@@ -41,6 +41,8 @@ struct Marks {
     /// The lowest tile of the first page.
     origin: IVec2,
     pages: Vec<Vec<Option<Arc<Page>>>>,
+    /// Holds every tile that has ever been marked.
+    bounds: Option<Area>,
 }
 
 impl Zone {
@@ -83,11 +85,12 @@ impl Zone {
     /// kept, in case the map grows back.
     #[doc(hidden)]
     pub fn shift(&mut self, by: IVec2) {
-        let Marks { origin, pages, .. } = Arc::make_mut(&mut self.0);
+        let Marks { origin, pages, bounds, .. } = Arc::make_mut(&mut self.0);
         *origin = origin.saturating_add(by);
         if origin.clamp(-FURTHEST, FURTHEST) != *origin {
-            (*origin, *pages) = Default::default();
+            (*origin, *pages, *bounds) = Default::default();
         }
+        *bounds = bounds.map(|it| Area { min: it.min + by, max: it.max + by });
     }
 
     /// The extra cost, which is infinite where the tile is forbidden.
@@ -98,6 +101,19 @@ impl Zone {
         page.map_or(self.0.elsewhere, |page| page[slot])
     }
 
+    /// False only if it leaves every tile of an area as it is.
+    pub(crate) fn may_mark(&self, area: Area) -> bool {
+        let Marks { elsewhere, origin, pages, bounds } = &*self.0;
+        let both = bounds.map(|it| it.within(area)).filter(|it| !it.is_empty());
+        *elsewhere != 0.0
+            || both.is_some_and(|Area { min, max }| {
+                let [[left, low], [right, high]] =
+                    [min, max].map(|it| place((it - origin).as_uvec2()).0);
+                let mut rows = pages.iter().take(high + 1).skip(low);
+                rows.any(|row| row.iter().take(right + 1).skip(left).any(Option::is_some))
+            })
+    }
+
     /// Whether it forbids tiles unless told otherwise, and the tiles where it has been.
     #[cfg(feature = "serde")]
     pub(super) fn marked(&self) -> (bool, impl Iterator<Item = IVec2>) {
@@ -105,8 +121,7 @@ impl Zone {
             (0..).zip(row).filter(|(_, page)| page.is_some()).map(move |(x, _)| IVec2::new(x, y))
         });
         let firsts = pages.map(|page| self.0.origin + page * SIDE as i32);
-        let tiles =
-            firsts.flat_map(|it| crate::geometry::Area::of(it).grown(0, SIDE as i32 - 1).tiles());
+        let tiles = firsts.flat_map(|it| Area::of(it).grown(0, SIDE as i32 - 1).tiles());
         (
             self.0.elsewhere == FORBIDDEN,
             tiles.filter(|&tile| self.mark_of(tile) != self.0.elsewhere),
@@ -123,7 +138,7 @@ impl Zone {
         tiles.retain(|&(tile, _)| tile.clamp(-FURTHEST, FURTHEST) == tile);
         let origin = tiles.iter().fold(IVec2::ZERO, |lowest, &(tile, _)| lowest.min(tile));
         let elsewhere = if forbids_the_rest { FORBIDDEN } else { 0.0 };
-        let mut zone = Self(Arc::new(Marks { elsewhere, origin, pages: Vec::new() }));
+        let mut zone = Self(Arc::new(Marks { elsewhere, origin, ..Marks::default() }));
         for (tile, extra) in tiles {
             zone.write(tile, extra.map_or(Ok(FORBIDDEN), checked)?);
         }
@@ -138,7 +153,8 @@ impl Zone {
     }
 
     fn write(&mut self, tile: IVec2, extra: f32) {
-        let Marks { elsewhere, origin, pages } = Arc::make_mut(&mut self.0);
+        let Marks { elsewhere, origin, pages, bounds } = Arc::make_mut(&mut self.0);
+        *bounds = Some(bounds.unwrap_or(Area::EMPTY).joined(Area::of(tile)));
         let missing = ((*origin - tile).max(IVec2::ZERO) + SIDE as i32 - 1) / SIDE as i32;
         if missing != IVec2::ZERO {
             *origin -= missing * SIDE as i32;

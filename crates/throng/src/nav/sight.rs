@@ -43,6 +43,7 @@ impl Sight {
     /// The line's cost, or `None` if it is blocked.
     #[inline]
     pub fn resume(&mut self, zoned: ZonedView, work: &mut Work) -> Poll<Option<f64>> {
+        let zoned = zoned.near([0.0, 1.0].into_iter().map(|end| self.line.point(end).as_vec2()));
         if zoned.zones.is_empty() {
             return self.resume_over(|_, span| zoned.view.cells.get(span.tile), work);
         }

@@ -74,6 +74,20 @@ impl ZonedView<'_> {
         is_forbidden(from + by) && !is_forbidden(from)
     }
 
+    /// The same for a line or a bend through some points of view space, but with no zones to read
+    /// if none comes near it.
+    #[inline]
+    pub fn near(self, points: impl IntoIterator<Item = Vec2>) -> Self {
+        if self.zones.is_empty() {
+            return self;
+        }
+        let cells = points.into_iter().map(|point| Area::of(self.view.topology.tile_at(point)));
+        // A cell knows of the walls beside it, and among hexes a line may stray from its ends' box.
+        let margin = 2 + self.view.class.width;
+        let area = cells.fold(Area::EMPTY, Area::joined).grown(margin, margin);
+        if self.zones.iter().any(|zone| zone.may_mark(area)) { self } else { self.without_zones() }
+    }
+
     #[inline]
     pub fn without_zones(self) -> Self {
         Self { zones: &[], ..self }

@@ -1,10 +1,13 @@
 //! Whatever the default search skips, it finds routes as good as plain A*'s, for less work.
 
+use std::task::Poll;
+
 use rand::prelude::*;
 use throng::glam::{IVec2, UVec2, ivec2};
 use throng::*;
 
 use crate::maps::*;
+use crate::reference::line_cost;
 
 pub const TOPOLOGIES: [Topology; 3] = [Topology::FOUR_WAY, Topology::EIGHT_WAY, Topology::HEX];
 
@@ -83,13 +86,15 @@ fn town(topology: Topology) -> (Grid, RouteRequest) {
     for (key, (corner, size)) in (0..).zip(corners.chain([(ivec2(30, 190), UVec2::new(170, 1))])) {
         grid.set_footprint(key, Footprint::new(corner, size, Terrain::WALL)).unwrap();
     }
-    (grid, RouteRequest::between_tiles(ivec2(100, 2), ivec2(197, 197)))
+    (grid, RouteRequest::new(topology.centre(ivec2(100, 2)), topology.centre(ivec2(197, 197))))
 }
 
 fn work_for(grid: &Grid, request: RouteRequest) -> u32 {
     let mut finder = Pathfinder::default();
     finder.start(request);
-    (1..).find(|_| finder.resume_search(grid, &mut Work::units(50))).unwrap()
+    let work = (1..).find(|_| finder.resume_search(grid, &mut Work::units(50))).unwrap();
+    finish(&mut finder, grid, u64::MAX).unwrap();
+    work
 }
 
 #[test]
@@ -98,6 +103,26 @@ fn four_way_steps_take_a_fraction_of_plain_a_stars_work() {
     let plain = work_for(&grid, request.clone().with_method(Method::A_STAR));
     let jumping = work_for(&grid, request);
     assert!(3 * jumping < plain, "{jumping} against {plain}");
+}
+
+#[test]
+fn a_distant_zone_adds_little_work_to_smoothing() {
+    for topology in TOPOLOGIES {
+        let (grid, request) = town(topology);
+        let distant = request.clone().with_zone(Zone::forbidding([ivec2(0, 0), ivec2(0, 199)]));
+        let [(bare, plain), (work, zoned)] = [request, distant].map(|request| {
+            let mut finder = Pathfinder::default();
+            finder.start(request);
+            while !finder.resume_search(&grid, &mut Work::unlimited()) {}
+            let done = (1..).find_map(|work| match finder.resume(&grid, &mut Work::units(5)) {
+                Poll::Ready(route) => Some((work, line_cost(&grid, route.unwrap().waypoints()))),
+                Poll::Pending => None,
+            });
+            done.unwrap()
+        });
+        assert!((zoned - plain).abs() < 0.01, "{topology:?}: {zoned} against {plain}");
+        assert!(work <= 2 * bare, "{topology:?}: {work} against {bare}");
+    }
 }
 
 #[test]

@@ -185,6 +185,8 @@ impl Smoother {
                 return Poll::Ready(false);
             };
         }
+        let corners = [bend.from, bend.apex, bend.to].into_iter();
+        let zoned = zoned.near(corners.map(|corner| to_tiles(view.topology, corner)));
         if let Stage::Wrap = self.stage {
             let most = if zoned.uniform_cost().is_some() { u32::MAX } else { MOST_CORNERS_PRICED };
             if !ready!(self.hull.resume(view, &bend, half_width, most, work)) {
