@@ -18,6 +18,8 @@ use crate::map::Revision;
 use crate::nav::{View, ZonedView};
 use crate::work::Work;
 
+const EIGHTHS_PER_EDIT: u32 = 2;
+
 /// How the loop ends.
 pub(super) enum End {
     At(Finish),
@@ -148,6 +150,12 @@ impl BestFirst {
         work: &mut Work,
     ) -> Poll<End> {
         let view = task.zoned.view;
+        if self.edits_seen != view.edit_log.edits() {
+            // A long search would outlast the grid's memory of edits. They get up to half of a slice.
+            let most = work.eighths_left() / u64::from(2 * EIGHTHS_PER_EDIT);
+            self.take_edits(view, most.try_into().unwrap_or(usize::MAX), frontier);
+            frontier.pay(work);
+        }
         while !work.is_spent() {
             let next = if self.is_reopening { None } else { frontier.open.pop() };
             let Some((f, tile)) = next else {
@@ -246,30 +254,34 @@ impl BestFirst {
         {
             return Some(self.give_up(zoned));
         }
-        if self.is_pruned && self.edits_seen != view.edit_log.edits() {
-            return Some(End::OutOfDate);
+        if self.edits_seen != view.edit_log.edits() {
+            return self.take_edits(view, 1, frontier).is_none().then_some(End::OutOfDate);
         }
-        let Some(mut edits) = view.edit_log.since(self.edits_seen) else {
-            return Some(End::OutOfDate);
-        };
-        let Some(edit) = edits.next() else {
-            return Some(match &self.stop_rule {
-                // A wall that has fallen may have put a closed tile in sight of a target.
-                StopRule::Targets(scan) if scan.is_outdated(zoned) && !self.attempt.is_restart => {
-                    End::OutOfDate
+        Some(match &self.stop_rule {
+            // A wall that has fallen may have put a closed tile in sight of a target.
+            StopRule::Targets(scan) if scan.is_outdated(zoned) && !self.attempt.is_restart => {
+                End::OutOfDate
+            }
+            _ => self.give_up(zoned),
+        })
+    }
+
+    /// Notes the closed tiles beside some more edits, in case a way has opened behind the search.
+    /// It cannot if it skips tiles, or if the grid has forgotten them.
+    #[cold]
+    fn take_edits(&mut self, view: &View, most: usize, frontier: &mut Frontier) -> Option<()> {
+        for edit in view.edit_log.since(self.edits_seen).filter(|_| !self.is_pruned)?.take(most) {
+            frontier.eighths_owed += EIGHTHS_PER_EDIT;
+            self.edits_seen = self.edits_seen.next();
+            if view.passable.get(edit.cell) {
+                let beside = view.topology.sides().map(|step| edit.cell + step.offset());
+                let around = beside.chain([edit.cell]).filter(|&cell| view.passable.get(cell));
+                for tile in around.map(TileId::new).filter(|&tile| frontier.nodes.is_closed(tile)) {
+                    frontier.unfinished.push(tile);
                 }
-                _ => self.give_up(zoned),
-            });
-        };
-        self.edits_seen = self.edits_seen.next();
-        if view.passable.get(edit.cell) {
-            let beside = view.topology.sides().map(|step| edit.cell + step.offset());
-            let around = beside.chain([edit.cell]).filter(|&cell| view.passable.get(cell));
-            for tile in around.map(TileId::new).filter(|&tile| frontier.nodes.is_closed(tile)) {
-                frontier.unfinished.push(tile);
             }
         }
-        None
+        Some(())
     }
 
     fn may_reach_goal(&self, zoned: ZonedView) -> bool {

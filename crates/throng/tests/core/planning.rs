@@ -264,3 +264,32 @@ fn views_that_nobody_holds_make_room_for_new_ones() {
     game.answers.clear();
     assert_eq!(outcome(&mut game, 31), Ok(5.0));
 }
+
+/// The work that it takes to answer three requests that a zone makes hopeless, and one more.
+fn work_among_edits(edits_per_tick: i32) -> u64 {
+    let (mut game, goal) = (Game::on(open_grid(512, 512)), ivec2(400, 400));
+    game.grid().set_table_limit(0);
+    // The edits are out of everyone's way, behind a wall.
+    (0..512).for_each(|x| game.grid().set(ivec2(x, 500), Terrain::WALL).unwrap());
+    let ring = (0..25).map(|it| goal + ivec2(it % 5 - 2, it / 5 - 2)).filter(|&it| it != goal);
+    let request = RouteRequest::between_tiles(ivec2(5, 5), goal);
+    game.ask(0..3, request.clone().with_zone(Zone::forbidding(ring)));
+    game.ask([3], request);
+    let mut spent = 0;
+    for tick in 0..2000 {
+        let terrain = [Terrain::WALL, Terrain::OPEN][tick % 2];
+        (0..edits_per_tick).for_each(|x| game.grid().set(ivec2(3 * x, 505), terrain).unwrap());
+        spent += game.tick(Budget::work(10_000));
+        if game.answers.len() == 4 {
+            assert!(game.answers.iter().all(|it| it.outcome.is_ok() == (it.key == 3)));
+            return spent;
+        }
+    }
+    panic!("only {} were answered", game.answers.len());
+}
+
+#[test]
+fn edits_elsewhere_do_not_keep_a_long_hopeless_search_from_ending() {
+    let (calm, busy) = (work_among_edits(0), work_among_edits(100));
+    assert!(busy < calm + calm / 2, "{busy} against {calm}");
+}
