@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::event::AgentEvent;
 use super::itinerary::Itinerary;
-use super::life::{Asker, Change, Life, PlanRequest};
+use super::life::{Change, Life};
 use super::order::Order;
 use super::search::{Search, Why};
 use super::state::{Inputs, Leg, Status, Task, Wait};
@@ -51,7 +51,7 @@ impl Life<'_> {
                 leg.jitter = old.leg.jitter.after_jump(from.distance(to), self.now);
             }
             // Its own search keeps its place in the queue for the new one.
-            self.outbox.requests.push(PlanRequest::Cancel(Asker::NextLeg(self.id)));
+            self.drop_next_leg();
         }
         // Orders that keep coming for much the same place must not hide that it is stuck.
         if self.agent.task().is_some()
@@ -74,7 +74,7 @@ impl Life<'_> {
             let why = if task.map.is_some() { Why::Needed } else { Why::New };
             task.leg = Leg { search: Search::now(why), ..Leg::of(&task.itinerary) };
             task.next_leg = None;
-            self.cancel_searches();
+            self.outbox.cancel_searches(self.id);
         }
         self.transition(Change::Wait(Wait::Map));
     }
@@ -109,8 +109,7 @@ impl Life<'_> {
         let (key, topology) = self.map_key.zip(self.map.ok().map(|map| map.grid.topology()))?;
         self.environment.has_ground(key, topology.tile_at(self.position())).then_some(())?;
         self.path_mut().filter(|path| path.route.class.topology == topology)?.is_blocked = true;
-        self.agent.task_mut()?.next_leg = None;
-        self.outbox.requests.push(PlanRequest::Cancel(Asker::NextLeg(self.id)));
+        self.drop_next_leg();
         Some(())
     }
 
@@ -138,8 +137,8 @@ impl Life<'_> {
         self.agent.way_out = Err(None);
         if has_new_shape && let Some(task) = self.agent.task_mut() {
             let why = task.leg.search.why().unwrap_or(Why::Needed).max(Why::Needed);
-            (task.leg.search, task.next_leg) = (Search::now(why), None);
-            self.outbox.requests.push(PlanRequest::Cancel(Asker::NextLeg(self.id)));
+            task.leg.search = Search::now(why);
+            self.drop_next_leg();
             self.path_mut().into_iter().for_each(|path| path.is_current = false);
             self.has_changed = true;
         }

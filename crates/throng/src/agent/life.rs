@@ -39,6 +39,13 @@ pub(crate) struct Outbox {
     pub requests: Vec<PlanRequest>,
 }
 
+impl Outbox {
+    /// Withdraws all that an agent has asked of the planner.
+    pub fn cancel_searches(&mut self, id: AgentId) {
+        self.requests.extend([Asker::Agent(id), Asker::NextLeg(id)].map(PlanRequest::Cancel));
+    }
+}
+
 pub(crate) struct Life<'a> {
     pub id: AgentId,
     pub agent: &'a mut Agent,
@@ -121,7 +128,7 @@ impl<'a> Life<'a> {
             self.mover_mut().set_path(None);
         }
         if self.agent.task().is_none() {
-            self.cancel_searches();
+            self.outbox.cancel_searches(self.id);
             self.mover_mut().cold.zones.clear();
             self.mover_mut().watchdog = Default::default();
         }
@@ -134,9 +141,10 @@ impl<'a> Life<'a> {
         }
     }
 
-    pub(super) fn cancel_searches(&mut self) {
-        let askers = [Asker::Agent(self.id), Asker::NextLeg(self.id)];
-        self.outbox.requests.extend(askers.map(PlanRequest::Cancel));
+    /// Forgets the way to its next stop, and any search for it.
+    pub(super) fn drop_next_leg(&mut self) {
+        self.agent.task_mut().into_iter().for_each(|task| task.next_leg = None);
+        self.outbox.requests.push(PlanRequest::Cancel(Asker::NextLeg(self.id)));
     }
 
     pub(super) fn report(&mut self, event: AgentEvent) {

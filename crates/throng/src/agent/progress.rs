@@ -90,7 +90,7 @@ impl Life<'_> {
         };
         let planned = task.next_leg.take().filter(|leg| leg.stop == next).map(|leg| *leg);
         self.report(AgentEvent::ReachedStop { stop, target });
-        self.cancel_searches();
+        self.outbox.cancel_searches(self.id);
         self.mover_mut().watchdog = Default::default();
         itinerary.at = next;
         let (leg, next_leg) = (Leg::of(&itinerary), None);

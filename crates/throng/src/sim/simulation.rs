@@ -6,7 +6,7 @@ use std::time::Duration;
 use glam::Vec2;
 
 use super::agents::{Agents, Record, SiteId};
-use crate::agent::{Agent, AgentEvent, AgentSettings, Asker, Environment, Order, PlanRequest};
+use crate::agent::{Agent, AgentEvent, AgentSettings, Asker, Environment, Order};
 use crate::avoid::LONGEST_STEP;
 use crate::crowd::{AgentId, Mover};
 use crate::error::PathError;
@@ -100,10 +100,7 @@ impl Simulation {
         agents.sites[site].remove(id, &mut agents.numbers);
         agents.poses.remove(id);
         agents.intake.set(id, None, agents.now);
-        agents
-            .outbox
-            .requests
-            .extend([Asker::Agent(id), Asker::NextLeg(id)].map(PlanRequest::Cancel));
+        agents.outbox.cancel_searches(id);
         self.pass_requests(self.agents.now);
     }
 
