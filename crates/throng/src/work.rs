@@ -63,6 +63,16 @@ impl Work {
         }
     }
 
+    /// Lets a job have no more than so many of the units that are left.
+    #[inline]
+    pub(crate) fn at_most<T>(&mut self, units: u64, job: impl FnOnce(&mut Self) -> T) -> T {
+        let limit = self.limit;
+        self.limit = limit.min(self.spent.saturating_add(Self::units(units).limit));
+        let outcome = job(self);
+        self.limit = limit;
+        outcome
+    }
+
     #[inline]
     pub(crate) fn eighths_left(&self) -> u64 {
         self.limit.saturating_sub(self.spent)

@@ -22,7 +22,7 @@ pub struct Choice {
     /// The steps from a tile. With 6, the file's coordinates are the axial indices of hexes
     #[arg(long, value_enum, default_value_t = Steps::Eight)]
     steps: Steps,
-    /// Goes without the jump table and the landmarks
+    /// Goes without the jump table, the portals and the landmarks
     #[arg(long)]
     no_tables: bool,
     /// Pauses each request after this many work units
@@ -38,8 +38,10 @@ impl Choice {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Search {
-    /// What a game gets by default
+    /// The fastest search that finds the best route, which a query gets by default
     Auto,
+    /// What an agent gets by default: `auto` where that is quick, and otherwise the portals
+    Quick,
     /// Plain A*
     Astar,
     /// Jump-point search, which is what `auto` chooses wherever it applies
@@ -67,6 +69,7 @@ impl Solver {
     pub fn new(size: UVec2, choice: &Choice, radius: f32) -> Result<Self> {
         let method = match choice.search {
             Search::Auto | Search::Jump => Method::AUTO,
+            Search::Quick => Method::QUICK,
             Search::Astar => Method::A_STAR,
             Search::WallHug => Method::WALL_HUG,
             Search::Pathfinding => return Ok(Self::Baseline(Baseline::open(size, choice.steps))),

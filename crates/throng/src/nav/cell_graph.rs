@@ -82,6 +82,12 @@ impl CellGraph {
         10 * self.rough_count > self.cells.size().element_product() as u32
     }
 
+    /// Whether jumps are mostly long: the tiles are squares, and few are rough.
+    pub fn suits_jumps(&self) -> bool {
+        !self.topology.is_hex()
+            && 25 * self.rough_count <= self.cells.size().element_product() as u32
+    }
+
     /// Some of the rates that most cells have, with their counts, the commonest first.
     pub(super) fn commonest_rates(&self) -> [(Rate, u32); 3] {
         let mut commonest = [(PLAIN, 0); 3];

@@ -8,6 +8,7 @@ mod escape;
 mod grid;
 mod hops;
 mod placed;
+mod portals;
 mod queries;
 mod region_chunk;
 mod regions;
@@ -30,6 +31,9 @@ pub(crate) use self::escape::Escape;
 pub use self::grid::Grid;
 pub(crate) use self::hops::Hop;
 pub use self::placed::PlacedGrid;
+pub(crate) use self::portals::{
+    ChunkKey, Course, Field, MeasuredChunks, Patch, Place, PortalChunk,
+};
 pub use self::regions::Reachability;
 pub(crate) use self::sight::Sight;
 pub(crate) use self::tables::{DiagonalJumpTable, GoalBounds, Landmarks};

@@ -1,6 +1,7 @@
 //! Bringing each view's regions and tables up to date, and sharing out the memory for tables.
 
 use super::grid::Grid;
+use super::portals::MeasuredChunks;
 use super::view::View;
 use super::views::{ViewRef, Views};
 use crate::work::Work;
@@ -8,7 +9,7 @@ use crate::work::Work;
 impl Grid {
     /// Caps the bytes that the tables of all views take between them. Zero switches them off.
     ///
-    /// A view's tables take 37 bytes a tile, and make its searches several times as fast. Views
+    /// A view's tables take up to 45 bytes a tile, and make its searches several times as fast. Views
     /// that do not fit go without. A planner's searches for a shared goal use what its views leave.
     pub fn set_table_limit(&mut self, bytes: usize) {
         self.table_limit = bytes;
@@ -60,6 +61,14 @@ impl Grid {
         if !(is_query && self.is_simulated && matches!(view, ViewRef::Ready(_))) {
             view.tables.note_expansions(count);
         }
+    }
+
+    /// Takes over the chunks that one of the planner's searches has had to measure.
+    pub(crate) fn keep_chunks(&mut self, measured: &mut MeasuredChunks) {
+        let view = self.views.ready_mut().find(|view| measured.are_of(view));
+        view.and_then(|view| view.tables.portals.as_mut())
+            .into_iter()
+            .for_each(|it| it.keep(measured));
     }
 
     pub(crate) fn spare_table_bytes(&self) -> usize {

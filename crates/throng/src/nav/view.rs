@@ -8,6 +8,8 @@ use super::tables::Tables;
 use crate::map::AgentClass;
 use crate::work::Work;
 
+const JOBS: usize = 4;
+
 #[derive(Clone, Debug)]
 pub(crate) struct View {
     pub(super) graph: CellGraph,
@@ -37,12 +39,18 @@ impl View {
         self.tables.allow(&self.graph, bytes);
     }
 
-    /// Whether the regions, the jump table and the landmarks are behind.
-    fn pending_jobs(&self) -> [bool; 3] {
+    /// Whether the regions, the jump table, the portals and the landmarks are behind.
+    fn pending_jobs(&self) -> [bool; JOBS] {
+        let portals = self.tables.portals_need_upkeep(&self.graph);
+        // Portals gain more for their cost, so the first landmarks wait for them. Not for ever, in
+        // case edits never let them finish.
+        let are_portals_first =
+            portals && self.tables.portals.as_ref().is_some_and(|it| it.is_new());
         [
             !self.regions.is_exact(),
             self.tables.jumps_need_upkeep(&self.graph),
-            self.tables.landmarks_need_upkeep(&self.graph),
+            portals,
+            !are_portals_first && self.tables.landmarks_need_upkeep(&self.graph),
         ]
     }
 
@@ -56,9 +64,10 @@ impl View {
         let pending_jobs = self.pending_jobs();
         let first = if self.regions.have_been_labelled() { self.turns as usize } else { 0 };
         let Self { graph, tables, .. } = self;
-        match (first..first + 3).map(|job| job % 3).find(|&job| pending_jobs[job]) {
+        match (first..first + JOBS).map(|job| job % JOBS).find(|&job| pending_jobs[job]) {
             Some(0) => graph.regions.upkeep(&graph.cells, &graph.passable, &graph.hops, work),
             Some(1) => tables.update_jumps(graph, work),
+            Some(2) => tables.portals.iter_mut().for_each(|it| it.upkeep(graph, work)),
             Some(_) => tables.update_landmarks(graph, work),
             None => {}
         }

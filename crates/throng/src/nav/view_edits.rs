@@ -88,6 +88,7 @@ impl View {
             .tiles()
             .for_each(|cell| self.graph.mark(cell));
         self.graph.edit_log.record(cell, change);
+        self.tables.portals.iter_mut().for_each(|it| it.note_edit(Area::of(cell)));
         // A wall that goes up on dear ground can cost less than the ground did.
         match new < old || new.is_passable() && new.rate() < old.rate() {
             true => self.tables.note_gain(&self.graph, cell),
@@ -101,6 +102,7 @@ impl View {
     fn mark_ends(&mut self, hop: Hop) {
         for end in [hop.from.tile(), hop.to.tile()] {
             self.graph.mark(end);
+            self.tables.portals.iter_mut().for_each(|it| it.note_edit(Area::of(end)));
             self.graph.edit_log.record(end, Change::Marked);
         }
     }

@@ -4,9 +4,11 @@ use glam::{IVec2, Vec2};
 
 use super::cells::Cell;
 use super::grid::Grid;
+use super::portals::{ChunkKey, Patch};
 use super::view::View;
 use crate::geometry::Area;
 use crate::map::{Ground, Zone};
+use crate::work::Work;
 
 #[derive(Clone, Copy)]
 pub(crate) struct ZonedView<'a> {
@@ -83,9 +85,28 @@ impl ZonedView<'_> {
         }
         let cells = points.into_iter().map(|point| Area::of(self.view.topology.tile_at(point)));
         // A cell knows of the walls beside it, and among hexes a line may stray from its ends' box.
-        let margin = 2 + self.view.class.width;
-        let area = cells.fold(Area::EMPTY, Area::joined).grown(margin, margin);
-        if self.zones.iter().any(|zone| zone.may_mark(area)) { self } else { self.without_zones() }
+        let cells = cells.fold(Area::EMPTY, Area::joined).grown(2, 2);
+        if self.may_mark(cells) { self } else { self.without_zones() }
+    }
+
+    /// False only if the zones leave all of these cells as they are.
+    #[inline]
+    pub fn may_mark(self, cells: Area) -> bool {
+        let width = self.view.class.width;
+        self.zones.iter().any(|zone| zone.may_mark(cells.grown(width, width)))
+    }
+
+    /// How many marks it takes to know one cell's ground.
+    pub fn marks_per_cell(self) -> u32 {
+        self.zones.len() as u32 * self.view.class.width.pow(2) as u32
+    }
+
+    pub fn patch(self, key: ChunkKey, work: &mut Work) -> Patch {
+        if !self.may_mark(Patch::area_read(key)) {
+            return Patch::of_view(self.view, key, work);
+        }
+        work.charge(100 * self.marks_per_cell());
+        Patch::new(self.view, key, |cell| self.ground(cell), work)
     }
 
     #[inline]

@@ -91,7 +91,16 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
                 self.fill_batch(slot, slice.left(), host, &mut dispatch);
             }
         }
+        let maps = self.slots.each_ref().map(|slot| Some(slot.running.as_ref()?.ticket.map));
         self.search(host, &mut slices, is_ready);
+        for (slot, map) in self.slots.iter_mut().zip(maps) {
+            let measured = slot.finder.measured_chunks();
+            if let Some(grid) =
+                map.filter(|_| !measured.is_empty()).and_then(|it| host.grid_mut(it))
+            {
+                grid.keep_chunks(measured);
+            }
+        }
 
         let mut work = Work::unlimited();
         (0..SLOTS).for_each(|slot| self.clear_up(slot, &mut work));

@@ -8,7 +8,7 @@ use super::path::{Origin, Route};
 use super::shared_field::Shared;
 use super::straighten::Straightener;
 use crate::error::PathError;
-use crate::nav::{Grid, ZonedView};
+use crate::nav::{Grid, MeasuredChunks, ZonedView};
 use crate::search::{FieldCursor, Found, RouteRequest, TileSearch, Visit};
 use crate::work::Work;
 
@@ -192,6 +192,10 @@ impl Pathfinder {
 
     pub(crate) fn memory(&self) -> [usize; 2] {
         self.search.memory()
+    }
+
+    pub(crate) fn measured_chunks(&mut self) -> &mut MeasuredChunks {
+        self.search.measured_chunks()
     }
 
     pub(crate) fn is_alone(&self) -> bool {

@@ -10,7 +10,7 @@ use glam::IVec2;
 use crate::collections::Pages;
 use crate::geometry::{Cost, Step, Steps, TileId};
 use crate::nav::ZonedView;
-use crate::search::{Method, RouteRequest, Turn, Way, WaypointMode};
+use crate::search::{RouteRequest, Turn, Way, WaypointMode};
 use crate::work::Work;
 
 /// No more legs than this are joined into one line, so that reading them is a short step.
@@ -44,7 +44,7 @@ struct Line {
 impl Straightener {
     /// A game that names a method may be showing how that works, so it gets the search's own tiles.
     pub fn is_wanted_by(request: &RouteRequest) -> bool {
-        request.waypoint_mode == WaypointMode::TileByTile && request.method == Method::AUTO
+        request.waypoint_mode == WaypointMode::TileByTile && request.method.is_automatic()
     }
 
     pub fn start(&mut self, turns: &Pages<Turn>) {
@@ -61,7 +61,7 @@ impl Straightener {
         turns: &mut Pages<Turn>,
         work: &mut Work,
     ) -> Poll<()> {
-        let step_eighths = 2 + 12 * zoned.zones.len() as u32 * zoned.view.class.width.pow(2) as u32;
+        let step_eighths = 2 + 12 * zoned.marks_per_cell();
         while !work.is_spent() {
             work.charge_eighths(step_eighths);
             if let Some(line) = &mut self.line {

@@ -28,6 +28,8 @@ pub(super) enum End {
     OutOfDate,
     /// The landmarks that it was using are being replaced.
     LandmarksReplaced,
+    /// The portals, or the corridor that they gave, lead to no end. That proves nothing.
+    NoCorridor,
 }
 
 /// Where a route ends.
@@ -57,6 +59,8 @@ pub(super) struct Attempt {
     pub wants_nearest: bool,
     /// Its zones are in its way, or may be.
     pub minds_zones: bool,
+    /// How many times it has ended with [`End::NoCorridor`].
+    pub corridors_failed: u8,
 }
 
 /// What decides that the search is over.
@@ -71,6 +75,7 @@ pub(super) enum StopRule {
 #[derive(Clone, Debug)]
 pub(super) struct BestFirst {
     pub expanded: u32,
+    pub last_closed: TileId,
     pub starts: Starts,
     /// The cell, the point and the number of the target that the search heads for.
     pub goal: IVec2,
@@ -116,6 +121,7 @@ impl BestFirst {
         let edits_seen = view.edit_log.edits();
         Ok(Self {
             expanded: 0,
+            last_closed: TileId::default(),
             starts,
             goal,
             point,
@@ -178,7 +184,7 @@ impl BestFirst {
                 frontier.nodes.forget(address);
                 continue;
             }
-            self.expanded += 1;
+            (self.expanded, self.last_closed) = (self.expanded + 1, tile);
             if (tile.tile() == self.goal || !matches!(self.stop_rule, StopRule::Tile))
                 && let Some(end) = self.check_stop(task, tile, [node.g, f], estimate, work)
             {
@@ -282,6 +288,13 @@ impl BestFirst {
             }
         }
         Some(())
+    }
+
+    /// Whether it may be about to end without going far: it has an end in hand, or has yet to
+    /// learn if any target can be reached.
+    pub fn may_end_nearby(&self) -> bool {
+        self.last_resort.is_some()
+            || matches!(&self.stop_rule, StopRule::Targets(scan) if scan.is_running())
     }
 
     fn may_reach_goal(&self, zoned: ZonedView) -> bool {

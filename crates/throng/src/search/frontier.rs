@@ -16,6 +16,8 @@ pub(super) struct Frontier {
     pub unfinished: Pages<TileId>,
     /// What slow expansions have cost, beyond their one unit.
     pub eighths_owed: u32,
+    /// Since this was last taken.
+    pub portals_expanded: u32,
     pub jump_points: JumpPoints,
 }
 

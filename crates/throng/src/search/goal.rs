@@ -154,6 +154,13 @@ impl Targets {
         groups.chain(each).filter(|area| !area.is_empty())
     }
 
+    /// The box of the cells of an area from which any might be reached.
+    pub(super) fn cells_in(&self, view: &View, area: Area, work: &mut Work) -> Area {
+        work.charge_eighths(2 * self.list.len() as u32);
+        let each = self.list.iter().map(|(_, target)| target.cells(view).within(area));
+        each.filter(|cells| !cells.is_empty()).fold(Area::EMPTY, Area::joined)
+    }
+
     /// The target that a route to this cell would reach, and the point where it would end.
     pub(super) fn reached_in(
         &self,

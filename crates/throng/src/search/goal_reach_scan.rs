@@ -53,6 +53,10 @@ impl GoalReachScan {
         false
     }
 
+    pub fn is_running(&self) -> bool {
+        self.scan.is_some()
+    }
+
     pub fn is_outdated(&self, zoned: ZonedView) -> bool {
         self.began != zoned.grid.revision()
     }

@@ -19,14 +19,22 @@ pub(super) enum Kind {
     Fastest,
     AStar,
     WallHug,
+    Quick,
 }
 
 impl Method {
-    /// The fastest search that finds the best route. This is the default.
+    /// The fastest search that finds the best route. This is the default for a query.
     ///
     /// It jumps across ground of one cost, and uses the grid's tables once they are ready. Among
     /// hexes, with cut corners, or with a zone in its way, it goes from tile to tile.
     pub const AUTO: Self = Self { kind: Kind::Fastest, ..Self::A_STAR };
+
+    /// [`AUTO`](Self::AUTO) where that is quick, and otherwise a search by way of the grid's portals.
+    /// This is the default for an agent.
+    ///
+    /// It finds a route whenever there is one. A short walk gets the best. A long one over mixed
+    /// ground or hexes is found many times as fast, and commonly costs about 1% more than the best.
+    pub const QUICK: Self = Self { kind: Kind::Quick, ..Self::A_STAR };
 
     /// Plain A* with the tightest heuristic that never overestimates: the best route.
     pub const A_STAR: Self = Self::a_star(Heuristic::Tightest);
@@ -44,6 +52,11 @@ impl Method {
     /// fewer tiles, for a route that costs at most `weight` times the best.
     pub const fn with_heuristic_weight(self, weight: f32) -> Self {
         Self { weight, ..self }
+    }
+
+    /// Whether it leaves the choice of search to the planner.
+    pub(crate) fn is_automatic(self) -> bool {
+        self == Self::AUTO || self == Self::QUICK
     }
 
     pub(crate) fn validate(self) -> Result<(), PathError> {

@@ -1,7 +1,9 @@
 //! From a request to a route's turning points.
 
 mod best_first;
+mod corridor;
 mod estimate;
+mod exact_limit;
 mod flow_field;
 mod four_way_jumps;
 mod frontier;
@@ -12,6 +14,9 @@ mod method;
 mod nearest;
 mod neighbours;
 mod nodes;
+mod portal_chunks;
+mod portal_ends;
+mod portal_search;
 mod request;
 mod rules;
 mod starts;

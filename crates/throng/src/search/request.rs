@@ -190,9 +190,9 @@ impl RouteRequest {
         self.method.validate()
     }
 
-    /// A point that stands for its goal, if it asks for the best route by whatever means.
+    /// A point that stands for its goal, if it leaves the means to the planner.
     pub(crate) fn shared_goal(&self) -> Option<Vec2> {
-        self.goal.first_centre().filter(|_| self.method == Method::AUTO)
+        self.goal.first_centre().filter(|_| self.method.is_automatic())
     }
 
     /// Whether both move by the same rules, wherever they go.

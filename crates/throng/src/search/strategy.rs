@@ -5,14 +5,17 @@ use std::task::Poll;
 use glam::IVec2;
 
 use super::best_first::{Attempt, BestFirst, End, StopRule, Task};
+use super::corridor::InCorridor;
 use super::estimate::{AnyEstimate, Estimate, WithLandmarks};
+use super::exact_limit::ExactLimit;
 use super::four_way_jumps::FourWayJump;
 use super::frontier::Frontier;
 use super::goal::{GoalKind, MOST_BOXES};
 use super::jump_points::{DiagonalsFirst, Ends, Jump};
-use super::method::{Kind, Method};
+use super::method::Kind;
 use super::neighbours::{Neighbours, WallHug};
 use super::nodes::{Arrival, PageSize};
+use super::portal_search::PortalSearch;
 use super::request::WaypointMode;
 use super::rules::Rules;
 use crate::error::PathError;
@@ -33,6 +36,8 @@ enum ExpanderKind {
     DiagonalsFirst,
     Neighbours,
     WallHug,
+    Portals,
+    Corridor,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +48,8 @@ pub(super) struct Strategy {
     goal_bounds: Option<GoalBounds>,
     /// The areas that hold the targets, if the goal is not one tile.
     boxes: ([Area; MOST_BOXES], usize),
+    /// Until it turns to the portals, if it may.
+    exact_limit: Option<ExactLimit>,
 }
 
 impl Strategy {
@@ -54,7 +61,7 @@ impl Strategy {
         work: &mut Work,
     ) -> Result<Self, PathError> {
         let (view, request, method) = (task.zoned.view, task.request, task.request.method);
-        let mut search = BestFirst::new(task, attempt, work)?;
+        let search = BestFirst::new(task, attempt, work)?;
         let goal = search.goal.clamp(IVec2::ZERO, view.cells.size() - 1);
         let mut boxes = ([Area::of(goal); MOST_BOXES], 1);
         let estimate = match (&search.stop_rule, &request.goal.0) {
@@ -73,7 +80,7 @@ impl Strategy {
         };
 
         // Plain A* with no tables survives anything, so a search is spoiled at most once.
-        let is_free = method == Method::AUTO && !attempt.is_restart;
+        let is_free = method.is_automatic() && !attempt.is_restart;
         let can_prune =
             is_free && !view.topology.is_hex() && Rules::new(task.zoned, request).has_plain_steps();
         let has_ends = matches!(search.stop_rule, StopRule::Tile | StopRule::Targets(_));
@@ -96,31 +103,92 @@ impl Strategy {
                 (false, false) => ExpanderKind::Neighbours,
             },
         };
-        search.is_pruned = !matches!(expander, ExpanderKind::Neighbours | ExpanderKind::WallHug);
 
-        let diagonal = view.longest_usual_step();
-        match expander {
-            ExpanderKind::Jump | ExpanderKind::FourWayJump => {
-                frontier.begin(view, JUMP_WINDOW * diagonal, PageSize::Small)
-            }
-            _ => frontier.begin(view, diagonal, PageSize::Big),
-        }
-        for start in search.starts.tiles().map(TileId::new) {
-            frontier.nodes.improve(start, 0, start, Arrival::default());
-            frontier.open.push(estimate.at(start), start);
-        }
-        Ok(Self { search, estimate, expander, goal_bounds, boxes })
+        let exact_limit =
+            has_ends.then(|| ExactLimit::of(task, attempt, &search, &boxes.0[..boxes.1])).flatten();
+        let mut strategy = Self { search, estimate, expander, goal_bounds, boxes, exact_limit };
+        strategy.begin(expander, view, frontier);
+        Ok(strategy)
     }
 
+    /// Sets out from the starts with an expander.
     #[inline]
-    pub fn resume(&mut self, task: Task, frontier: &mut Frontier, work: &mut Work) -> Poll<End> {
-        let (Self { search, estimate, expander, goal_bounds, boxes }, view) =
-            (self, task.zoned.view);
-        if let Some(end) = search.is_over(task.zoned) {
-            return Poll::Ready(end);
+    fn begin(&mut self, expander: ExpanderKind, view: &View, frontier: &mut Frontier) {
+        use ExpanderKind::{Corridor, FourWayJump, Jump, Neighbours, Portals, WallHug};
+        self.expander = expander;
+        self.search.is_pruned = !matches!(expander, Neighbours | WallHug);
+        let diagonal = view.longest_usual_step();
+        match expander {
+            Jump | FourWayJump | Portals => {
+                frontier.begin(view, JUMP_WINDOW * diagonal, PageSize::Small)
+            }
+            Corridor => frontier.begin(view, diagonal, PageSize::Small),
+            _ => frontier.begin(view, diagonal, PageSize::Big),
         }
-        let mut slice = Slice { search, expander: *expander, task, frontier, work };
-        let (goal, boxes) = (slice.search.goal, &boxes.0[..boxes.1]);
+        for start in self.search.starts.tiles().map(TileId::new) {
+            frontier.nodes.improve(start, 0, start, Arrival::default());
+            frontier.open.push(self.estimate.at(start), start);
+        }
+    }
+
+    /// A quick search is exact up to its limit. Then it searches the portals, and then their corridor.
+    #[inline]
+    pub fn resume(
+        &mut self,
+        task: Task,
+        frontier: &mut Frontier,
+        portals: &mut PortalSearch,
+        work: &mut Work,
+    ) -> Poll<End> {
+        let view = task.zoned.view;
+        loop {
+            if let Some(end) = self.search.is_over(task.zoned) {
+                return Poll::Ready(end);
+            }
+            // No expansion costs under a unit, so this stops at the limit however it is sliced.
+            let most = self
+                .exact_limit
+                .map_or(u64::MAX, |limit| (limit.expansions - self.search.expanded).into());
+            let end = work.at_most(most, |work| self.run(task, frontier, portals, work));
+            match (self.expander, end) {
+                (ExpanderKind::Portals, Poll::Ready(None)) => {
+                    self.goal_bounds = None;
+                    self.begin(ExpanderKind::Corridor, view, frontier)
+                }
+                (ExpanderKind::Corridor, Poll::Ready(Some(End::Failed(_) | End::OutOfDate))) => {
+                    return Poll::Ready(End::NoCorridor);
+                }
+                (_, Poll::Ready(Some(end))) => return Poll::Ready(end),
+                _ => {}
+            }
+            if let Some(limit) = self.exact_limit.filter(|it| self.search.expanded >= it.expansions)
+            {
+                self.exact_limit = limit.extended(&self.search, &self.boxes.0[..self.boxes.1]);
+                if self.exact_limit.is_none() {
+                    portals.begin();
+                    self.begin(ExpanderKind::Portals, view, frontier);
+                }
+            }
+            frontier.pay(work);
+            if work.is_spent() {
+                return Poll::Pending;
+            }
+        }
+    }
+
+    /// One slice. There is no end if it is the portals that have been searched.
+    #[inline]
+    fn run(
+        &mut self,
+        task: Task,
+        frontier: &mut Frontier,
+        portals: &mut PortalSearch,
+        work: &mut Work,
+    ) -> Poll<Option<End>> {
+        let (Self { search, estimate, expander, goal_bounds, boxes, .. }, view) =
+            (self, task.zoned.view);
+        let (goal, boxes) = (search.goal, &boxes.0[..boxes.1]);
+        let mut slice = Slice { search, expander: *expander, task, boxes, frontier, portals, work };
         let is_to_tile = matches!(slice.search.stop_rule, StopRule::Tile);
         match (goal_bounds.as_ref(), &*estimate) {
             (None, AnyEstimate::Axis(estimate)) if is_to_tile => slice.run(&goal, estimate),
@@ -128,7 +196,7 @@ impl Strategy {
             (Some(goal_bounds), base) => {
                 match (view.tables.landmarks().filter(|marks| marks.still_hold(goal_bounds)), base)
                 {
-                    (None, _) => Poll::Ready(End::LandmarksReplaced),
+                    (None, _) => Poll::Ready(Some(End::LandmarksReplaced)),
                     (Some(landmarks), AnyEstimate::Axis(base)) => {
                         slice.run(&goal, &WithLandmarks { base, view, landmarks, goal_bounds })
                     }
@@ -169,17 +237,28 @@ struct Slice<'a> {
     search: &'a mut BestFirst,
     expander: ExpanderKind,
     task: Task<'a>,
+    boxes: &'a [Area],
     frontier: &'a mut Frontier,
+    portals: &'a mut PortalSearch,
     work: &'a mut Work,
 }
 
 impl Slice<'_> {
     #[inline(always)]
-    fn run(&mut self, ends: &(impl Ends + ?Sized), estimate: &impl Estimate) -> Poll<End> {
-        let Self { search, task, frontier, work, .. } = self;
+    fn run(&mut self, ends: &(impl Ends + ?Sized), estimate: &impl Estimate) -> Poll<Option<End>> {
+        let Self { search, task, frontier, portals, work, .. } = self;
         let (task, view) = (*task, task.zoned.view);
         let rules = Rules::new(task.zoned, task.request);
-        match self.expander {
+        let end = match self.expander {
+            ExpanderKind::Portals => {
+                let has_way = portals.resume(task, self.boxes, estimate, frontier, work);
+                search.expanded += std::mem::take(&mut frontier.portals_expanded);
+                return has_way.map(|has_way| (!has_way).then_some(End::NoCorridor));
+            }
+            ExpanderKind::Corridor => {
+                let expander = InCorridor { corridor: &portals.corridor, rules };
+                search.run(task, &expander, estimate, frontier, work)
+            }
             ExpanderKind::Jump => {
                 let jumps = view.tables.jumps.as_ref().filter(|jumps| jumps.is_current(view));
                 search.run(task, &Jump { rules, ends, jumps }, estimate, frontier, work)
@@ -205,6 +284,7 @@ impl Slice<'_> {
                 work,
             ),
             ExpanderKind::Neighbours => search.run(task, &rules, estimate, frontier, work),
-        }
+        };
+        end.map(Some)
     }
 }

@@ -8,8 +8,8 @@ use super::best_first::{Attempt, End, Found, Task};
 use super::estimate::Estimate;
 use super::frontier::Frontier;
 use super::goal::GoalKind;
-use super::method::Method;
 use super::nodes::Node;
+use super::portal_search::PortalSearch;
 use super::request::RouteRequest;
 use super::strategy::Strategy;
 use super::trace::{Trace, Turn};
@@ -17,7 +17,7 @@ use super::zone_check::ZoneCheck;
 use crate::collections::Pages;
 use crate::error::PathError;
 use crate::geometry::{TileId, in_tiles};
-use crate::nav::ZonedView;
+use crate::nav::{MeasuredChunks, ZonedView};
 use crate::work::Work;
 
 const START_UNITS: u32 = 1;
@@ -50,6 +50,7 @@ impl Visit {
 pub(crate) struct TileSearch {
     frontier: Frontier,
     search: Option<Strategy>,
+    portals: PortalSearch,
     trace: Option<(Trace, Found)>,
     /// Begun once a route that was found without the zones has been traced.
     check: Option<ZoneCheck>,
@@ -123,7 +124,7 @@ impl TileSearch {
             };
 
             let before = search.search.expanded;
-            let end = search.resume(task, &mut self.frontier, work);
+            let end = search.resume(task, &mut self.frontier, &mut self.portals, work);
             self.expanded_in_slice += search.search.expanded - before;
             match ready!(end) {
                 End::Failed(_) if request.or_nearest && !self.attempt.wants_nearest => {
@@ -134,6 +135,10 @@ impl TileSearch {
                 End::LandmarksReplaced => {
                     (self.search, self.attempt.skips_landmarks) = (None, true)
                 }
+                End::NoCorridor => {
+                    self.search = None;
+                    self.attempt.corridors_failed += 1;
+                }
                 End::At(finish) => {
                     let cost = self.frontier.nodes.get(finish.cell).map_or(0, |node| node.g);
                     self.trace = Some((
@@ -143,6 +148,10 @@ impl TileSearch {
                 }
             }
         }
+    }
+
+    pub fn measured_chunks(&mut self) -> &mut MeasuredChunks {
+        &mut self.portals.chunks.measured
     }
 
     pub fn has_started(&self) -> bool {
@@ -189,7 +198,7 @@ fn may_miss_zones(zoned: ZonedView, request: &RouteRequest) -> bool {
         _ => request.goal.as_point().is_some_and(is_clear),
     };
     !zoned.zones.is_empty()
-        && request.method == Method::AUTO
+        && request.method.is_automatic()
         && is_clear(request.start)
         && has_same_ends()
 }

@@ -22,7 +22,7 @@ pub(super) struct ZoneCheck {
 
 impl ZoneCheck {
     pub fn resume(&mut self, zoned: ZonedView, turns: &Pages<Turn>, work: &mut Work) -> Poll<bool> {
-        let reads = zoned.zones.len() as u32 * zoned.view.class.width.pow(2) as u32;
+        let reads = zoned.marks_per_cell();
         while !work.is_spent() {
             work.charge_eighths(reads);
             let Turn { cell, way } = turns[self.turn];

@@ -46,7 +46,7 @@ fn length(route: &Route) -> f32 {
 fn an_army_shares_one_search_and_its_routes_are_as_good() {
     let [mut sharing, mut alone] = [(); 2].map(|()| Game::on(town()));
     // The tables take all of this, and leave nothing for a field.
-    alone.grid().set_table_limit(38 * (SIDE * SIDE) as usize);
+    alone.grid().set_table_limit(46 * (SIDE * SIDE) as usize);
     let [shared_work, own_work] = [&mut sharing, &mut alone].map(|game| {
         ask_from_all_over(game, 0..1000, |_| GOAL);
         let work = work_to_drain(game, Budget::work(5000));

@@ -8,6 +8,7 @@ use super::diagonal_jumps::DiagonalJumpTable;
 use super::landmark_builder::LandmarkBuilder;
 use super::landmarks::{Landmarks, Marks};
 use crate::nav::cell_graph::CellGraph;
+use crate::nav::portals::PortalTable;
 use crate::work::Work;
 
 const MOST_GAINS_HELD: usize = 1 << 20;
@@ -21,6 +22,7 @@ const EXPANSIONS_PER_CELL: u64 = 4;
 #[derive(Debug, Default)]
 pub(crate) struct Tables {
     pub jumps: Option<DiagonalJumpTable>,
+    pub portals: Option<PortalTable>,
     table: Option<Box<LandmarkTable>>,
     /// Tiles expanded by searches that used stale landmarks.
     expanded: AtomicU64,
@@ -39,6 +41,7 @@ struct LandmarkTable {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Allowance {
     pub jumps: bool,
+    pub portals: bool,
     pub landmarks: bool,
 }
 
@@ -52,6 +55,7 @@ impl Allowance {
         let cells = size.element_product() as usize;
         Self {
             jumps: graph.topology.has_diagonals() && take(DiagonalJumpTable::bytes(size)),
+            portals: PortalTable::is_of_use(size) && take(PortalTable::bytes(size)),
             landmarks: take(per_cell * cells + cells / 8),
         }
     }
@@ -93,6 +97,14 @@ impl Tables {
         self.allowance = allowance;
         self.jumps.take_if(|_| !allowance.jumps);
         self.table.take_if(|_| !allowance.landmarks);
+        if allowance.portals != self.portals.is_some() {
+            self.portals = allowance.portals.then(|| PortalTable::new(graph));
+        }
+    }
+
+    /// Where jumps do well, few searches need portals, and those measure their own.
+    pub fn portals_need_upkeep(&self, graph: &CellGraph) -> bool {
+        !graph.suits_jumps() && self.portals.as_ref().is_some_and(|it| !it.is_complete())
     }
 
     pub fn jumps_need_upkeep(&self, graph: &CellGraph) -> bool {
@@ -139,6 +151,7 @@ impl Clone for Tables {
         let expanded = self.expanded.load(Ordering::Relaxed).into();
         Self {
             jumps: self.jumps.clone(),
+            portals: self.portals.clone(),
             table: self.table.clone(),
             expanded,
             allowance: self.allowance,

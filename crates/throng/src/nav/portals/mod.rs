@@ -1,0 +1,18 @@
+//! The hierarchy: the map cut into chunks, with portals on their borders and the costs between those.
+//!
+//! It only advises. A search of the tiles follows, so nothing here can make a route illegal.
+
+mod chunk;
+mod chunk_key;
+mod course;
+mod distances;
+mod patch;
+mod placement;
+mod table;
+
+pub(crate) use self::chunk::PortalChunk;
+pub(crate) use self::chunk_key::{ChunkKey, Place};
+pub(crate) use self::course::Course;
+pub(crate) use self::distances::Field;
+pub(crate) use self::patch::Patch;
+pub(crate) use self::table::{MeasuredChunks, PortalTable};

@@ -1,0 +1,86 @@
+//! The chunks as one search sees them. It measures those that its view lacks, or its zones alter.
+
+use std::collections::BTreeMap;
+
+use glam::IVec2;
+
+use crate::nav::{ChunkKey, Course, Field, MeasuredChunks, Patch, PortalChunk, ZonedView};
+use crate::work::Work;
+
+const EIGHTHS_PER_PORTAL: u32 = 2;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct PortalChunks {
+    pub measured: MeasuredChunks,
+    /// Those that the zones come near. It is `None` where they turn out to mark nothing.
+    zoned: BTreeMap<ChunkKey, Option<PortalChunk>>,
+}
+
+impl PortalChunks {
+    pub fn forget_zones(&mut self) {
+        self.zoned.clear();
+    }
+
+    /// Visits the portals of a chunk, each with its cost in tiles from one of its cells.
+    #[inline(always)]
+    pub fn for_each_portal(
+        &mut self,
+        zoned: ZonedView,
+        key: ChunkKey,
+        from: IVec2,
+        work: &mut Work,
+        mut visit: impl FnMut(IVec2, f32),
+    ) {
+        let Some(chunk) = self.get_or_measure(zoned, key, work) else { return };
+        work.charge_eighths(4 + EIGHTHS_PER_PORTAL * chunk.portals.len() as u32);
+        match chunk.costs_from(key.place_of(from)) {
+            Some(costs) => costs.for_each(|(to, cost)| visit(key.cell_at(to), cost)),
+            // A start is seldom a portal, and an edit can move one that the search has reached.
+            None => {
+                let field = Field::new(&zoned.patch(key, work), [key.place_of(from)], work);
+                chunk.portals.iter().for_each(|&to| visit(key.cell_at(to), field.at(to)));
+            }
+        }
+    }
+
+    /// The course between two cells of a chunk.
+    pub fn course(
+        &mut self,
+        zoned: ZonedView,
+        key: ChunkKey,
+        ends: [IVec2; 2],
+        work: &mut Work,
+    ) -> Course {
+        let ends = ends.map(|end| key.place_of(end));
+        self.get_or_measure(zoned, key, work).and_then(|chunk| chunk.course(ends)).unwrap_or_else(
+            || {
+                let patch = zoned.patch(key, work);
+                Field::new(&patch, [ends[0]], work).course_from(&patch, ends[1], work)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn get_or_measure<'a>(
+        &'a mut self,
+        zoned: ZonedView<'a>,
+        key: ChunkKey,
+        work: &mut Work,
+    ) -> Option<&'a PortalChunk> {
+        let table = zoned.view.tables.portals.as_ref().filter(|table| table.has(key))?;
+        if zoned.may_mark(Patch::area_read(key))
+            && let Some(chunk) =
+                self.zoned.entry(key).or_insert_with(|| measure_if_marked(zoned, key, work))
+        {
+            return Some(chunk);
+        }
+        Some(table.get(key).unwrap_or_else(|| self.measured.get_or_measure(zoned.view, key, work)))
+    }
+}
+
+#[cold]
+fn measure_if_marked(zoned: ZonedView, key: ChunkKey, work: &mut Work) -> Option<PortalChunk> {
+    let patch = zoned.patch(key, work);
+    (!patch.has_ground_of(&Patch::of_view(zoned.view, key, work)))
+        .then(|| PortalChunk::measure(&patch, patch.portals(zoned.view), work))
+}
