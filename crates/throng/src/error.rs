@@ -32,9 +32,12 @@ pub enum GridError {
     /// A zone's extra cost is outside 0 to 256, or not a number.
     #[error("an extra cost of {0}: it must be from 0 to 256")]
     InvalidExtraCost(f32),
-    /// The tile is not on the map.
+    /// The tile is not on the map, or is not loaded.
     #[error("tile {0} is outside the map")]
     Outside(IVec2),
+    /// A tile's number is past [`Grid::MAX_TILE`](crate::Grid::MAX_TILE), either way.
+    #[error("tile {0} is too far out: numbers run to 1,048,576 either way")]
+    TooFar(IVec2),
 }
 
 /// Why there is no route.

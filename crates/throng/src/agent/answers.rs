@@ -18,15 +18,21 @@ use crate::work::Work;
 /// For this many seconds after an answer, edits start no search that it could do without.
 const REST: f64 = 1.0 / 3.0;
 
+/// One that has found no route while ground is being loaded asks again after this many seconds.
+const LOADING: f64 = 0.05;
+
 impl Life<'_> {
     pub fn take_answer(&mut self, answer: Answer<Asker, u64>, work: &mut Work) -> Option<()> {
         let Answer { key, request, outcome, is_spare, is_superseded, .. } = answer;
         let (outcome, grid) = (outcome.map(Arc::new), self.map.ok()?.grid);
         let is_out_of_play = self.agent.settings.is_out_of_play();
+        let is_whole = outcome.as_ref().is_ok_and(|route| !route.is_partial());
+        let due = if is_whole { 0..0 } else { self.environment.loading(self.map_key?) };
         let task = self.agent.task_mut()?;
         if let Asker::NextLeg(_) = key {
             let leg = task.next_leg.as_mut().filter(|_| !is_superseded)?;
-            leg.route = outcome.ok().map(|it| (it.clone(), self.watch.route(self.id, grid, it)));
+            let route = outcome.ok().filter(|_| due.is_empty());
+            leg.route = route.map(|it| (it.clone(), self.watch.route(self.id, grid, it)));
             return Some(());
         }
         let leg = &mut task.leg;
@@ -39,7 +45,12 @@ impl Life<'_> {
             _ => return None,
         };
         (leg.search, leg.rest_until) = (Search::None, self.now + REST);
+        let awaited = leg.awaited.take().unwrap_or(due.end);
         match outcome {
+            _ if !is_spare && due.start < awaited.min(due.end) => {
+                (leg.search, leg.awaited) =
+                    (Search::Due { why, at: self.now + LOADING }, Some(awaited));
+            }
             // By the time that it is back in play, it may be anywhere.
             _ if is_out_of_play => leg.search = Search::now(why),
             outcome if is_spare => self.improve(outcome.ok(), why, work),

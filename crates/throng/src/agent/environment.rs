@@ -1,10 +1,11 @@
 //! What a simulation borrows from the game for one call. It keeps no copy of any of it.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec2};
 
 use crate::crowd::AgentId;
 use crate::error::PathError;
-use crate::geometry::Layout;
 use crate::map::Zone;
 use crate::nav::{Grid, PlacedGrid};
 
@@ -33,7 +34,7 @@ pub trait Objects {
 }
 
 /// The game's maps and threads. A [`Grid`] is one by itself: it has the key 0, and its tile space
-/// is the world.
+/// is the world until its [origin](Grid::origin) moves. The world then stays as it was.
 pub trait Environment: Objects {
     /// The keys of all maps, in an order that is the same on every run. An order waits for a map
     /// that has yet to be listed, and fails if its map is taken off the list.
@@ -49,14 +50,22 @@ pub trait Environment: Objects {
     }
 
     /// A listed map. Its orders wait while this is [`PathError::NoMap`], and any other error fails them.
+    ///
+    /// When the grid's [origin](Grid::origin) moves, its layout must move with it at once.
     fn map(&self, key: u64) -> Result<PlacedGrid<'_>, PathError>;
 
     /// The grid of a listed map, to build its views and tables.
     fn grid_mut(&mut self, key: u64) -> Option<&mut Grid>;
 
     /// Whether a tile is loaded. An agent whose ground has been unloaded waits for it to come back.
-    fn has_ground(&self, _map: u64, _tile: IVec2) -> bool {
-        true
+    fn has_ground(&self, map: u64, tile: IVec2) -> bool {
+        self.map(map).is_ok_and(|map| map.grid.has_ground(tile))
+    }
+
+    /// The loads that a map has been promised and has yet to get, numbered in the order of their
+    /// promise. An order that finds no whole route waits for those promised by then, and asks again.
+    fn loading(&self, _map: u64) -> Range<u64> {
+        0..0
     }
 
     /// Whether the game moves agents across this link itself: see
@@ -85,7 +94,7 @@ impl Environment for Grid {
     }
 
     fn map(&self, _: u64) -> Result<PlacedGrid<'_>, PathError> {
-        Ok(PlacedGrid { grid: self, layout: &Layout::IDENTITY })
+        Ok(PlacedGrid { grid: self, layout: self.layout() })
     }
 
     fn grid_mut(&mut self, _: u64) -> Option<&mut Grid> {

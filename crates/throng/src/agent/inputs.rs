@@ -107,7 +107,9 @@ impl Life<'_> {
     /// Keeps to its path until it has another, if its map has a new grid with the same tiles under it.
     fn walk_on_new_grid(&mut self) -> Option<()> {
         let (key, topology) = self.map_key.zip(self.map.ok().map(|map| map.grid.topology()))?;
-        self.environment.has_ground(key, topology.tile_at(self.position())).then_some(())?;
+        self.environment
+            .has_ground(key, self.map.ok()?.grid.tile_at(self.position()))
+            .then_some(())?;
         self.path_mut().filter(|path| path.route.class.topology == topology)?.is_blocked = true;
         self.drop_next_leg();
         Some(())
@@ -209,8 +211,7 @@ impl Life<'_> {
             task.itinerary.unpin();
         }
         // To walk out of the void as out of a wall could take it through real ones.
-        let has_ground =
-            || self.environment.has_ground(key, map.grid.topology().tile_at(mover.position()));
+        let has_ground = || self.environment.has_ground(key, map.grid.tile_at(mover.position()));
         if awaits_map && (old != Some(key) || has_ground()) {
             self.transition(Change::Wait(Wait::Route));
         }

@@ -3,6 +3,7 @@
 use super::order::Order;
 use super::stop::{Aim, Stop};
 use crate::geometry::Layout;
+use crate::nav::Shift;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Itinerary {
@@ -37,12 +38,17 @@ impl Itinerary {
         }
     }
 
-    /// Keeps its points where they are in the world, as the map's tiles are numbered afresh.
+    /// Keeps its points where they are in the world, as the map gets a new grid that lies elsewhere.
     pub fn stay_in_world(&mut self, before: Layout, after: Layout) {
         for (_, pin) in &mut self.pins {
             *pin = Layout::new(pin.affine() * before.affine().inverse() * after.affine())
                 .unwrap_or(after);
         }
+    }
+
+    /// Keeps its points on their tiles, as the origin moves.
+    pub(super) fn shift(&mut self, shift: Shift) {
+        self.pins.iter_mut().for_each(|(_, pin)| *pin = pin.counted_from(-shift.points));
     }
 
     pub(super) fn unpin(&mut self) {

@@ -103,7 +103,8 @@ impl Life<'_> {
         let (topology, position, radius) =
             (map.grid.topology(), self.position(), self.mover().body.radius);
         let (mut zone, mut ahead) = (Zone::default(), Vec2::ZERO);
-        let raise = |zone: &mut Zone, tile: IVec2, cost: f32| {
+        let raise = |zone: &mut Zone, cell: IVec2, cost: f32| {
+            let tile = cell + map.grid.origin();
             _ = zone.set_extra_cost(tile, zone.extra_cost(tile).map_or(cost, |old| old.max(cost)));
         };
         for other in task.leg.blockers.keys().filter_map(|&id| self.crowd.find(id, self.numbers)) {
@@ -121,7 +122,7 @@ impl Life<'_> {
         }
         // From one of those tiles, going on between them would look as cheap as turning back.
         let own = topology.tile_at(position);
-        if zone.extra_cost(own).is_some_and(|cost| cost > 0.0) {
+        if zone.extra_cost(own + map.grid.origin()).is_some_and(|cost| cost > 0.0) {
             let is_ahead =
                 |&tile: &IVec2| (topology.centre(tile) - topology.centre(own)).dot(ahead) > 0.0;
             Area::of(own)

@@ -204,7 +204,7 @@ impl<'a> Life<'a> {
         let goal = mover.cold.path.as_ref().map(|path| path.goal);
         mover.body.goal = goal.or(slot.map(|slot| slot.goal)).unwrap_or(0);
 
-        let is_on = |map: PlacedGrid| position.clamp(Vec2::ZERO, map.grid.extent()) == position;
+        let is_on = |map: PlacedGrid| map.grid.surrounds(position);
         let is_at_wall = matches!(self.agent.walk(), Some(Walk::AtWall(_)));
         // It keeps its slot until it has looked at whether its new path leads anywhere else.
         let course = course.filter(|_| slot.is_none());

@@ -20,6 +20,7 @@ mod settings;
 mod state;
 mod step_out;
 mod stop;
+mod streaming;
 mod tracking;
 
 pub use self::environment::{Environment, Object, Objects};

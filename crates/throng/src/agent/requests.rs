@@ -78,8 +78,10 @@ impl Life<'_> {
 
     /// Takes up the route that came with its order, if that suits it.
     fn take_given_route(&mut self, work: &mut Work) -> Option<()> {
-        let (route, settings) =
-            (self.active()?.0.itinerary.stop().route.clone()?, &self.agent.settings);
+        let (route, settings) = (
+            self.active()?.0.itinerary.stop().route.as_ref()?.on(self.map.ok()?.grid)?,
+            &self.agent.settings,
+        );
         let fits =
             (route.request.radius, &route.request.profile) == (settings.radius, &settings.profile);
         let path = self.join(Some(route).filter(|it| fits && !it.is_blocked())?, None, work)?;

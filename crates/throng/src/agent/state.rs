@@ -75,7 +75,7 @@ pub(crate) struct Inputs {
     pub has_new_shape: bool,
     pub has_map_moved: bool,
     pub has_new_grid: bool,
-    /// Whether its map has gone, is not ready, or has been renumbered.
+    /// Whether its map has gone, is not ready, or has no ground where it stands.
     pub has_lost_map: bool,
 }
 
@@ -148,6 +148,8 @@ pub(super) struct Leg {
     pub sighting: Option<(Vec2, f64)>,
     /// Whether a failure has been put down to a target that moved during the search.
     pub has_retried: bool,
+    /// The number of the first load that it need not wait for, while it waits for others.
+    pub awaited: Option<u64>,
     /// Until this time edits start no search, so that constant edits do not mean constant searches.
     pub rest_until: f64,
     /// When it next looks at whatever holds it up.
@@ -177,6 +179,7 @@ impl Leg {
             is_tracking: itinerary.stop().has_objects() || !itinerary.stop().zone_keys.is_empty(),
             sighting: None,
             has_retried: false,
+            awaited: None,
             rest_until: 0.0,
             recheck_at: 0.0,
             jitter: GoalJitter::default(),

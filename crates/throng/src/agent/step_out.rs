@@ -10,7 +10,7 @@ impl<'a> Life<'a> {
     /// Has one who stands in a wall, and expects no route, step out of it.
     pub fn leave_wall(&mut self, work: &mut Work) {
         let (Ok(map), Ok(class)) = (self.map, self.agent.settings.class()) else { return };
-        let tile = map.grid.topology().tile_at(self.position());
+        let tile = map.grid.tile_at(self.position());
         let is_carried = |tile| {
             let footprint = map.grid.footprint_on(tile, &class.profile);
             footprint.is_some_and(|key| self.environment.carries(self.id, key))
@@ -39,7 +39,7 @@ impl<'a> Life<'a> {
         let [from, to] = [self.position(), end].map(|point| Area::of(topology.tile_at(point)));
         let margin = self.agent.settings.radius.ceil() as i32;
         let way = from.joined(to).grown(margin, margin);
-        let holds = log.since(checked).is_some_and(|mut it| !it.any(|it| way.contains(it.cell)));
+        let holds = log.since(checked).is_some_and(|mut it| !it.any(|it| way.meets(it.cells)));
         self.agent.way_out = holds.then(|| WayOut { end, checked: log.edits() }).ok_or(None);
         Some(())
     }

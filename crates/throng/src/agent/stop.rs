@@ -133,7 +133,9 @@ impl Stop {
         let target = match *self.targets.get(number)? {
             Aim::Point(point) => Target::point(pin.to_tiles(point)).within(self.range),
             Aim::Object(key) => match grid.footprint(key) {
-                Some(footprint) => Target::building(footprint, grid.topology()).within(self.range),
+                Some(footprint) => {
+                    Target::building(footprint, grid.topology()).on(grid).within(self.range)
+                }
                 None => Target::point(layout.to_tiles(objects.object(key)?.position))
                     .within(self.range.max(TOUCHING)),
             },

@@ -1,27 +1,37 @@
 //! One bit for each tile, so that 64 of a row are read at once.
 
-use glam::IVec2;
+use glam::{IVec2, ivec2};
+
+use super::ring::{Ring, Window};
 
 /// Tiles off the map read as clear. The default has no tiles.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bits {
-    words_across: usize,
+    ring: Ring<6, 0>,
     words: Vec<u64>,
 }
 
 impl Bits {
-    pub fn clear(size: IVec2) -> Self {
-        let words_across = (size.x as usize).div_ceil(64);
-        Self { words_across, words: vec![0; words_across * size.y as usize] }
+    pub fn clear(window: Window) -> Self {
+        let ring = Ring::new(window);
+        Self { ring, words: vec![0; ring.len()] }
     }
 
-    pub fn full(size: IVec2) -> Self {
-        let mut bits = Self::clear(size);
-        for row in bits.words.chunks_exact_mut(bits.words_across) {
-            row.fill(u64::MAX);
-            row[row.len() - 1] >>= -size.x & 63;
+    pub fn full(window: Window) -> Self {
+        let (mut bits, Window { bounds, .. }) = (Self::clear(window), window);
+        for y in bounds.min.y..=bounds.max.y {
+            for (x, word) in bits_between(bounds.min.x, bounds.max.x) {
+                bits.words[bits.ring.slot_inside(ivec2(x, y))] = word;
+            }
         }
         bits
+    }
+
+    /// See [`Ring::follow`].
+    pub fn follow(&mut self, window: Window) {
+        if !self.is_unsized() {
+            self.ring.follow(window, &mut self.words, 0);
+        }
     }
 
     pub fn is_unsized(&self) -> bool {
@@ -36,12 +46,12 @@ impl Bits {
     /// The word that holds a tile.
     #[inline]
     pub fn word(&self, tile: IVec2) -> u64 {
-        self.index(tile).and_then(|index| self.words.get(index)).copied().unwrap_or(0)
+        self.ring.slot(tile).and_then(|index| self.words.get(index)).copied().unwrap_or(0)
     }
 
     #[inline]
     pub fn word_mut(&mut self, tile: IVec2) -> Option<&mut u64> {
-        self.index(tile).and_then(|index| self.words.get_mut(index))
+        self.ring.slot(tile).and_then(|index| self.words.get_mut(index))
     }
 
     #[inline]
@@ -50,12 +60,13 @@ impl Bits {
             *word = *word & !(1 << (tile.x & 63)) | u64::from(is_set) << (tile.x & 63);
         }
     }
+}
 
-    #[inline]
-    fn index(&self, tile: IVec2) -> Option<usize> {
-        let (column, row) = (tile.x as u32 as usize / 64, usize::from(u16::try_from(tile.y).ok()?));
-        (column < self.words_across).then_some(row * self.words_across + column)
-    }
+/// The words that hold the bits from `first` to `last`: where each starts, and which of its bits they are.
+pub(crate) fn bits_between(first: i32, last: i32) -> impl Iterator<Item = (i32, u64)> {
+    (first & !63..=last).step_by(64).map(move |start| {
+        (start, u64::MAX << (first - start).max(0) & u64::MAX >> (start + 63 - last).max(0))
+    })
 }
 
 /// The runs of set bits in `row` that hold a bit of `seeds`.

@@ -1,5 +1,7 @@
 //! A binary heap that grows without copying, for what the open list's buckets cannot take.
 
+use glam::IVec2;
+
 use super::pages::Pages;
 use crate::geometry::{Cost, TileId};
 
@@ -42,6 +44,10 @@ impl Heap {
     #[inline]
     pub fn lowest(&self) -> Cost {
         self.lowest
+    }
+
+    pub fn shift(&mut self, by: IVec2) {
+        self.entries.change_each(|entry| Entry { tile: entry.tile.moved(by), ..entry });
     }
 
     pub fn push(&mut self, f: Cost, tile: TileId) {

@@ -5,8 +5,10 @@ mod disjoint_sets;
 mod heap;
 mod open_list;
 mod pages;
+mod ring;
 
-pub(crate) use self::bits::{Bits, runs_through, set_bits};
+pub(crate) use self::bits::{Bits, bits_between, runs_through, set_bits};
 pub(crate) use self::disjoint_sets::DisjointSets;
 pub(crate) use self::open_list::OpenList;
-pub(crate) use self::pages::{Pages, grow};
+pub(crate) use self::pages::{Pages, grow, grow_with};
+pub(crate) use self::ring::{Ring, Window};

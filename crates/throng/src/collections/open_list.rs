@@ -7,6 +7,8 @@
 //!
 //! Among equal F the newest comes first, which carries a search straight across open ground.
 
+use glam::IVec2;
+
 use super::heap::Heap;
 use crate::geometry::{Cost, TileId};
 
@@ -93,6 +95,12 @@ impl OpenList {
         self.tops[slot] = index;
         self.filled[slot / 64] |= 1 << (slot % 64);
         self.filled_words |= 1 << (slot / 64);
+    }
+
+    /// Renames its tiles, as the origin moves.
+    pub fn shift(&mut self, by: IVec2) {
+        self.links.iter_mut().for_each(|link| link.tile = link.tile.moved(by));
+        self.heap.shift(by);
     }
 
     /// Puts an entry a little way down a stack, or else in the heap.

@@ -62,6 +62,10 @@ impl<T: Copy + Default> Pages<T> {
         self.len.checked_sub(1).map(|index| self[index])
     }
 
+    pub fn change_each(&mut self, change: impl Fn(T) -> T) {
+        (0..self.len).for_each(|index| self[index] = change(self[index]));
+    }
+
     #[cold]
     fn add_page(&mut self) {
         self.pages.push(Box::new([T::default(); PAGE]));
@@ -89,9 +93,14 @@ impl<T> IndexMut<usize> for Pages<T> {
 /// Fresh memory is slow to touch. Touching it in order, and paying for it, keeps a later step that
 /// ranges over all of it from being long.
 pub(crate) fn grow<T: Copy + Default>(list: &mut Vec<T>, len: usize, work: &mut Work) -> bool {
+    grow_with(list, len, T::default(), work)
+}
+
+/// The same, with copies of `blank`.
+pub(crate) fn grow_with<T: Copy>(list: &mut Vec<T>, len: usize, blank: T, work: &mut Work) -> bool {
     const BYTES_AT_ONCE: usize = 4096;
     while list.len() < len && !work.is_spent() {
-        list.resize(len.min(list.len() + BYTES_AT_ONCE / size_of::<T>()), T::default());
+        list.resize(len.min(list.len() + BYTES_AT_ONCE / size_of::<T>()), blank);
         work.charge(50);
     }
     list.len() == len

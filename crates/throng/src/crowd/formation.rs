@@ -38,20 +38,20 @@ impl Grid {
     pub fn formation(&self, members: &[Member], goal: Vec2) -> Vec<Vec2> {
         let mut places = vec![goal; members.len()];
         let valid = || members.iter().filter(|member| member.class.is_some());
-        let Some(middle) = middle(valid().map(|it| it.position)).filter(|_| goal.is_finite())
+        let Some(middle) = middle(valid().map(|it| it.position))
+            .filter(|_| goal.is_finite() && !self.bounds().is_empty())
         else {
             return places;
         };
         let radii: f32 = valid().map(|member| member.radius).sum();
         let spread = SPREAD + SPREAD_PER_RADIUS * radii / (valid().count() as f32).sqrt();
-        let size = self.size().as_ivec2();
         let (topology, tile) = (self.topology(), self.topology().tile_at(goal));
-        let goal = match tile.clamp(IVec2::ZERO, size - 1) {
+        let goal = match self.bounds().nearest(tile) {
             inside if inside == tile => goal,
             inside => topology.centre(inside),
         };
         let area = topology.centred_in(goal - spread, goal + spread).grown(NEARBY + 1, NEARBY + 1);
-        let area = area.within(Area::of_size(size));
+        let area = area.within(self.bounds());
 
         let mut taken = Patch::new(area, false);
         let mut classes = Vec::new();
@@ -138,7 +138,7 @@ impl Yard {
         let probe = WallProbe::new(grid, class);
         let class = probe.class.clone();
         let own = grid.topology().tile_at(goal - class.shift());
-        let rings = Rings::new(own, grid.size().as_ivec2());
+        let rings = Rings::new(own, grid.bounds());
         let first = rings
             .take_while(|cell| {
                 cell.chebyshev_distance(own) <= (area.max - area.min).max_element() as u32

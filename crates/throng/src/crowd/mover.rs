@@ -13,7 +13,7 @@ use super::stray::{Drift, THERE, Tolerance};
 use super::watchdog::{Pursuit, Watchdog};
 use crate::avoid::{Body, Course, NextChoice, Role};
 use crate::map::Zone;
-use crate::nav::{Grid, WallProbe, ZonedView};
+use crate::nav::{Grid, Shift, WallProbe, ZonedView};
 
 /// An agent that the game has moved this many tiles further than it walks needs a new route.
 const TELEPORT: f32 = 1.0;
@@ -141,6 +141,18 @@ impl Mover {
 
     pub(super) fn forget_walls(&mut self) {
         (self.cruise.left, self.body.room) = (0.0, 0.0);
+    }
+
+    /// Stays where it is as the origin moves. Its path and its role are then the caller's to renew.
+    pub fn shift(&mut self, shift: Shift) {
+        self.body.position += shift.points;
+        self.cold.pursuit = self.cold.pursuit.shifted(shift);
+        let target = self.cold.slot.as_mut().and_then(|slot| slot.target.as_mut());
+        target.into_iter().for_each(|target| *target = target.shifted(shift));
+    }
+
+    pub fn is_absent(&self) -> bool {
+        matches!(self.body.role, Role::Absent)
     }
 
     /// Takes a position from the game, and returns false if that is too far to keep to its path.

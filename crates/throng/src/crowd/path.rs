@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2};
 
 use crate::avoid::Course;
 use crate::geometry::nearest_on_segment;
-use crate::nav::{Grid, Wall, ZonedView};
+use crate::nav::{Grid, Shift, Wall, ZonedView};
 use crate::route::{Crossing, Gate, Place, Route, WatchId, join};
 use crate::search::Target;
 use crate::work::Work;
@@ -118,6 +118,12 @@ impl Path {
         let goal = (hash ^ is_ranged << 1) | 1;
         let (is_blocked, measured) = (route.is_blocked(), (route.waypoints.len() - 1, 0.0));
         Self { route, cursor, watched, goal, is_current: true, is_blocked, onward: None, measured }
+    }
+
+    /// Takes its route as that is in a new tile space.
+    pub fn shift(&mut self, shift: Shift, route: Arc<Route>, watched: WatchId) {
+        self.cursor.meeting = self.cursor.meeting.map(|point| shift.point(point));
+        (self.route, self.watched) = (route, watched);
     }
 
     /// The target that it leads into range of, unless it leads to a bare point.

@@ -1,6 +1,6 @@
 //! The arrays that hold one map's movers. Those who stand near each other lie near each other.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use slotmap::SecondaryMap;
 
 use super::classes::Classes;
@@ -73,6 +73,13 @@ impl Crowd {
 
     pub fn ids(&self) -> impl Iterator<Item = AgentId> {
         self.movers.iter().map(|mover| mover.id)
+    }
+
+    /// Those who stand on ground that is not loaded and are still in play, or the other way round.
+    pub fn astray<'a>(&'a self, grid: &'a Grid) -> impl Iterator<Item = (AgentId, IVec2)> {
+        let placed = self.movers.iter().map(|mover| (mover, grid.tile_at(mover.position())));
+        let astray = placed.filter(|&(mover, tile)| mover.is_absent() == grid.is_loaded(tile));
+        astray.map(|(mover, tile)| (mover.id, tile))
     }
 
     pub fn add(&mut self, mover: Mover, numbers: &mut Numbers) {

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::avoid::FastMath;
+use crate::nav::Shift;
 
 /// The seconds without headway after which it plans afresh, each time, and after which it is stuck.
 const RETRY: f32 = 3.0;
@@ -42,6 +43,12 @@ pub(crate) struct Pursuit {
     /// Where the walker was at the last that found it making headway.
     free_at: Vec2,
     end: Vec2,
+}
+
+impl Pursuit {
+    pub(super) fn shifted(self, shift: Shift) -> Self {
+        Self { free_at: shift.point(self.free_at), end: shift.point(self.end) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! A rectangle of tiles.
 
-use glam::{IVec2, ivec2};
+use glam::{IVec2, UVec2, ivec2};
 
 /// Both corners are inside. It is empty if `min` passes `max` on either axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,6 +19,48 @@ impl Area {
 
     pub fn of_size(size: IVec2) -> Self {
         Self { min: IVec2::ZERO, max: size - 1 }
+    }
+
+    /// A rectangle as a game gives it, cut down so that no sum of its numbers can overflow.
+    pub fn of_rectangle(min: IVec2, size: UVec2) -> Self {
+        // Far enough out to be off any map.
+        const FAR: IVec2 = IVec2::splat(1 << 24);
+        let end = min.saturating_add_unsigned(size);
+        Self { min: min.clamp(-FAR, FAR), max: end.clamp(-FAR, FAR) - 1 }
+    }
+
+    /// How many tiles it has along each side.
+    pub fn size(self) -> IVec2 {
+        if self.is_empty() { IVec2::ZERO } else { self.max - self.min + 1 }
+    }
+
+    pub fn count(self) -> u64 {
+        self.size().as_u64vec2().element_product()
+    }
+
+    #[inline]
+    pub fn moved(self, by: IVec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        !self.within(other).is_empty()
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        other.is_empty() || self.contains(other.min) && self.contains(other.max)
+    }
+
+    /// The nearest tile that is inside, unless it is empty.
+    #[inline]
+    pub fn nearest(self, tile: IVec2) -> IVec2 {
+        tile.max(self.min).min(self.max)
+    }
+
+    /// Takes its first row off.
+    pub fn take_row(&mut self) -> Option<Self> {
+        let row = Self { min: self.min, max: self.max.with_y(self.min.y) };
+        (!self.is_empty()).then(|| self.min.y += 1).map(|()| row)
     }
 
     pub fn is_empty(self) -> bool {
@@ -61,7 +103,7 @@ impl Area {
     /// The way to a tile, from the nearest that is inside.
     #[inline]
     pub fn gap_to(self, tile: IVec2) -> IVec2 {
-        tile - tile.max(self.min).min(self.max)
+        tile - self.nearest(tile)
     }
 
     /// The tile so many places on, row by row.

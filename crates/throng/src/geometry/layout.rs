@@ -1,6 +1,6 @@
 //! The one conversion between tile space and the world.
 
-use glam::{Affine2, Vec2, Vec4, Vec4Swizzles, vec4};
+use glam::{Affine2, DVec2, Vec2, Vec4, Vec4Swizzles, vec4};
 
 /// Where a map lies in the world. The default makes the two spaces the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,6 +18,21 @@ impl Layout {
     pub fn new(to_world: Affine2) -> Option<Self> {
         let to_tiles = to_world.matrix2.determinant().is_normal().then(|| to_world.inverse())?;
         (to_world.is_finite() && to_tiles.is_finite()).then_some(Self { to_world, to_tiles })
+    }
+
+    /// The same map, with its tile space starting from what has been this point of it.
+    pub(crate) fn counted_from(&self, point: DVec2) -> Self {
+        let way = self.to_world.matrix2.as_dmat2() * point;
+        let translation = (self.to_world.translation.as_dvec2() + way).as_vec2();
+        Self::new(Affine2 { translation, ..self.to_world }).unwrap_or(*self)
+    }
+
+    /// Whether it differs from another only by the rounding of being worked out from `source`.
+    pub(crate) fn is_about(&self, other: &Self, source: &Self) -> bool {
+        let [own, theirs, first] = [self, other, source].map(|it| it.to_world);
+        let largest = own.translation.abs().max(first.translation.abs()).max_element();
+        own.matrix2 == theirs.matrix2
+            && own.translation.abs_diff_eq(theirs.translation, 4.0 * f32::EPSILON * largest)
     }
 
     /// The transform that takes tile space to the world.

@@ -2,11 +2,13 @@
 
 use glam::{IVec2, ivec2};
 
+use super::area::Area;
+
 /// The tiles of the map, in square rings round a centre that may be off it.
 #[derive(Clone, Debug)]
 pub(crate) struct Rings {
     centre: IVec2,
-    last_tile: IVec2,
+    bounds: Area,
     ring: i32,
     last_ring: i32,
     next_side: usize,
@@ -16,13 +18,16 @@ pub(crate) struct Rings {
 }
 
 impl Rings {
-    pub fn new(centre: IVec2, size: IVec2) -> Self {
-        let last_tile = size - 1;
+    pub fn new(centre: IVec2, bounds: Area) -> Self {
+        let [ring, last_ring] = match bounds.is_empty() {
+            true => [IVec2::ZERO; 2],
+            false => [bounds.gap_to(centre).abs(), (centre - bounds.min).max(bounds.max - centre)],
+        };
         Self {
             centre,
-            last_tile,
-            ring: (centre.clamp(IVec2::ZERO, last_tile) - centre).abs().max_element(),
-            last_ring: centre.abs().max((last_tile - centre).abs()).max_element(),
+            bounds,
+            ring: ring.max_element(),
+            last_ring: last_ring.max_element(),
             next_side: 0,
             at: IVec2::ONE,
             end: IVec2::ZERO,
@@ -42,8 +47,8 @@ impl Rings {
             2 => (ivec2(-r, r), ivec2(r - 1, r)),
             _ => (ivec2(-r, 1 - r), ivec2(-r, r - 1)),
         };
-        self.at = (self.centre + low).max(IVec2::ZERO);
-        self.end = (self.centre + high).min(self.last_tile);
+        self.at = (self.centre + low).max(self.bounds.min);
+        self.end = (self.centre + high).min(self.bounds.max);
         self.next_side += 1;
     }
 }

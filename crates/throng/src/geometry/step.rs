@@ -4,6 +4,8 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use glam::{IVec2, ivec2};
 
+use super::area::Area;
+
 /// East, north, west, south, then the diagonal that follows each of those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Step(u8);
@@ -155,18 +157,25 @@ impl Not for Steps {
     }
 }
 
-/// A tile that is on the map, in 24 bits.
+/// A cell of the map, in 26 bits. Cells are counted from the grid's origin, which keeps them in range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TileId(u32);
 
 impl TileId {
-    pub const BITS: u32 = 24;
+    pub const BITS: u32 = 26;
     const SHIFT: u32 = Self::BITS / 2;
-    pub const MAX_SIDE: u32 = 1 << Self::SHIFT;
+    const BIAS: i32 = 1 << (Self::SHIFT - 1);
+    pub const RANGE: Area =
+        Area { min: IVec2::splat(-Self::BIAS), max: IVec2::splat(Self::BIAS - 1) };
 
     #[inline]
     pub fn new(tile: IVec2) -> Self {
-        Self((tile.y << Self::SHIFT | tile.x) as u32)
+        Self(((tile.y << Self::SHIFT) + tile.x + (Self::BIAS << Self::SHIFT | Self::BIAS)) as u32)
+    }
+
+    /// The cell so far on, or else the nearest to that which is in range.
+    pub fn moved(self, by: IVec2) -> Self {
+        Self::new(Self::RANGE.nearest(self.tile() + by))
     }
 
     #[inline]
@@ -179,6 +188,7 @@ impl TileId {
         self.0
     }
 
+    /// Its column, counted from the lowest in range.
     #[inline]
     pub fn x(self) -> usize {
         self.0 as usize & ((1 << Self::SHIFT) - 1)
@@ -191,7 +201,7 @@ impl TileId {
 
     #[inline]
     pub fn tile(self) -> IVec2 {
-        ivec2(self.x() as i32, self.y() as i32)
+        ivec2(self.x() as i32, self.y() as i32) - Self::BIAS
     }
 
     /// The neighbour, which the caller knows to be on the map.

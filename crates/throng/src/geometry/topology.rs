@@ -28,7 +28,7 @@ impl Topology {
     /// (-1, 1) are neighbours of (0, 0), at 0°, 60° and 120° in tile space.
     pub const HEX: Self = Self { steps: Steps::HEX, sides: Steps::HEX, diagonal: STRAIGHT };
 
-    /// The tile that holds a point.
+    /// The tile that holds a point, on a grid whose [origin](crate::Grid::origin) is zero.
     #[inline]
     pub fn tile_at(self, point: Vec2) -> IVec2 {
         // Far enough out to be off any map, near enough that differences cannot overflow.
@@ -37,10 +37,15 @@ impl Topology {
         if self.is_hex() { hex::tile_at(point.into()) } else { point.floor().as_ivec2() }
     }
 
-    /// The centre of a tile.
+    /// The centre of a tile, on a grid whose [origin](crate::Grid::origin) is zero.
     #[inline]
     pub fn centre(self, tile: IVec2) -> Vec2 {
         if self.is_hex() { hex::centre(tile).as_vec2() } else { tile.as_vec2() + 0.5 }
+    }
+
+    /// The way from any tile to the one that is `gap` on from it.
+    pub(crate) fn span(self, gap: IVec2) -> DVec2 {
+        if self.is_hex() { hex::span(gap.into()) } else { gap.into() }
     }
 
     /// A tile's edges, anticlockwise: the step to the tile beyond each, and its ends from the centre.

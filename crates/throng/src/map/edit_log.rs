@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::IVec2;
 
+use crate::geometry::{Area, TileId};
+
 /// A reader that falls further behind than this must assume that everything has changed.
 const EDITS_KEPT: usize = 4096;
 
@@ -45,9 +47,10 @@ pub(crate) enum Change {
     Shortcut,
 }
 
+/// A change to one cell, or to some in a box of ground that was loaded or unloaded.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edit {
-    pub cell: IVec2,
+    pub cells: Area,
     pub change: Change,
 }
 
@@ -56,7 +59,7 @@ pub(crate) struct EditLog {
     grid: u64,
     edits: u64,
     closings: u64,
-    latest: VecDeque<Edit>,
+    latest: VecDeque<([TileId; 2], Change)>,
 }
 
 impl EditLog {
@@ -71,13 +74,18 @@ impl EditLog {
         self.grid
     }
 
-    pub(crate) fn record(&mut self, cell: IVec2, change: Change) {
+    pub(crate) fn record(&mut self, cells: Area, change: Change) {
         if self.latest.len() == EDITS_KEPT {
             self.latest.pop_front();
         }
-        self.latest.push_back(Edit { cell, change });
+        self.latest.push_back(([cells.min, cells.max].map(TileId::new), change));
         self.edits += 1;
         self.closings += u64::from(change == Change::Closed);
+    }
+
+    /// Renames its cells, as the origin moves.
+    pub fn shift(&mut self, by: IVec2) {
+        self.latest.iter_mut().for_each(|(corners, _)| *corners = corners.map(|it| it.moved(by)));
     }
 
     #[inline]
@@ -95,7 +103,10 @@ impl EditLog {
     pub fn since(&self, seen: Revision) -> Option<impl ExactSizeIterator<Item = Edit>> {
         let count = self.edits.checked_sub(seen.count).filter(|_| seen.grid == self.grid)?;
         let first = (self.latest.len() as u64).checked_sub(count)?;
-        Some(self.latest.range(first as usize..).copied())
+        Some(self.latest.range(first as usize..).map(|&([min, max], change)| Edit {
+            cells: Area { min: min.tile(), max: max.tile() },
+            change,
+        }))
     }
 }
 

@@ -32,7 +32,8 @@ impl Footprint {
     /// The most tiles along either side.
     pub const MAX_SIDE: u32 = 256;
 
-    /// A footprint whose lowest tile is `min`. Any part that is off the map does nothing.
+    /// A footprint whose lowest tile is `min`. Any part that is off the map does nothing until
+    /// ground is loaded there.
     pub fn new(min: IVec2, size: UVec2, terrain: impl Into<Terrain>) -> Self {
         Self { min: min.clamp(-FAR, FAR), size, terrain: terrain.into(), replaces: false }
     }
@@ -53,9 +54,7 @@ impl Footprint {
     }
 
     pub(crate) fn area(&self) -> Area {
-        // One that was loaded, or that a grid would refuse, can have any numbers.
-        let min = self.min.clamp(-FAR, FAR);
-        Area { min, max: min + self.size.min(FAR.as_uvec2()).as_ivec2() - 1 }
+        Area::of_rectangle(self.min.clamp(-FAR, FAR), self.size)
     }
 
     pub(crate) fn has_valid_size(&self) -> bool {

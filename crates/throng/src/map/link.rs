@@ -5,11 +5,10 @@ use glam::IVec2;
 use super::ground::Ground;
 use super::terrain::TerrainKind;
 use crate::error::GridError;
-use crate::geometry::Area;
 
 /// A way between two tiles that need not be neighbours: a teleporter, a ladder, a staircase.
 ///
-/// A route can use it while both ends are open.
+/// A route can use it while both ends are loaded and open.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Link {
     from: IVec2,
@@ -56,8 +55,12 @@ impl Link {
             .take(1 + usize::from(self.is_two_way))
     }
 
-    pub(crate) fn validate(&self, bounds: Area) -> Result<(), GridError> {
-        if let Some(end) = [self.from, self.to].into_iter().find(|&end| !bounds.contains(end)) {
+    pub(crate) fn ends(&self) -> [IVec2; 2] {
+        [self.from, self.to]
+    }
+
+    pub(crate) fn validate(&self, is_on_map: impl Fn(IVec2) -> bool) -> Result<(), GridError> {
+        if let Some(end) = [self.from, self.to].into_iter().find(|&end| !is_on_map(end)) {
             return Err(GridError::Outside(end));
         }
         if !Ground::TOLLS.contains(&self.cost) {

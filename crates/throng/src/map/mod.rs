@@ -9,6 +9,7 @@ mod profile;
 #[cfg(feature = "serde")]
 mod saved;
 mod terrain;
+mod tile_keys;
 mod tiles;
 mod zone;
 
@@ -20,5 +21,6 @@ pub(crate) use self::ground::Ground;
 pub use self::link::Link;
 pub use self::profile::Profile;
 pub use self::terrain::{Terrain, TerrainKind};
-pub(crate) use self::tiles::{Packed, Tiles};
+pub(crate) use self::tile_keys::TileKeys;
+pub(crate) use self::tiles::{MAX_TILE, Packed, Tiles, numbered};
 pub use self::zone::Zone;

@@ -90,19 +90,24 @@ impl<'de> Deserialize<'de> for Profile {
 enum SavedZone {
     /// Each tile has its extra cost, or `None` if it is forbidden.
     V1 { forbids_the_rest: bool, tiles: Vec<(IVec2, Option<f32>)> },
+    /// The same with permanent tile numbers, where the first counts from the corner of what was loaded.
+    V2 { forbids_the_rest: bool, tiles: Vec<(IVec2, Option<f32>)> },
 }
 
 impl Serialize for Zone {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (forbids_the_rest, tiles) = self.marked();
-        let tiles = tiles.map(|tile| (tile, self.extra_cost(tile))).collect();
-        SavedZone::V1 { forbids_the_rest, tiles }.serialize(serializer)
+        let forbids_the_rest = self.forbids_the_rest();
+        let tiles = self.marked().map(|tile| (tile, self.extra_cost(tile))).collect();
+        SavedZone::V2 { forbids_the_rest, tiles }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Zone {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SavedZone::V1 { forbids_the_rest, tiles } = SavedZone::deserialize(deserializer)?;
-        Self::with_marks(forbids_the_rest, tiles).map_err(Error::custom)
+        let saved = SavedZone::deserialize(deserializer)?;
+        let counts_from_corner = matches!(saved, SavedZone::V1 { .. });
+        let (SavedZone::V1 { forbids_the_rest, tiles } | SavedZone::V2 { forbids_the_rest, tiles }) =
+            saved;
+        Self::with_marks(forbids_the_rest, tiles, counts_from_corner).map_err(Error::custom)
     }
 }

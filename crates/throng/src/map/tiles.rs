@@ -1,6 +1,8 @@
 //! What the game has put on the map: each tile's terrain, and the footprints laid over it.
+//!
+//! Footprints keep permanent tile numbers. All else here is counted from the origin.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use glam::IVec2;
 
@@ -9,14 +11,27 @@ use super::footprint::Footprint;
 use super::ground::Ground;
 use super::profile::Profile;
 use super::terrain::{Terrain, TerrainKind};
+use super::tile_keys::TileKeys;
+use crate::collections::{Ring, Window};
 use crate::error::GridError;
-use crate::geometry::{Area, TileId};
+use crate::geometry::Area;
+
+/// The furthest that a tile's number can be from zero.
+pub(crate) const MAX_TILE: i32 = 1 << 20;
+
+/// A permanent tile number, unless no map could have it.
+pub(crate) fn numbered(tile: IVec2) -> Result<IVec2, GridError> {
+    let is_near = tile.chebyshev_distance(IVec2::ZERO) <= MAX_TILE as u32;
+    if is_near { Ok(tile) } else { Err(GridError::TooFar(tile)) }
+}
 
 /// Ground, then one more than its kind in seven bits, then whether a footprint covers it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Packed(u32);
 
 impl Packed {
+    /// No terrain has a cost of zero.
+    pub const UNLOADED: Self = Self(0);
     const COVERED: u32 = 1 << 31;
 
     #[inline]
@@ -64,22 +79,73 @@ struct Laid {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tiles {
-    pub bounds: Area,
+    pub window: Window,
+    /// How many are loaded.
+    pub count: u32,
+    ring: Ring,
     own: Vec<Packed>,
     laid: BTreeMap<u64, Laid>,
-    covers: BTreeSet<(TileId, u64)>,
+    covers: TileKeys,
     serial: u64,
 }
 
 impl Tiles {
-    pub fn open(size: IVec2) -> Self {
-        Self {
-            bounds: Area::of_size(size),
-            own: vec![Packed(Ground::OPEN.0); size.element_product() as usize],
-            laid: BTreeMap::new(),
-            covers: BTreeSet::new(),
-            serial: 0,
+    pub fn open(window: Window) -> Self {
+        let ring = Ring::new(window);
+        let own = if window.bounds.is_empty() { Packed::UNLOADED } else { Packed(Ground::OPEN.0) };
+        let (laid, covers) = Default::default();
+        let count = window.bounds.count() as u32;
+        Self { window, count, ring, own: vec![own; ring.len()], laid, covers, serial: 0 }
+    }
+
+    pub fn follow(&mut self, window: Window) {
+        self.window = window;
+        self.ring.follow(window, &mut self.own, Packed::UNLOADED);
+    }
+
+    #[inline]
+    pub fn is_loaded(&self, tile: IVec2) -> bool {
+        self.index(tile).is_some()
+    }
+
+    /// Writes the tiles of an area that is in the box, row by row. Those that are given as
+    /// [`Packed::UNLOADED`] are left as they are.
+    pub fn load(&mut self, area: Area, terrains: impl Iterator<Item = Packed>) {
+        for (tile, new) in area.tiles().zip(terrains).filter(|it| it.1 != Packed::UNLOADED) {
+            let old = std::mem::replace(&mut self.own[self.ring.slot_inside(tile)], new);
+            self.count += u32::from(old == Packed::UNLOADED);
         }
+        for (tile, _) in self.covers.within(area.moved(self.window.origin)) {
+            if let Some(index) = self.index(tile - self.window.origin) {
+                self.own[index].0 |= Packed::COVERED;
+            }
+        }
+    }
+
+    pub fn unload(&mut self, tile: IVec2) {
+        if let Some(index) = self.index(tile) {
+            (self.own[index], self.count) = (Packed::UNLOADED, self.count - 1);
+        }
+    }
+
+    /// The box of what is still loaded, now that some of the tiles in `gone` are not.
+    pub fn bounds_without(&self, gone: Area) -> Area {
+        let mut bounds = self.window.bounds;
+        let is_bare = |line: Area| !line.tiles().any(|tile| self.is_loaded(tile));
+        for axis in 0..2 {
+            let line = |mut bounds: Area, at: i32| {
+                (bounds.min[axis], bounds.max[axis]) = (at, at);
+                bounds
+            };
+            let is_cut = [gone.min[axis] == bounds.min[axis], gone.max[axis] == bounds.max[axis]];
+            while is_cut[0] && !bounds.is_empty() && is_bare(line(bounds, bounds.min[axis])) {
+                bounds.min[axis] += 1;
+            }
+            while is_cut[1] && !bounds.is_empty() && is_bare(line(bounds, bounds.max[axis])) {
+                bounds.max[axis] -= 1;
+            }
+        }
+        if bounds.is_empty() { Area::EMPTY } else { bounds }
     }
 
     pub fn get(&self, tile: IVec2) -> Option<Terrain> {
@@ -92,7 +158,8 @@ impl Tiles {
     #[inline]
     pub fn set(&mut self, tile: IVec2, terrain: Terrain) -> Result<bool, GridError> {
         let new = Packed::try_from(terrain)?;
-        let index = self.index(tile).ok_or(GridError::Outside(tile))?;
+        let index =
+            self.index(tile).ok_or(GridError::Outside(tile.wrapping_add(self.window.origin)))?;
         let new = Packed(new.0 | self.own[index].0 & Packed::COVERED);
         Ok(std::mem::replace(&mut self.own[index], new) != new)
     }
@@ -122,7 +189,8 @@ impl Tiles {
     ) -> impl Iterator<Item = Area> + use<> {
         self.serial += 1;
         let old = self.laid.insert(key, Laid { footprint, terrain, serial: self.serial });
-        let (from, to) = (old.map_or(Area::EMPTY, |it| it.footprint.area()), footprint.area());
+        let (from, to) =
+            (old.map_or(Area::EMPTY, |it| self.under(it.footprint)), self.under(footprint));
         from.without(to).into_iter().for_each(|area| self.cover(area, key, false));
         to.without(from).into_iter().for_each(|area| self.cover(area, key, true));
         // One that has only moved changes nothing where it still lies.
@@ -134,8 +202,13 @@ impl Tiles {
 
     pub fn lift(&mut self, key: u64) -> Option<Footprint> {
         let footprint = self.laid.remove(&key)?.footprint;
-        self.cover(footprint.area(), key, false);
+        self.cover(self.under(footprint), key, false);
         Some(footprint)
+    }
+
+    /// The tiles that a footprint lies on.
+    pub fn under(&self, footprint: Footprint) -> Area {
+        footprint.area().moved(-self.window.origin)
     }
 
     /// The ground of a cell in a class's view.
@@ -182,7 +255,7 @@ impl Tiles {
         let layers = self.keys_on(tile).filter_map(|key| {
             let laid = &self.laid[&key];
             let ground = laid.terrain.seen_by(profile);
-            let stays = ground.is_open() || laid.footprint.area().within(lifted).is_empty();
+            let stays = ground.is_open() || !self.under(laid.footprint).meets(lifted);
             is_hidden |= stays && laid.footprint.replaces;
             stays.then_some((ground, laid.serial, key))
         });
@@ -193,16 +266,12 @@ impl Tiles {
     }
 
     fn keys_on(&self, tile: IVec2) -> impl Iterator<Item = u64> {
-        let id = TileId::new(tile);
-        self.covers.range((id, 0)..=(id, u64::MAX)).map(|&(_, key)| key)
+        self.covers.on(tile + self.window.origin)
     }
 
     fn cover(&mut self, area: Area, key: u64, is_covered: bool) {
-        for tile in area.within(self.bounds).tiles() {
-            match is_covered {
-                true => self.covers.insert((TileId::new(tile), key)),
-                false => self.covers.remove(&(TileId::new(tile), key)),
-            };
+        for tile in area.tiles() {
+            self.covers.set(tile + self.window.origin, key, is_covered);
             let flag = if self.keys_on(tile).next().is_some() { Packed::COVERED } else { 0 };
             if let Some(index) = self.index(tile) {
                 self.own[index].0 = self.own[index].0 & !Packed::COVERED | flag;
@@ -212,6 +281,6 @@ impl Tiles {
 
     #[inline]
     fn index(&self, tile: IVec2) -> Option<usize> {
-        self.bounds.contains(tile).then(|| (tile.y * (self.bounds.max.x + 1) + tile.x) as usize)
+        self.ring.slot(tile).filter(|&index| self.own[index] != Packed::UNLOADED)
     }
 }

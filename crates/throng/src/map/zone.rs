@@ -4,19 +4,20 @@ use std::sync::Arc;
 
 #[cfg(feature = "reflect")]
 use bevy_reflect::prelude::*;
-use glam::{IVec2, UVec2};
+use glam::IVec2;
 
 use super::ground::Ground;
+use super::tiles::numbered;
 use crate::error::GridError;
-use crate::geometry::{Area, TileId};
+use crate::geometry::Area;
 
-const SIDE: u32 = 32;
-type Page = [f32; (SIDE * SIDE) as usize];
+/// A page is 32 tiles across, and a district is 16 pages across.
+const PAGE_BITS: i32 = 5;
+const DISTRICT_BITS: i32 = 4;
+type Page = [f32; 1 << (2 * PAGE_BITS)];
+type District = [Option<Arc<Page>>; 1 << (2 * DISTRICT_BITS)];
 
 const FORBIDDEN: f32 = f32::INFINITY;
-
-/// A zone that has been left this far behind forgets its marks, so that its index stays small.
-const FURTHEST: IVec2 = IVec2::splat(1 << 16);
 
 /// Tiles that a request may not enter, or that cost it more: an allowed area, another faction's
 /// doors, danger. It changes no map, and never slows an agent.
@@ -38,9 +39,9 @@ pub struct Zone(Arc<Marks>);
 #[derive(Clone, Debug, Default)]
 struct Marks {
     elsewhere: f32,
-    /// The lowest tile of the first page.
-    origin: IVec2,
-    pages: Vec<Vec<Option<Arc<Page>>>>,
+    /// Sorted by place. Most zones have only a few.
+    districts: Vec<([i32; 2], Box<District>)>,
+    counts_from_corner: bool,
     /// Holds every tile that has ever been marked.
     bounds: Option<Area>,
 }
@@ -81,93 +82,100 @@ impl Zone {
         Some(self.mark_of(tile)).filter(|&extra| extra != FORBIDDEN)
     }
 
-    /// Moves every mark, for a map whose tiles have been renumbered. One that leaves the map is
-    /// kept, in case the map grows back.
+    /// A copy with every mark moved by so many tiles.
+    pub fn moved_by(&self, offset: IVec2) -> Self {
+        let mut zone = Self(Arc::new(Marks { elsewhere: self.0.elsewhere, ..Marks::default() }));
+        self.marked().for_each(|tile| zone.mark(tile.saturating_add(offset), self.mark_of(tile)));
+        zone
+    }
+
+    /// Whether it was saved by release 0.1, which counted tiles from the corner of what was loaded.
+    /// Load the same ground, and then call [`moved_by`](Self::moved_by) with
+    /// [`Grid::min_tile`](crate::Grid::min_tile).
+    pub fn counts_from_corner(&self) -> bool {
+        self.0.counts_from_corner
+    }
+
+    /// Moves every mark, for a map whose tiles have been renumbered.
     #[doc(hidden)]
     pub fn shift(&mut self, by: IVec2) {
-        let Marks { origin, pages, bounds, .. } = Arc::make_mut(&mut self.0);
-        *origin = origin.saturating_add(by);
-        if origin.clamp(-FURTHEST, FURTHEST) != *origin {
-            (*origin, *pages, *bounds) = Default::default();
-        }
-        *bounds = bounds.map(|it| Area { min: it.min + by, max: it.max + by });
+        *self = self.moved_by(by);
     }
 
     /// The extra cost, which is infinite where the tile is forbidden.
     #[inline]
     pub(crate) fn mark_of(&self, tile: IVec2) -> f32 {
-        let ([x, y], slot) = place(tile.wrapping_sub(self.0.origin).as_uvec2());
-        let page = self.0.pages.get(y).and_then(|row| row.get(x)?.as_ref());
-        page.map_or(self.0.elsewhere, |page| page[slot])
+        self.0.page(tile >> PAGE_BITS).map_or(self.0.elsewhere, |page| page[slot(tile, PAGE_BITS)])
     }
 
     /// False only if it leaves every tile of an area as it is.
     pub(crate) fn may_mark(&self, area: Area) -> bool {
-        let Marks { elsewhere, origin, pages, bounds } = &*self.0;
-        let both = bounds.map(|it| it.within(area)).filter(|it| !it.is_empty());
-        *elsewhere != 0.0
+        let both = self.0.bounds.map(|it| it.within(area)).filter(|it| !it.is_empty());
+        self.0.elsewhere != 0.0
             || both.is_some_and(|Area { min, max }| {
-                let [[left, low], [right, high]] =
-                    [min, max].map(|it| place((it - origin).as_uvec2()).0);
-                let mut rows = pages.iter().take(high + 1).skip(low);
-                rows.any(|row| row.iter().take(right + 1).skip(left).any(Option::is_some))
+                let pages = Area { min: min >> PAGE_BITS, max: max >> PAGE_BITS };
+                pages.tiles().any(|page| self.0.page(page).is_some())
             })
     }
 
-    /// Whether it forbids tiles unless told otherwise, and the tiles where it has been.
     #[cfg(feature = "serde")]
-    pub(super) fn marked(&self) -> (bool, impl Iterator<Item = IVec2>) {
-        let pages = (0..).zip(&self.0.pages).flat_map(|(y, row)| {
-            (0..).zip(row).filter(|(_, page)| page.is_some()).map(move |(x, _)| IVec2::new(x, y))
-        });
-        let firsts = pages.map(|page| self.0.origin + page * SIDE as i32);
-        let tiles = firsts.flat_map(|it| Area::of(it).grown(0, SIDE as i32 - 1).tiles());
-        (
-            self.0.elsewhere == FORBIDDEN,
-            tiles.filter(|&tile| self.mark_of(tile) != self.0.elsewhere),
-        )
+    pub(super) fn forbids_the_rest(&self) -> bool {
+        self.0.elsewhere == FORBIDDEN
     }
 
-    /// The zone that has these tiles [`marked`](Self::marked), with their extra costs. They may lie
-    /// off the map, where a [`shift`](Self::shift) left them.
+    /// The tiles that are not as the rest are.
+    pub(super) fn marked(&self) -> impl Iterator<Item = IVec2> {
+        let parts =
+            |whole: IVec2, bits: i32| Area::of(whole << bits).grown(0, (1 << bits) - 1).tiles();
+        let pages =
+            self.0.districts.iter().flat_map(move |&(at, _)| parts(at.into(), DISTRICT_BITS));
+        let pages = pages.filter(|&page| self.0.page(page).is_some());
+        let tiles = pages.flat_map(move |page| parts(page, PAGE_BITS));
+        tiles.filter(|&tile| self.mark_of(tile) != self.0.elsewhere)
+    }
+
+    /// The zone that has these tiles [`marked`](Self::marked), with their extra costs.
     #[cfg(feature = "serde")]
     pub(super) fn with_marks(
         forbids_the_rest: bool,
-        mut tiles: Vec<(IVec2, Option<f32>)>,
+        tiles: Vec<(IVec2, Option<f32>)>,
+        counts_from_corner: bool,
     ) -> Result<Self, GridError> {
-        tiles.retain(|&(tile, _)| tile.clamp(-FURTHEST, FURTHEST) == tile);
-        let origin = tiles.iter().fold(IVec2::ZERO, |lowest, &(tile, _)| lowest.min(tile));
         let elsewhere = if forbids_the_rest { FORBIDDEN } else { 0.0 };
-        let mut zone = Self(Arc::new(Marks { elsewhere, origin, ..Marks::default() }));
+        let mut zone = Self(Arc::new(Marks { elsewhere, counts_from_corner, ..Marks::default() }));
         for (tile, extra) in tiles {
-            zone.write(tile, extra.map_or(Ok(FORBIDDEN), checked)?);
+            zone.mark(tile, extra.map_or(Ok(FORBIDDEN), checked)?);
         }
         Ok(zone)
     }
 
     /// A tile that no map can have is ignored.
     fn mark(&mut self, tile: IVec2, extra: f32) {
-        if tile.as_uvec2().max_element() < TileId::MAX_SIDE && self.mark_of(tile) != extra {
-            self.write(tile, extra);
+        if numbered(tile).is_err() || self.mark_of(tile) == extra {
+            return;
         }
+        let (marks, page) = (Arc::make_mut(&mut self.0), tile >> PAGE_BITS);
+        marks.bounds = Some(marks.bounds.unwrap_or(Area::EMPTY).joined(Area::of(tile)));
+        let index = marks.district(page).unwrap_or_else(|index| {
+            let at = (page >> DISTRICT_BITS).to_array();
+            marks.districts.insert(index, (at, Box::new([const { None }; _])));
+            index
+        });
+        let page = &mut marks.districts[index].1[slot(page, DISTRICT_BITS)];
+        let page = page.get_or_insert_with(|| Arc::new([marks.elsewhere; _]));
+        Arc::make_mut(page)[slot(tile, PAGE_BITS)] = extra;
+    }
+}
+
+impl Marks {
+    #[inline]
+    fn district(&self, page: IVec2) -> Result<usize, usize> {
+        self.districts.binary_search_by_key(&(page >> DISTRICT_BITS).to_array(), |&(at, _)| at)
     }
 
-    fn write(&mut self, tile: IVec2, extra: f32) {
-        let Marks { elsewhere, origin, pages, bounds } = Arc::make_mut(&mut self.0);
-        *bounds = Some(bounds.unwrap_or(Area::EMPTY).joined(Area::of(tile)));
-        let missing = ((*origin - tile).max(IVec2::ZERO) + SIDE as i32 - 1) / SIDE as i32;
-        if missing != IVec2::ZERO {
-            *origin -= missing * SIDE as i32;
-            for row in pages.iter_mut().filter(|row| !row.is_empty()) {
-                row.splice(..0, vec![None; missing.x as usize]);
-            }
-            pages.splice(..0, vec![Vec::new(); missing.y as usize]);
-        }
-        let ([x, y], slot) = place((tile - *origin).as_uvec2());
-        pages.resize(pages.len().max(y + 1), Vec::new());
-        let row = &mut pages[y];
-        row.resize(row.len().max(x + 1), None);
-        Arc::make_mut(row[x].get_or_insert_with(|| Arc::new([*elsewhere; _])))[slot] = extra;
+    #[inline]
+    fn page(&self, page: IVec2) -> Option<&Page> {
+        self.districts[self.district(page).ok()?].1[slot(page, DISTRICT_BITS)].as_deref()
     }
 }
 
@@ -176,10 +184,11 @@ fn checked(extra: f32) -> Result<f32, GridError> {
     if is_valid { Ok(extra) } else { Err(GridError::InvalidExtraCost(extra)) }
 }
 
+/// A place within its square, which is 2^`bits` across.
 #[inline]
-fn place(tile: UVec2) -> ([usize; 2], usize) {
-    let (page, within) = (tile / SIDE, tile % SIDE);
-    ([page.x as usize, page.y as usize], (within.y * SIDE + within.x) as usize)
+fn slot(at: IVec2, bits: i32) -> usize {
+    let within = at & ((1 << bits) - 1);
+    (within.y << bits | within.x) as usize
 }
 
 impl PartialEq for Zone {

@@ -46,7 +46,7 @@ impl AgentView<'_> {
 
     /// Where such an agent stands on a tile: at its centre, or on a corner if its width is even.
     pub fn centre(&self, tile: IVec2) -> Vec2 {
-        self.view.centre(tile)
+        self.view.centre(self.grid.cell_of(tile))
     }
 
     /// The hardest terrain under an agent whose centre is at `point`, footprints included.
@@ -75,7 +75,7 @@ impl AgentView<'_> {
         let view = &*self.view;
         let is_solid = |terrain: Packed| !terrain.seen_by(&view.class.profile).is_passable();
         let closed = match footprint.packed().is_ok_and(is_solid) {
-            true => footprint.area(),
+            true => self.grid.tiles.under(footprint),
             false => Area::EMPTY,
         };
         let cells: Vec<_> = points.into_iter().map(|point| view.cell_for(point)).collect();
@@ -89,8 +89,9 @@ impl AgentView<'_> {
             return vec![view.cell_for(goal)];
         }
         let (_, key) = self.grid.tiles.top(tile, &view.class.profile);
-        let under =
-            key.and_then(|key| self.grid.footprint(key)).map_or(Area::of(tile), |it| it.area());
+        let under = key
+            .and_then(|key| self.grid.footprint(key))
+            .map_or(Area::of(tile), |it| self.grid.tiles.under(it));
         let over = view.class.cells_over(under);
         let is_over = |cell| view.class.stands_on(cell, under);
         let is_beside = |cell| view.topology.sides().any(|side| is_over(cell + side.offset()));

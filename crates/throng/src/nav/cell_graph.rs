@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, ivec2};
 
-use super::cells::Cells;
+use super::cells::{Cell, Cells};
 use super::hops::{Hop, Hops};
 use super::regions::{Reachability, Regions};
 use super::wall_bits::WallBits;
-use crate::collections::Bits;
+use crate::collections::{Bits, Window};
 use crate::geometry::{Area, Cost, PLAIN, Rate, Step, Steps, TileId, Topology, cost_of, hex};
 use crate::map::{AgentClass, EditLog, Ground};
+use crate::work::Work;
 
 #[derive(Clone, Debug)]
 pub(crate) struct CellGraph {
@@ -25,50 +26,88 @@ pub(crate) struct CellGraph {
     /// The passable cells that are breakable, at a link, or beside another rate or a breakable one.
     rough: Bits,
     rough_count: u32,
+    /// How many tiles are loaded.
+    pub loaded: u32,
     pub hops: Hops,
     pub edit_log: EditLog,
     pub regions: Regions,
     /// How many passable cells have each rate.
     rate_counts: BTreeMap<Rate, u32>,
     breakables: u32,
-    /// The next cell to be filled in. Rows past the last stand for a second pass, which marks them.
-    pub(super) unfilled: IVec2,
+    pub(super) filling: Filling,
+}
+
+/// How far a view has got with reading the tiles. It takes edits as usual once it has grown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Filling {
+    Growing,
+    /// Reading the ground of an area's cells, from this one on.
+    Reading(Area, i32),
+    /// Telling an area's cells what is round them.
+    Settling(Area, i32),
+    Done,
 }
 
 impl CellGraph {
-    pub(super) fn open(size: IVec2, topology: Topology) -> Self {
-        let mut graph = Self {
-            cells: Cells::open(size),
-            passable: Bits::full(size),
-            rate_counts: BTreeMap::from([(PLAIN, size.element_product() as u32)]),
-            wall_bits: WallBits::open(size),
-            unfilled: ivec2(0, 2 * size.y),
-            ..Self::unfilled(AgentClass::default(), size, topology)
-        };
-        // Among hexes, even the edge of the map has corners.
-        let rows = (0..size.x).flat_map(|x| [ivec2(x, 0), ivec2(x, size.y - 1)]);
-        let columns = (0..size.y).flat_map(|y| [ivec2(0, y), ivec2(size.x - 1, y)]);
-        rows.chain(columns).filter(|_| topology.is_hex()).for_each(|cell| graph.mark(cell));
-        graph
+    /// The default agent's graph of a window that is either empty or full of ordinary ground.
+    pub(super) fn open(window: Window, topology: Topology) -> Self {
+        let (mut graph, bounds) =
+            (Self::unfilled(AgentClass::default(), window, topology), window.bounds);
+        graph.wall_bits.grow(&mut Work::unlimited());
+        if !bounds.is_empty() {
+            graph.cells.open();
+            graph.wall_bits.open();
+            graph.passable = Bits::full(window);
+            graph.rate_counts.insert(PLAIN, graph.loaded);
+            bounds.without(bounds.grown(-1, -1)).into_iter().for_each(|edge| graph.settle(edge));
+        }
+        graph.cells.grow(&mut Work::unlimited());
+        Self { filling: Filling::Done, ..graph }
     }
 
     /// A graph that cannot be read until its view has filled it.
-    pub(super) fn unfilled(class: AgentClass, size: IVec2, topology: Topology) -> Self {
+    pub(super) fn unfilled(class: AgentClass, window: Window, topology: Topology) -> Self {
         Self {
             class: Arc::new(class.on(topology)),
             topology,
-            cells: Cells::unfilled(size),
-            passable: Bits::clear(size),
-            wall_bits: WallBits::unmarked(size),
-            rough: Bits::clear(size),
+            cells: Cells::blank(window),
+            passable: Bits::clear(window),
+            wall_bits: WallBits::blank(window),
+            rough: Bits::clear(window),
             rough_count: 0,
+            loaded: window.bounds.count() as u32,
             hops: Hops::default(),
             edit_log: EditLog::new(),
-            regions: Regions::new(size, topology),
+            regions: Regions::new(window, topology),
             rate_counts: BTreeMap::new(),
             breakables: 0,
-            unfilled: IVec2::ZERO,
+            filling: Filling::Growing,
         }
+    }
+
+    /// Takes up a window that has all the cells that are not solid.
+    pub(super) fn follow(&mut self, window: Window) {
+        let old = self.cells.window();
+        self.cells.follow(window);
+        self.passable.follow(window);
+        self.rough.follow(window);
+        self.wall_bits.follow(window);
+        self.hops.follow(window);
+        match window.capacity == old.capacity {
+            true => self.regions.follow(window),
+            false => self.regions = Regions::new(window, self.topology),
+        }
+        if window.origin != old.origin {
+            self.hops.shift(old.origin - window.origin);
+            self.edit_log.shift(old.origin - window.origin);
+            self.regions.forget_last_hop();
+        }
+    }
+
+    /// The permanent number of cell (0, 0).
+    #[inline]
+    pub fn origin(&self) -> IVec2 {
+        self.cells.window().origin
     }
 
     #[inline]
@@ -79,13 +118,12 @@ impl CellGraph {
     /// Whether over a tenth of the map is rough.
     #[inline]
     pub fn is_patchy(&self) -> bool {
-        10 * self.rough_count > self.cells.size().element_product() as u32
+        10 * self.rough_count > self.loaded
     }
 
     /// Whether jumps are mostly long: the tiles are squares, and few are rough.
     pub fn suits_jumps(&self) -> bool {
-        !self.topology.is_hex()
-            && 25 * self.rough_count <= self.cells.size().element_product() as u32
+        !self.topology.is_hex() && 25 * self.rough_count <= self.loaded
     }
 
     /// Some of the rates that most cells have, with their counts, the commonest first.
@@ -195,12 +233,38 @@ impl CellGraph {
         self.topology.centre(cell) + self.class.shift()
     }
 
+    /// Works out again which of their neighbours some cells have for walls, and marks them.
+    pub(super) fn settle(&mut self, cells: Area) {
+        let mut cells = cells.within(self.cells.bounds());
+        while let Some(row) = cells.take_row() {
+            let column = |graph: &Self, at: IVec2| {
+                [-1, 0, 1].map(|y| graph.cells.get(at + ivec2(0, y)).ground())
+            };
+            let mut round = [-2, -1, 0].map(|x| column(self, row.min + ivec2(x, 0)));
+            for at in row.tiles() {
+                round = [round[1], round[2], column(self, at + IVec2::X)];
+                let beside = |step: Step| {
+                    round[(step.offset().x + 1) as usize][(step.offset().y + 1) as usize]
+                };
+                let cell = Cell::new(round[1][1], Steps::matching(|step| !beside(step).is_open()));
+                self.cells.put(at, cell);
+                self.mark_among(at, cell, |_, step| beside(step));
+            }
+        }
+    }
+
     /// Works out again what a cell is to jumps.
     #[inline]
     pub(super) fn mark(&mut self, at: IVec2) {
-        let cell = self.cells.get(at);
+        self.mark_among(at, self.cells.get(at), |cells, step| {
+            cells.get(at + step.offset()).ground()
+        });
+    }
+
+    #[inline(always)]
+    fn mark_among(&mut self, at: IVec2, cell: Cell, beside: impl Fn(&Cells, Step) -> Ground) {
         let is_unlike = |step: Step| {
-            let there = self.cells.get(at + step.offset()).ground();
+            let there = beside(&self.cells, step);
             if there.is_open() {
                 there.rate() != cell.ground().rate()
             } else {
@@ -222,6 +286,15 @@ impl CellGraph {
         self.wall_bits.mark(at, !cell.is_open(), corners, is_rough);
     }
 
+    /// Gives a cell new ground. It and those round it have yet to [settle](Self::settle).
+    #[inline]
+    pub(super) fn replace(&mut self, at: IVec2, ground: Ground) {
+        let old = self.cells.get(at);
+        self.cells.put(at, Cell::new(ground, old.walls()));
+        self.count_out(old.ground());
+        self.count_in(at, ground);
+    }
+
     pub(super) fn count_in(&mut self, cell: IVec2, ground: Ground) {
         self.passable.set(cell, ground.is_passable());
         self.breakables += u32::from(ground.is_breakable());
@@ -232,8 +305,8 @@ impl CellGraph {
 
     pub(super) fn count_out(&mut self, ground: Ground) {
         self.breakables -= u32::from(ground.is_breakable());
-        if let Some(count) =
-            self.rate_counts.get_mut(&ground.rate()).filter(|_| ground.is_passable())
+        if ground.is_passable()
+            && let Some(count) = self.rate_counts.get_mut(&ground.rate())
         {
             *count -= 1;
             if *count == 0 {

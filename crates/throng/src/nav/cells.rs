@@ -1,9 +1,11 @@
 //! The flat array behind a view, and the one definition of what is solid to a step or a disc.
 
-use glam::{DVec2, IVec2, Vec2, ivec2};
+use glam::{DVec2, IVec2, Vec2};
 
-use crate::collections::grow;
-use crate::geometry::{Line, Rate, Span, Step, Steps, TileId, Topology, hex, nearest_on_segment};
+use crate::collections::{Ring, Window, grow_with};
+use crate::geometry::{
+    Area, Line, Rate, Span, Step, Steps, TileId, Topology, hex, nearest_on_segment,
+};
 use crate::map::Ground;
 use crate::work::Work;
 
@@ -126,61 +128,60 @@ fn corner(step: Step) -> DVec2 {
     step.offset().max(IVec2::ZERO).as_dvec2()
 }
 
+/// Every slot that the loaded box does not use holds [`Cell::OUTSIDE`].
 #[derive(Clone, Debug)]
 pub(crate) struct Cells {
-    size: IVec2,
+    window: Window,
+    ring: Ring,
     cells: Vec<Cell>,
 }
 
 impl Cells {
-    pub(super) fn open(size: IVec2) -> Self {
-        let inland = Cell::new(Ground::OPEN, Steps::NONE);
-        let mut cells = Self { size, cells: vec![inland; size.element_product() as usize] };
-        let rows = (0..size.x).flat_map(|x| [ivec2(x, -1), ivec2(x, size.y)]);
-        let columns = (-1..=size.y).flat_map(|y| [ivec2(-1, y), ivec2(size.x, y)]);
-        for outside in rows.chain(columns) {
-            cells.tell_neighbours(outside, true);
-        }
-        cells
+    /// Cells that are solid once they have grown.
+    pub(super) fn blank(window: Window) -> Self {
+        let ring = Ring::new(window);
+        Self { window, ring, cells: Vec::with_capacity(ring.len()) }
     }
 
-    pub(super) fn unfilled(size: IVec2) -> Self {
-        Self { size, cells: Vec::with_capacity(size.element_product() as usize) }
+    pub(super) fn grow(&mut self, work: &mut Work) -> bool {
+        grow_with(&mut self.cells, self.ring.len(), Cell::OUTSIDE, work)
     }
 
-    pub(super) fn grow(&mut self, work: &mut Work) {
-        grow(&mut self.cells, self.size.element_product() as usize, work);
+    /// Has the box fill a blank array with ordinary ground. Those at its edge have yet to learn their walls.
+    pub(super) fn open(&mut self) {
+        self.cells.resize(self.ring.len(), Cell::new(Ground::OPEN, Steps::NONE));
     }
 
-    /// Gives a cell of an [`unfilled`](Self::unfilled) array its first ground.
-    #[inline]
-    pub(super) fn fill(&mut self, tile: IVec2, ground: Ground) {
-        let Some(index) = self.index(tile) else { return };
-        let mut walls = self.cells[index].walls();
-        if tile.min_element() == 0 || (self.size - tile).min_element() == 1 {
-            walls = walls | Steps::matching(|step| self.index(tile + step.offset()).is_none());
-        }
-        self.cells[index] = Cell::new(ground, walls);
-        if !ground.is_open() {
-            self.tell_neighbours(tile, true);
-        }
+    /// Takes up a window that has all the cells that are not solid.
+    pub(super) fn follow(&mut self, window: Window) {
+        // A solid cell that leaves the box may still know of open ones beside it.
+        let kept = window.bounds.moved(window.origin - self.window.origin);
+        let rim = self.bounds().within(kept.grown(1, 1)).without(kept);
+        rim.into_iter().flat_map(Area::tiles).for_each(|cell| self.put(cell, Cell::OUTSIDE));
+        self.ring.follow(window, &mut self.cells, Cell::OUTSIDE);
+        self.window = window;
     }
 
     #[inline]
-    pub fn size(&self) -> IVec2 {
-        self.size
+    pub fn window(&self) -> Window {
+        self.window
     }
 
+    /// The box of what is loaded.
     #[inline]
-    pub fn index(&self, tile: IVec2) -> Option<usize> {
-        let (tile, size) = (tile.as_uvec2(), self.size.as_uvec2());
-        (tile.x < size.x && tile.y < size.y).then(|| (tile.y * size.x + tile.x) as usize)
+    pub fn bounds(&self) -> Area {
+        self.window.bounds
+    }
+
+    #[inline(always)]
+    pub fn ring(&self) -> &Ring {
+        &self.ring
     }
 
     /// Any tile's cell: outside the map is solid.
     #[inline]
     pub fn get(&self, tile: IVec2) -> Cell {
-        self.index(tile).map_or(Cell::OUTSIDE, |index| self.cells[index])
+        self.ring.slot(tile).map_or(Cell::OUTSIDE, |index| self.cells[index])
     }
 
     /// A tile's cell, as it would be if the walls that pass a test were ordinary ground.
@@ -197,23 +198,26 @@ impl Cells {
     }
 
     #[inline]
-    pub fn index_of(&self, id: TileId) -> usize {
-        id.y() * self.size.x as usize + id.x()
-    }
-
-    #[inline]
     pub fn at(&self, id: TileId) -> Cell {
-        self.cells[self.index_of(id)]
+        self.get(id.tile())
     }
 
     /// The rate of an open tile. A wall, or one just off the map, gives nonsense, but no panic.
     #[inline]
     pub fn rate(&self, id: TileId) -> Rate {
-        self.cells.get(self.index_of(id)).map_or(0, |cell| cell.ground().open_rate())
+        self.cells.get(self.ring.slot_of(id)).map_or(0, |cell| cell.ground().open_rate())
+    }
+
+    /// Writes a cell, and tells its neighbours nothing.
+    #[inline]
+    pub(super) fn put(&mut self, tile: IVec2, cell: Cell) {
+        if let Some(own) = self.ring.slot(tile).and_then(|index| self.cells.get_mut(index)) {
+            *own = cell;
+        }
     }
 
     pub(super) fn set(&mut self, tile: IVec2, ground: Ground) {
-        if let Some(index) = self.index(tile) {
+        if let Some(index) = self.ring.slot(tile) {
             self.cells[index] = Cell::new(ground, self.cells[index].walls());
             self.tell_neighbours(tile, !ground.is_open());
         }
@@ -221,7 +225,7 @@ impl Cells {
 
     fn tell_neighbours(&mut self, tile: IVec2, solid: bool) {
         for step in Steps::ALL {
-            if let Some(index) = self.index(tile + step.offset()) {
+            if let Some(index) = self.ring.slot(tile + step.offset()) {
                 let (cell, back) = (self.cells[index], Steps::only(step.reversed()));
                 let walls = if solid { cell.walls() | back } else { cell.walls() & !back };
                 self.cells[index] = Cell::new(cell.ground(), walls);

@@ -16,7 +16,7 @@ impl View {
         mut points: Vec<IVec2>,
         mut goals: Vec<IVec2>,
     ) -> bool {
-        let closed = self.class.cells_over(built).within(Area::of_size(self.cells.size()));
+        let closed = self.class.cells_over(built).within(self.cells.bounds());
         let is_closed = |&cell: &IVec2| self.class.stands_on(cell, built);
         goals.retain(|goal| self.passable.get(*goal) && !is_closed(goal));
         let is_lost = |&point: &IVec2| {
@@ -59,7 +59,7 @@ impl View {
         mut points: Vec<IVec2>,
     ) -> bool {
         // Marking the closed cells as reached keeps the flood out of them.
-        let mut reached = Bits::clear(self.cells.size());
+        let mut reached = Bits::clear(self.cells.window());
         closed.for_each(|cell| reached.set(cell, true));
         let seed = |cell: IVec2| (ivec2(cell.x & !63, cell.y), 1 << (cell.x & 63));
         let mut seeds = VecDeque::from_iter(goals.into_iter().map(seed));

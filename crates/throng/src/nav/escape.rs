@@ -78,23 +78,21 @@ impl<'a> Escape<'a> {
             return self.nearest(self.class.width as u32, is_clear, work);
         }
         // Through what covers it, or else through other buildings too, or else through anything.
-        [Some(Area::of(self.tile)), Some(self.grid.tiles.bounds), None].into_iter().find_map(
-            |lifted| {
-                let is_exit = |cell| lifted.is_none_or(|lifted| self.is_clear_to(cell, lifted));
-                let nearest = self.nearest(Self::RANGE, is_exit, work)?;
-                let depth = nearest.chebyshev_distance(self.tile);
-                let further = (depth + DETOUR).min(Self::RANGE);
-                // Without a footprint's outline, going deeper may be going through another wall.
-                let [for_goal, for_room] = match self.is_under_footprint() {
-                    true => [further; 2],
-                    false => [depth, if depth > 1 { further } else { depth }],
-                };
-                let is_roomy = |cell| is_exit(cell) && !self.is_pocket(cell);
-                self.nearest(for_goal, |cell| leads_on(cell) && is_roomy(cell), work)
-                    .or_else(|| self.nearest(for_room, is_roomy, work))
-                    .or(Some(nearest))
-            },
-        )
+        [Some(Area::of(self.tile)), Some(self.grid.bounds()), None].into_iter().find_map(|lifted| {
+            let is_exit = |cell| lifted.is_none_or(|lifted| self.is_clear_to(cell, lifted));
+            let nearest = self.nearest(Self::RANGE, is_exit, work)?;
+            let depth = nearest.chebyshev_distance(self.tile);
+            let further = (depth + DETOUR).min(Self::RANGE);
+            // Without a footprint's outline, going deeper may be going through another wall.
+            let [for_goal, for_room] = match self.is_under_footprint() {
+                true => [further; 2],
+                false => [depth, if depth > 1 { further } else { depth }],
+            };
+            let is_roomy = |cell| is_exit(cell) && !self.is_pocket(cell);
+            self.nearest(for_goal, |cell| leads_on(cell) && is_roomy(cell), work)
+                .or_else(|| self.nearest(for_room, is_roomy, work))
+                .or(Some(nearest))
+        })
     }
 
     /// Whether footprints are all that closes the agent's tile.
@@ -144,7 +142,7 @@ impl<'a> Escape<'a> {
     /// Whether a wall one tile thick runs to this tile, along a line that the agent is not on.
     /// Terrain keeps no outlines, so only this tells a ring from a building that touches it.
     fn is_in_thin_wall(&self, tile: IVec2) -> bool {
-        let is_open = |tile| self.top(tile, self.grid.tiles.bounds).0.is_open();
+        let is_open = |tile| self.top(tile, self.grid.bounds()).0.is_open();
         [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].into_iter().any(|along| {
             let mut run = (0..RUN_ON).map(|i| tile + along * i).take_while(|&at| !is_open(at));
             along.perp_dot(tile - self.tile) != 0

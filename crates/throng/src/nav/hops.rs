@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::IVec2;
 
 use super::cells::Cells;
-use crate::collections::Bits;
+use crate::collections::{Bits, Window};
 use crate::geometry::{Cost, PLAIN_STEP, TileId};
 use crate::map::Link;
 
@@ -25,18 +25,18 @@ impl Hop {
 }
 
 impl Link {
-    pub(super) fn hops(&self, key: u64) -> impl Iterator<Item = Hop> + use<> {
+    pub(super) fn hops(&self, key: u64, origin: IVec2) -> impl Iterator<Item = Hop> + use<> {
         let cost = (f64::from(self.cost) * PLAIN_STEP as f64).round() as Cost;
         self.ways().map(move |[from, to]| Hop {
-            from: TileId::new(from),
-            to: TileId::new(to),
+            from: TileId::new(from - origin),
+            to: TileId::new(to - origin),
             cost,
             key,
         })
     }
 }
 
-/// The hops that one view can use.
+/// The hops that one view can use. Both ends of each are loaded.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hops {
     hops: BTreeSet<Hop>,
@@ -90,24 +90,27 @@ impl Hops {
         self.entries_to(to).filter_map(move |from| self.between(from, to))
     }
 
-    /// How many hops lead to a tile or from it.
-    pub(super) fn count_at(&self, end: TileId) -> usize {
-        let arriving = self
-            .by_exit
-            .range((end, TileId::default())..)
-            .take_while(|((exit, _), _)| *exit == end);
-        self.leaving(end).count() + arriving.map(|(_, &count)| count as usize).sum::<usize>()
-    }
-
     /// The cheapest hop between two tiles.
     pub fn between(&self, from: TileId, to: TileId) -> Option<Hop> {
         let first = self.hops.range(Hop { from, to, ..Hop::default() }..).next();
         first.copied().filter(|hop| (hop.from, hop.to) == (from, to))
     }
 
-    pub(super) fn insert(&mut self, hop: Hop, size: IVec2) {
+    pub(super) fn follow(&mut self, window: Window) {
+        self.ends.follow(window);
+    }
+
+    /// Renames their cells, as the origin moves.
+    pub(super) fn shift(&mut self, by: IVec2) {
+        let moved = |hop: Hop| Hop { from: hop.from.moved(by), to: hop.to.moved(by), ..hop };
+        self.hops = self.all().map(moved).collect();
+        let pairs = self.by_exit.iter();
+        self.by_exit = pairs.map(|(&(to, from), &n)| ((to.moved(by), from.moved(by)), n)).collect();
+    }
+
+    pub(super) fn insert(&mut self, hop: Hop, window: Window) {
         if self.ends.is_unsized() {
-            self.ends = Bits::clear(size);
+            self.ends = Bits::clear(window);
         }
         if self.hops.insert(hop) {
             *self.by_exit.entry((hop.to, hop.from)).or_default() += 1;

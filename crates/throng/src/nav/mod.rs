@@ -7,6 +7,7 @@ mod cut;
 mod escape;
 mod grid;
 mod hops;
+mod links;
 mod placed;
 mod portals;
 mod queries;
@@ -14,7 +15,9 @@ mod region_chunk;
 mod regions;
 #[cfg(feature = "serde")]
 mod saved;
+mod shift;
 mod sight;
+mod streaming;
 mod tables;
 mod upkeep;
 mod view;
@@ -35,6 +38,7 @@ pub(crate) use self::portals::{
     ChunkKey, Course, Field, MeasuredChunks, Patch, Place, PortalChunk,
 };
 pub use self::regions::Reachability;
+pub(crate) use self::shift::Shift;
 pub(crate) use self::sight::Sight;
 pub(crate) use self::tables::{DiagonalJumpTable, GoalBounds, Landmarks};
 pub(crate) use self::view::View;

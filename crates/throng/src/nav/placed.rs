@@ -17,11 +17,11 @@ pub struct PlacedGrid<'a> {
 impl PlacedGrid<'_> {
     /// The tile under a point of the world, which may be off the map.
     pub fn tile_at(self, point: Vec2) -> IVec2 {
-        self.grid.topology().tile_at(self.layout.to_tiles(point))
+        self.grid.tile_at(self.layout.to_tiles(point))
     }
 
     /// The centre of a tile, in the world.
     pub fn centre(self, tile: IVec2) -> Vec2 {
-        self.layout.to_world(self.grid.topology().centre(tile))
+        self.layout.to_world(self.grid.centre(tile))
     }
 }

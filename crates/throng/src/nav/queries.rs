@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, ivec2};
 use super::grid::Grid;
 use super::regions::Reachability;
 use super::view::View;
-use crate::geometry::{Rings, Step};
+use crate::geometry::{Area, Rings, Step};
 use crate::work::Work;
 
 impl Grid {
@@ -15,21 +15,23 @@ impl Grid {
     /// The answer is never wrong, but can be [`Reachability::Unknown`] until [`upkeep`](Self::upkeep)
     /// has caught up, or where links join more than 32 pairs of regions.
     pub fn can_reach(&self, from: IVec2, to: IVec2) -> Reachability {
-        self.view().reach_between_open(from, to)
+        self.view().reach_between_open(self.cell_of(from), self.cell_of(to))
     }
 
     /// A number shared by all open tiles that are joined on foot, or `None` for a wall and before the first
     /// [`upkeep`](Self::upkeep) is done. Edits renumber regions.
     #[doc(hidden)]
     pub fn region(&self, tile: IVec2) -> Option<u32> {
-        self.view().is_open(tile).then(|| self.view().regions.of(tile))?
+        self.is_open(tile).then(|| self.view().regions.of(self.cell_of(tile)))?
     }
 
     /// The open tile whose centre is nearest to `point`, at most `within` tiles away on each axis.
     ///
     /// This takes time in proportion to the area searched before one is found.
     pub fn nearest_open(&self, point: Vec2, within: u32) -> Option<IVec2> {
-        self.view().nearest(point, within, |tile| self.is_open(tile), &mut Work::unlimited())
+        let view = self.view();
+        let cell = view.nearest(point, within, |cell| view.is_open(cell), &mut Work::unlimited());
+        cell.map(|cell| cell + self.origin())
     }
 
     /// A tile that can be reached from `from`, at most `within` tiles away on each axis, or `None`
@@ -41,29 +43,30 @@ impl Grid {
         const TRIES: usize = 32;
         const WALK_STEPS: usize = 128;
 
-        let view = self.view();
+        let (view, from) = (self.view(), self.cell_of(from));
         if !view.is_open(from) {
             return None;
         }
         let within = within.min(Self::MAX_SIDE) as i32;
-        let low = (from - within).max(IVec2::ZERO);
-        let high = (from + within).min(view.cells.size() - 1);
+        let Area { min: low, max: high } =
+            Area::of(from).grown(within, within).within(self.bounds());
         let mut random = SplitMix64(seed);
         for _ in 0..TRIES {
             let tile =
                 low + ivec2(random.below(high.x - low.x + 1), random.below(high.y - low.y + 1));
             match view.reach_between_open(from, tile) {
-                Reachability::Yes => return Some(tile),
+                Reachability::Yes => return Some(tile + self.origin()),
                 Reachability::No => {}
                 Reachability::Unknown => break,
             }
         }
         // Wherever a walk ends can be reached.
-        Some((0..WALK_STEPS).fold(from, |at, _| {
+        let end = (0..WALK_STEPS).fold(from, |at, _| {
             let to = (at + Step::from_index(random.below(8) as u32).offset()).clamp(low, high);
             let corners = [to, ivec2(at.x, to.y), ivec2(to.x, at.y)];
             if corners.into_iter().all(|tile| view.is_open(tile)) { to } else { at }
-        }))
+        });
+        Some(end + self.origin())
     }
 }
 
@@ -83,7 +86,7 @@ impl View {
         if !point.is_finite() {
             return None;
         }
-        let mut rings = Rings::new(self.topology.tile_at(point), self.cells.size());
+        let mut rings = Rings::new(self.topology.tile_at(point), self.cells.bounds());
         let pitch = (self.topology.centre(IVec2::Y) - self.topology.centre(IVec2::ZERO)).y;
         let (mut best, mut best_distance) = (None, f32::INFINITY);
         while let Some(tile) = rings.next() {

@@ -5,7 +5,8 @@ use glam::{IVec2, ivec2};
 use crate::collections::{Bits, runs_through};
 use crate::work::Work;
 
-pub(super) const SIDE: i32 = 32;
+pub(super) const BITS: u32 = 5;
+pub(super) const SIDE: i32 = 1 << BITS;
 const AREA: usize = (SIDE * SIDE) as usize;
 
 /// A piece's member in each of the two passes.

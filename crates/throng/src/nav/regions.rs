@@ -15,8 +15,8 @@ use glam::{IVec2, ivec2};
 
 use super::cells::Cells;
 use super::hops::{Hop, Hops};
-use super::region_chunk::{Chunk, SIDE};
-use crate::collections::{Bits, DisjointSets};
+use super::region_chunk::{BITS, Chunk, SIDE};
+use crate::collections::{Bits, DisjointSets, Ring, Window};
 use crate::geometry::{Steps, Topology, hex};
 use crate::work::Work;
 
@@ -50,7 +50,7 @@ struct LabelPass {
 pub(crate) struct Regions {
     topology: Topology,
     chunks: Vec<Chunk>,
-    chunks_across: i32,
+    ring: Ring<BITS, BITS>,
     sets: [DisjointSets; 2],
     /// The members at each end of the hops that lead from one region to another.
     bridges: [BTreeSet<(u32, u32)>; 2],
@@ -65,12 +65,12 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
-    pub(super) fn new(size: IVec2, topology: Topology) -> Self {
-        let chunks = (size + SIDE - 1) / SIDE;
+    pub(super) fn new(window: Window, topology: Topology) -> Self {
+        let ring = Ring::new(window);
         Self {
             topology,
-            chunks: vec![Chunk::default(); chunks.element_product() as usize],
-            chunks_across: chunks.x,
+            chunks: vec![Chunk::default(); ring.len()],
+            ring,
             sets: Default::default(),
             bridges: Default::default(),
             live: 0,
@@ -79,6 +79,17 @@ impl Regions {
             invalidations_settled: None,
             members_added: 0,
         }
+    }
+
+    /// Takes up a window of the same capacity. A chunk that has left it has no tiles for its
+    /// pieces, so the next in its slot can take it over.
+    pub(super) fn follow(&mut self, window: Window) {
+        self.ring = Ring::new(window);
+    }
+
+    /// Has a pass go through the hops again, since their names have changed.
+    pub(super) fn forget_last_hop(&mut self) {
+        self.pass.iter_mut().for_each(|pass| pass.last_hop = None);
     }
 
     pub fn is_exact(&self) -> bool {
@@ -160,12 +171,7 @@ impl Regions {
         }
         if self.chunks[index].is_cluttered() {
             let is_hex = self.topology.is_hex();
-            self.chunks[index].relabel(
-                passable,
-                tile / SIDE * SIDE,
-                is_hex,
-                &mut Work::unlimited(),
-            );
+            self.chunks[index].relabel(passable, tile & -SIDE, is_hex, &mut Work::unlimited());
         }
         let neighbours =
             (around(passable, tile) & self.topology.sides()).map(|s| tile + s.offset());
@@ -176,6 +182,9 @@ impl Regions {
         self.chunks[index].set_label(tile, label);
         self.chunks[index].is_fresh = false;
         for other in neighbours {
+            if self.chunk_of(other) == index && self.chunks[index].label(other) == label {
+                continue;
+            }
             for layer in 0..2 {
                 if self.covers(layer, index) && self.covers(layer, self.chunk_of(other)) {
                     self.join(tile, other, layer);
@@ -220,8 +229,9 @@ impl Regions {
     }
 
     fn label_chunk(&mut self, passable: &Bits, index: usize, layer: usize, work: &mut Work) {
-        let origin =
-            ivec2(index as i32 % self.chunks_across, index as i32 / self.chunks_across) * SIDE;
+        let Some(origin) = self.ring.tile_in(index) else {
+            return self.chunks[index] = Chunk::default();
+        };
         let chunk = &mut self.chunks[index];
         if !chunk.is_fresh {
             chunk.relabel(passable, origin, self.topology.is_hex(), work);
@@ -230,24 +240,30 @@ impl Regions {
             piece[layer] = self.sets[layer].add();
         }
         work.charge_eighths(2 * SIDE as u32 + chunk.pieces.len() as u32);
-        // The chunks to the west and south have been labelled already.
-        for (along, outward) in [(IVec2::Y, IVec2::NEG_X), (IVec2::X, IVec2::NEG_Y)] {
+        // Of two chunks, the later in the pass makes the joins.
+        let (ring, last) = (self.ring, SIDE - 1);
+        let is_done = |tile| ring.slot(tile).is_some_and(|slot| slot < index);
+        let sides = [
+            (IVec2::ZERO, IVec2::Y, IVec2::NEG_X, ivec2(-1, 1)),
+            (IVec2::ZERO, IVec2::X, IVec2::NEG_Y, ivec2(1, -1)),
+            (ivec2(last, 0), IVec2::Y, IVec2::X, ivec2(1, -1)),
+            (ivec2(0, last), IVec2::X, IVec2::Y, ivec2(-1, 1)),
+        ];
+        for (corner, along, outward, slant) in sides {
+            let side = (0..SIDE).map(|i| origin + corner + along * i);
             let mut was_crossable = false;
-            for tile in (0..SIDE).map(|i| origin + along * i) {
+            for tile in side.clone().take_while(|&tile| is_done(tile + outward)) {
                 // A run of crossings lies in one piece on each side, so one join serves it.
                 let is_crossable = passable.get(tile) && passable.get(tile + outward);
                 if is_crossable && !was_crossable {
                     self.join(tile, tile + outward, layer);
                 }
                 was_crossable = is_crossable;
-                // The chunk to the north-west will make its own join, when its turn comes.
-                let slant = tile + outward + along;
-                if self.topology.is_hex()
-                    && slant.y < origin.y + SIDE
-                    && passable.get(tile)
-                    && passable.get(slant)
-                {
-                    self.join(tile, slant, layer);
+            }
+            let is_hex = self.topology.is_hex();
+            for tile in side.take_while(|_| is_hex) {
+                if is_done(tile + slant) && passable.get(tile) && passable.get(tile + slant) {
+                    self.join(tile, tile + slant, layer);
                 }
             }
         }
@@ -284,7 +300,7 @@ impl Regions {
 
     #[inline]
     fn chunk_of(&self, tile: IVec2) -> usize {
-        (tile.y / SIDE * self.chunks_across + tile.x / SIDE) as usize
+        self.ring.slot_inside(tile)
     }
 }
 

@@ -1,64 +1,158 @@
 //! Bringing a view into step with the tiles: all of them at first, and then each edit.
 
-use glam::{IVec2, ivec2};
+use glam::IVec2;
 
+use super::cell_graph::Filling;
 use super::hops::Hop;
 use super::view::View;
-use crate::geometry::{Area, TileId};
+use crate::collections::Window;
+use crate::geometry::{Area, Rate, TileId};
 use crate::map::{Change, Ground, Link, Tiles};
 use crate::work::Work;
+
+/// The most cells that are filled in one step.
+const FILLED_AT_ONCE: i32 = 16;
 
 impl View {
     /// Returns whether the view is now whole.
     pub(super) fn fill(&mut self, tiles: &Tiles, work: &mut Work) -> bool {
-        let size = self.graph.cells.size();
-        self.graph.cells.grow(work);
-        self.graph.wall_bits.grow(work);
-        while self.graph.unfilled.y < 2 * size.y && !work.is_spent() {
-            let cell = self.graph.unfilled;
-            if cell.y < size.y {
-                let ground = tiles.hardest_under(cell, &self.graph.class);
-                self.graph.cells.fill(cell, ground);
-                self.graph.count_in(cell, ground);
-                work.charge_eighths(self.graph.class.width.pow(2) as u32);
-            } else {
-                self.graph.mark(cell - ivec2(0, size.y));
-            }
-            self.graph.unfilled =
-                if cell.x + 1 < size.x { cell + IVec2::X } else { ivec2(0, cell.y + 1) };
-            work.charge_eighths(3);
+        let graph = &mut self.graph;
+        graph.loaded = tiles.count;
+        while !work.is_spent() {
+            graph.filling = match graph.filling {
+                Filling::Growing if graph.cells.grow(work) && graph.wall_bits.grow(work) => {
+                    Filling::Reading(graph.cells.bounds(), 0)
+                }
+                Filling::Reading(area, done) => match next_run(area, done) {
+                    Some(run) => {
+                        for cell in run.within(graph.cells.bounds()).tiles() {
+                            graph.replace(cell, tiles.hardest_under(cell, &graph.class));
+                            work.charge_eighths(3 + graph.class.width.pow(2) as u32);
+                        }
+                        Filling::Reading(area, done + run.size().x)
+                    }
+                    None => Filling::Settling(graph.cells.bounds(), 0),
+                },
+                Filling::Settling(area, done) => match next_run(area, done) {
+                    Some(run) => {
+                        graph.settle(run);
+                        work.charge_eighths(3 * run.size().x as u32);
+                        Filling::Settling(area, done + run.size().x)
+                    }
+                    None => Filling::Done,
+                },
+                Filling::Growing | Filling::Done => break,
+            };
         }
-        self.graph.unfilled.y == 2 * size.y
+        graph.filling == Filling::Done
     }
 
     /// Takes up a change to some tiles.
     pub(super) fn refresh(&mut self, tiles: &Tiles, changed: Area) {
-        for cell in self.graph.class.cells_over(changed).within(tiles.bounds).tiles() {
-            if (cell.y, cell.x) < (self.graph.unfilled.y, self.graph.unfilled.x) {
-                self.set(cell, tiles.hardest_under(cell, &self.graph.class));
+        for cell in self.cells_to_edit(changed).tiles() {
+            self.set(cell, tiles.hardest_under(cell, &self.graph.class));
+        }
+    }
+
+    /// The same for tiles that have been loaded or unloaded. However many there are, it makes at
+    /// most one entry in the log for each kind of change.
+    pub(super) fn reload(&mut self, tiles: &Tiles, changed: Area) {
+        let (cells, cheapest) = (self.cells_to_edit(changed), self.cheapest());
+        let [mut closed, mut dearer, mut gained] = [Area::EMPTY; 3];
+        for cell in cells.tiles() {
+            let (old, new) =
+                (self.cells.get(cell).ground(), tiles.hardest_under(cell, &self.class));
+            if old == new {
+                continue;
+            }
+            self.tell_regions(cell, old, new);
+            self.graph.replace(cell, new);
+            if !old.is_passable() {
+                self.tables.forget(&self.graph, cell);
+            }
+            let (at, is_gain) = (Area::of(cell), is_gain(old, new));
+            match () {
+                () if has_closed(old, new) => closed = closed.joined(at),
+                () if new > old => dearer = dearer.joined(at),
+                () => {}
+            }
+            if is_gain {
+                gained = gained.joined(at);
+            } else if self.class.tiles_under(cell).all(|tile| tiles.is_loaded(tile)) {
+                self.tables.note_loss();
             }
         }
+        self.graph.loaded = tiles.count;
+        self.graph.settle(cells.grown(1, 1));
+        self.tables.note_reload(gained);
+        let gain = self.gain_since(cheapest);
+        for (cells, change) in [(closed, Change::Closed), (dearer, Change::Dearer), (gained, gain)]
+        {
+            if !cells.is_empty() {
+                self.note_edit(cells, change);
+            }
+        }
+        // Among wide agents' cells, a link can open or close with no change to its own tiles.
+        if !self.hops.is_empty() {
+            for cell in cells.tiles() {
+                if self.hops.is_end(cell) {
+                    self.note_link_end(TileId::new(cell));
+                }
+            }
+        }
+    }
+
+    /// Takes up a window that has all the tiles that are loaded.
+    pub(super) fn follow(&mut self, window: Window) {
+        self.tables.follow(self.graph.cells.window(), window);
+        self.graph.follow(window);
     }
 
     pub(super) fn add_link(&mut self, key: u64, link: &Link) {
         if !self.graph.class.profile.uses_links_of(link.kind) {
             return;
         }
-        for hop in link.hops(key) {
-            self.graph.hops.insert(hop, self.graph.cells.size());
+        for hop in link.hops(key, self.origin()) {
+            self.graph.hops.insert(hop, self.graph.cells.window());
             self.mark_ends(hop);
             self.note_usable(hop);
         }
     }
 
     pub(super) fn remove_link(&mut self, key: u64, link: &Link) {
-        for hop in link.hops(key) {
+        for hop in link.hops(key, self.origin()) {
             self.graph.hops.remove(hop);
             self.mark_ends(hop);
             self.tables.note_loss();
             self.graph.regions.invalidate();
-            self.graph.edit_log.record(hop.from.tile(), Change::Closed);
+            self.graph.edit_log.record(Area::of(hop.from.tile()), Change::Closed);
         }
+    }
+
+    fn note_edit(&mut self, cells: Area, change: Change) {
+        self.graph.edit_log.record(cells, change);
+        self.tables.portals.iter_mut().for_each(|it| it.note_edit(cells));
+    }
+
+    fn cells_to_edit(&self, changed: Area) -> Area {
+        match self.filling {
+            Filling::Growing => Area::EMPTY,
+            _ => self.class.cells_over(changed).within(self.cells.bounds()),
+        }
+    }
+
+    #[inline]
+    fn tell_regions(&mut self, cell: IVec2, old: Ground, new: Ground) {
+        match (old.is_passable(), new.is_passable()) {
+            (false, true) => self.graph.regions.before_opening(&self.graph.passable, cell),
+            (true, false) => self.graph.regions.before_closing(&self.graph.passable, cell),
+            _ => {}
+        }
+    }
+
+    /// What a gain comes to, given the rate of the cheapest ground before it.
+    fn gain_since(&self, cheapest: Rate) -> Change {
+        if self.cheapest() < cheapest { Change::Shortcut } else { Change::Cheaper }
     }
 
     fn set(&mut self, cell: IVec2, new: Ground) {
@@ -66,31 +160,24 @@ impl View {
         if old == new {
             return;
         }
-        match (old.is_passable(), new.is_passable()) {
-            (false, true) => self.graph.regions.before_opening(&self.graph.passable, cell),
-            (true, false) => self.graph.regions.before_closing(&self.graph.passable, cell),
-            _ => {}
-        }
+        self.tell_regions(cell, old, new);
         let cheapest = self.cheapest();
         self.graph.cells.set(cell, new);
         self.graph.count_out(old);
         self.graph.count_in(cell, new);
-        let has_closed = !new.is_open() && old.is_open() || !new.is_passable() && old.is_passable();
         let change = match () {
-            () if has_closed => Change::Closed,
+            () if has_closed(old, new) => Change::Closed,
             () if self.cheapest() < cheapest => Change::Shortcut,
             () if new < old => Change::Cheaper,
             () => Change::Dearer,
         };
         Area::of(cell)
             .grown(1, 1)
-            .within(Area::of_size(self.graph.cells.size()))
+            .within(self.graph.cells.bounds())
             .tiles()
             .for_each(|cell| self.graph.mark(cell));
-        self.graph.edit_log.record(cell, change);
-        self.tables.portals.iter_mut().for_each(|it| it.note_edit(Area::of(cell)));
-        // A wall that goes up on dear ground can cost less than the ground did.
-        match new < old || new.is_passable() && new.rate() < old.rate() {
+        self.note_edit(Area::of(cell), change);
+        match is_gain(old, new) {
             true => self.tables.note_gain(&self.graph, cell),
             false => self.tables.note_loss(),
         }
@@ -102,8 +189,7 @@ impl View {
     fn mark_ends(&mut self, hop: Hop) {
         for end in [hop.from.tile(), hop.to.tile()] {
             self.graph.mark(end);
-            self.tables.portals.iter_mut().for_each(|it| it.note_edit(Area::of(end)));
-            self.graph.edit_log.record(end, Change::Marked);
+            self.note_edit(Area::of(end), Change::Marked);
         }
     }
 
@@ -121,7 +207,22 @@ impl View {
             self.graph.regions.add_bridge(hop);
             self.tables.note_gain(&self.graph, hop.from.tile());
             let change = if self.is_shortcut(hop) { Change::Shortcut } else { Change::Cheaper };
-            self.graph.edit_log.record(hop.from.tile(), change);
+            self.graph.edit_log.record(Area::of(hop.from.tile()), change);
         }
     }
+}
+
+fn has_closed(old: Ground, new: Ground) -> bool {
+    !new.is_open() && old.is_open() || !new.is_passable() && old.is_passable()
+}
+
+/// A wall that goes up on dear ground can cost less than the ground did.
+fn is_gain(old: Ground, new: Ground) -> bool {
+    new < old || new.is_passable() && new.rate() < old.rate()
+}
+
+/// Some cells of one row of an area, from so many on.
+fn next_run(area: Area, done: i32) -> Option<Area> {
+    let min = area.tile(done)?;
+    Some(Area { min, max: min.with_x(area.max.x.min(min.x + FILLED_AT_ONCE - 1)) })
 }

@@ -77,11 +77,11 @@ impl Grid {
     }
 
     fn unfilled_view(&self, class: &AgentClass) -> View {
-        View::new(CellGraph::unfilled(class.clone(), self.size().as_ivec2(), self.topology()))
+        View::new(CellGraph::unfilled(class.clone(), self.tiles.window, self.topology()))
     }
 
     fn with_links(&self, mut view: View) -> View {
-        self.links.iter().for_each(|(&key, link)| view.add_link(key, link));
+        self.links.awake(&self.tiles).for_each(|(key, link)| view.add_link(key, &link));
         view
     }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use glam::IVec2;
+use glam::{IVec2, Vec2Swizzles, ivec2};
 
-use crate::collections::{grow, set_bits};
-use crate::geometry::{Step, Steps};
+use crate::collections::{Ring, Window, bits_between, grow_with, set_bits};
+use crate::geometry::{Area, Step, Steps};
 use crate::work::Work;
 
 /// The words of a block of 64 cells: where a jump stops going up, and going down; the walls; the corners.
@@ -13,6 +13,8 @@ const UP: usize = 0;
 const DOWN: usize = 1;
 const WALLS: usize = 2;
 const CORNERS: usize = 3;
+
+const SOLID: [u64; 4] = [u64::MAX, u64::MAX, u64::MAX, 0];
 
 /// Which cells to look for.
 #[derive(Clone, Copy, Debug)]
@@ -53,45 +55,51 @@ impl Run {
     }
 }
 
-/// The rows, or the columns. Each has a wall before its first cell and after its last.
+/// The rows, or the columns. Each has a wall before its first cell and after its last, and all that
+/// is outside the loaded box is wall too.
 #[derive(Clone, Debug)]
 pub(crate) struct BitLines {
-    blocks_across: usize,
-    words: Vec<u64>,
-    length: i32,
+    ring: Ring<6, 0>,
+    blocks: Vec<[u64; 4]>,
+    /// The loaded box, with places along x and lines along y.
+    pub bounds: Area,
 }
 
 impl BitLines {
-    fn new(count: i32, length: i32) -> Self {
-        let blocks_across = (length as usize + 2).div_ceil(64);
-        Self {
-            blocks_across,
-            words: Vec::with_capacity(4 * blocks_across * count as usize),
-            length,
-        }
+    fn blank(window: Window) -> Self {
+        let ring = Ring::new(with_end_walls(window));
+        Self { ring, blocks: Vec::with_capacity(ring.len()), bounds: window.bounds }
     }
 
-    fn wall_in(&mut self, line: i32) {
-        for end in [-1, self.length] {
-            self.set(line, end, [true, true, true, false]);
+    fn follow(&mut self, window: Window) {
+        self.ring.follow(with_end_walls(window), &mut self.blocks, SOLID);
+        self.bounds = window.bounds;
+    }
+
+    fn open(&mut self) {
+        let Area { min, max } = self.bounds;
+        for line in min.y..=max.y {
+            for (start, cells) in bits_between(min.x + 1, max.x + 1) {
+                self.blocks[self.ring.slot_inside(ivec2(start, line))] =
+                    SOLID.map(|it| it & !cells);
+            }
         }
     }
 
     #[inline]
     fn set(&mut self, line: i32, place: i32, bits: [bool; 4]) {
         let (block, bit) = self.locate(line, place);
-        set_bits(&mut self.words.as_chunks_mut().0[block], bit, bits);
+        set_bits(&mut self.blocks[block], bit, bits);
     }
 
     #[inline(always)]
     fn locate(&self, line: i32, place: i32) -> (usize, u32) {
-        let place = (place + 1) as u32;
-        (line as usize * self.blocks_across + place as usize / 64, place % 64)
+        (self.ring.slot_inside(ivec2(place + 1, line)), (place + 1) as u32 % 64)
     }
 
     #[inline(always)]
     fn block(&self, index: usize) -> &[u64; 4] {
-        &self.words.as_chunks().0[index]
+        &self.blocks[index]
     }
 
     #[inline(always)]
@@ -100,7 +108,7 @@ impl BitLines {
         let (mut stops, mut length) =
             (self.block(index)[plane] & u64::MAX << bit, 1u32.wrapping_sub(bit));
         while stops == 0 {
-            (index, length) = (index + 1, length.wrapping_add(64));
+            (index, length) = (self.ring.after(index), length.wrapping_add(64));
             stops = self.block(index)[plane];
         }
         let stop = stops.trailing_zeros();
@@ -115,7 +123,7 @@ impl BitLines {
         let (mut index, bit) = self.locate(line, from - 1);
         let (mut stops, mut length) = (self.block(index)[plane] & u64::MAX >> (63 - bit), 1 + bit);
         while stops == 0 {
-            (index, length) = (index - 1, length + 64);
+            (index, length) = (self.ring.before(index), length + 64);
             stops = self.block(index)[plane];
         }
         let stop = stops.ilog2();
@@ -160,8 +168,23 @@ impl BitLines {
             if origin > last {
                 return ControlFlow::Continue(());
             }
-            index += 1;
+            index = self.ring.after(index);
         }
+    }
+}
+
+/// The window of a line's bits, which start one before its first cell and end one after its last.
+fn with_end_walls(window: Window) -> Window {
+    let Area { min, max } = window.bounds;
+    let bounds = Area { min, max: max + ivec2(2, 0) };
+    Window { bounds, capacity: window.capacity + ivec2(2, 0), ..window }
+}
+
+fn transposed(Window { bounds: Area { min, max }, capacity, origin }: Window) -> Window {
+    Window {
+        bounds: Area { min: min.yx(), max: max.yx() },
+        capacity: capacity.yx(),
+        origin: origin.yx(),
     }
 }
 
@@ -173,23 +196,25 @@ pub(crate) struct WallBits {
 }
 
 impl WallBits {
-    /// Wall bits that are right once they have grown, and every cell has been [`mark`](Self::mark)ed.
-    pub(super) fn unmarked(size: IVec2) -> Self {
-        Self { rows: BitLines::new(size.y, size.x), columns: BitLines::new(size.x, size.y) }
+    /// Wall bits that are all wall, once they have grown.
+    pub(super) fn blank(window: Window) -> Self {
+        Self { rows: BitLines::blank(window), columns: BitLines::blank(transposed(window)) }
     }
 
-    pub(super) fn open(size: IVec2) -> Self {
-        let mut wall_bits = Self::unmarked(size);
-        wall_bits.grow(&mut Work::unlimited());
-        (0..size.y).for_each(|y| wall_bits.rows.wall_in(y));
-        (0..size.x).for_each(|x| wall_bits.columns.wall_in(x));
-        wall_bits
+    pub(super) fn grow(&mut self, work: &mut Work) -> bool {
+        let mut grow = |it: &mut BitLines| grow_with(&mut it.blocks, it.ring.len(), SOLID, work);
+        grow(&mut self.rows) && grow(&mut self.columns)
     }
 
-    pub(super) fn grow(&mut self, work: &mut Work) {
-        let Self { rows, columns } = self;
-        grow(&mut rows.words, 4 * rows.blocks_across * columns.length as usize, work);
-        grow(&mut columns.words, 4 * columns.blocks_across * rows.length as usize, work);
+    /// Clears the whole of the loaded box.
+    pub(super) fn open(&mut self) {
+        self.rows.open();
+        self.columns.open();
+    }
+
+    pub(super) fn follow(&mut self, window: Window) {
+        self.rows.follow(window);
+        self.columns.follow(transposed(window));
     }
 
     /// Every jump stops at a *rough* cell: one where more than the walls decide the best way on.
@@ -206,12 +231,6 @@ impl WallBits {
         let is_corner = !is_wall && corners != Steps::NONE;
         self.rows.set(at.y, at.x, [stops(0), stops(2), is_wall, is_corner]);
         self.columns.set(at.x, at.y, [stops(1), stops(3), is_wall, is_corner]);
-        if at.x == 0 {
-            self.rows.wall_in(at.y);
-        }
-        if at.y == 0 {
-            self.columns.wall_in(at.x);
-        }
     }
 
     /// The jump from a cell of the map, in a straight direction.

@@ -127,7 +127,7 @@ impl<'a> WallProbe<'a> {
         };
         let mut made = moved(by);
         // A corner can fling it further. Cutting that short would end inside the corner.
-        let rounding = 1e-5 + 2.5e-7 * start.max_element();
+        let rounding = 1e-5 + 2.5e-7 * start.abs().max_element();
         if made.length() > length + rounding {
             made = moved(by * (0.95 * length / made.length()));
         }

@@ -93,7 +93,8 @@ impl ZonedView<'_> {
     #[inline]
     pub fn may_mark(self, cells: Area) -> bool {
         let width = self.view.class.width;
-        self.zones.iter().any(|zone| zone.may_mark(cells.grown(width, width)))
+        let tiles = cells.grown(width, width).moved(self.view.origin());
+        self.zones.iter().any(|zone| zone.may_mark(tiles))
     }
 
     /// How many marks it takes to know one cell's ground.
@@ -120,6 +121,12 @@ impl ZonedView<'_> {
         self.view.uniform_cost().filter(|_| self.zones.is_empty())
     }
 
+    /// Whether a point of tile space is on the map.
+    #[inline]
+    pub fn is_loaded(self, point: Vec2) -> bool {
+        self.grid.tiles.is_loaded(self.view.topology.tile_at(point))
+    }
+
     /// Whether one tile of the grid, rather than the agent's whole square, is open to its profile.
     pub fn is_open_underfoot(self, tile: IVec2) -> bool {
         self.grid.tiles.top(tile, &self.view.class.profile).0.is_open()
@@ -137,7 +144,9 @@ impl ZonedView<'_> {
 
     /// The most that the zones add to any tile under the agent.
     fn extra_cost(self, tile: IVec2) -> f64 {
-        let extra = |tile| self.zones.iter().map(|zone| zone.mark_of(tile)).sum::<f32>();
+        let extra = |tile| {
+            self.zones.iter().map(|zone| zone.mark_of(tile + self.view.origin())).sum::<f32>()
+        };
         self.view.class.tiles_under(tile).map(extra).fold(0.0, f32::max).into()
     }
 }
@@ -158,7 +167,7 @@ impl ZonedView<'_> {
         let class = &self.view.class;
         class.tiles_under(cell).filter_map(move |tile| {
             let (ground, footprint) = self.grid.tiles.top(tile, &class.profile);
-            ground.is_breakable().then_some(Wall { tile, footprint })
+            ground.is_breakable().then_some(Wall { tile: tile + self.view.origin(), footprint })
         })
     }
 }

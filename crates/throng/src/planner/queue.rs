@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 
+use crate::nav::Grid;
 use crate::search::RouteRequest;
 
 /// Waiting for this long is worth one level of priority.
@@ -144,6 +145,11 @@ impl<K: Copy + Ord, M: Copy> Queue<K, M> {
         self.sub_queues.get(sub_queue)?.get(sort_key).map(Box::as_ref)
     }
 
+    /// Whatever is changed through this, each keeps its place.
+    pub fn tickets_mut(&mut self) -> impl Iterator<Item = &mut Ticket<K, M>> {
+        self.sub_queues.values_mut().flat_map(BTreeMap::values_mut).map(Box::as_mut)
+    }
+
     pub fn count_sharers(&self, share_key: u64) -> usize {
         self.share_key.get(&share_key).map_or(0, |tally| tally.total)
     }
@@ -221,7 +227,8 @@ impl<K, M> Ticket<K, M> {
     fn sort_key(&self) -> SortKey {
         const BAND: f32 = 32.0;
         let is_for_field = self.parked_for.is_some() && self.scheduling.group.is_none();
-        let start = if is_for_field { self.request.start } else { Vec2::ZERO };
+        let start =
+            if is_for_field { self.request.start + Grid::MAX_SIDE as f32 } else { Vec2::ZERO };
         let Seniority { since, sequence, .. } = self.seniority;
         let nanoseconds = since.simulated.as_nanos() as u64;
         SortKey { nanoseconds, start: [(start.y / BAND) as u16, start.x as u16], sequence }

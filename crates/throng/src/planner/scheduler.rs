@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
+use glam::IVec2;
+
 use super::queue::{Moment, Queue, Scheduling, Seniority, Ticket, TicketKind};
 use super::sharing::{Sharing, share_key_of};
 use super::slot::{Running, Slot};
+use crate::nav::{Grid, Shift};
 use crate::route::Pathfinder;
 use crate::search::RouteRequest;
 use crate::work::Work;
@@ -119,6 +122,28 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
         slot.into_iter().for_each(|slot| self.clear_up(slot, &mut Work::unlimited()));
         self.totals.cancelled += cancelled;
         cancelled > 0
+    }
+
+    /// Carries a map's requests over from an old origin. Those made since the last tick are taken
+    /// to be counted from the new one.
+    pub fn follow_origin(&mut self, map: M, old: IVec2, grid: &Grid) {
+        let (place, tick) = (Shift::of(-old, grid.topology()), self.tick);
+        let carry = |ticket: &mut Ticket<K, M>| {
+            let is_old = ticket.map == map && ticket.made_after < tick;
+            if is_old {
+                ticket.request.place(place);
+                ticket.request.shift(Shift::new(old, grid));
+            }
+            is_old
+        };
+        self.queue.tickets_mut().for_each(|ticket| _ = carry(ticket));
+        for Slot { running, finder, .. } in &mut self.slots {
+            let Some(Running { ticket, successor, .. }) = running else { continue };
+            successor.iter_mut().for_each(|ticket| _ = carry(ticket));
+            if carry(ticket) {
+                finder.start(ticket.request.clone());
+            }
+        }
     }
 
     /// How many requests have not yet ended.

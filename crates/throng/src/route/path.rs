@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2};
 
 use crate::geometry::{Clearance, Cost, TileId, in_tiles};
 use crate::map::{AgentClass, Revision};
-use crate::nav::{View, Wall};
+use crate::nav::{Grid, Shift, View, Wall};
 use crate::search::{RouteRequest, Target, Turn, Way};
 
 /// A way across a grid, both as the tiles that the search chose and as smoothed waypoints.
@@ -30,6 +30,7 @@ pub struct Route {
     /// The view's edits when the search began, and its closings when the route was last checked.
     pub(super) searched: Revision,
     pub(super) checked: Revision,
+    pub(super) origin: IVec2,
 }
 
 /// The view that a search reads, and its state when the search began.
@@ -38,13 +39,16 @@ pub(super) struct Origin {
     pub(super) class: Arc<AgentClass>,
     pub(super) edits: Revision,
     pub(super) closings: Revision,
+    /// The origin of its tile space.
+    pub(super) tile: IVec2,
 }
 
 impl Origin {
     pub fn now(view: &View, is_query: bool) -> Self {
         let edit_log = &view.edit_log;
         let class = if is_query { &view.class_for_queries } else { &view.class };
-        Self { class: class.clone(), edits: edit_log.edits(), closings: edit_log.closings() }
+        let (edits, closings) = (edit_log.edits(), edit_log.closings());
+        Self { class: class.clone(), edits, closings, tile: view.origin() }
     }
 }
 
@@ -79,7 +83,7 @@ impl Route {
             let steps = if run[1].way == Way::Link { 1 } else { gap.abs().max_element() };
             (0..steps).map(move |steps| from + gap.signum() * steps)
         });
-        runs.chain(self.turns.last().map(|end| end.cell.tile()))
+        runs.chain(self.turns.last().map(|end| end.cell.tile())).map(|cell| cell + self.origin)
     }
 
     /// The smoothed line, both ends included. A disc of the request's radius that follows it
@@ -89,6 +93,11 @@ impl Route {
     /// The line jumps at each of the [`crossings`](Self::crossings).
     pub fn waypoints(&self) -> &[Vec2] {
         &self.waypoints
+    }
+
+    /// The [origin](Grid::origin) of the tile space that its points are in.
+    pub fn origin(&self) -> IVec2 {
+        self.origin
     }
 
     /// The walls that must be broken and the doors that must be opened, in order.
@@ -148,7 +157,28 @@ impl Route {
             class: origin.class,
             searched: origin.edits,
             checked: origin.closings,
+            origin: origin.tile,
         }
+    }
+
+    /// The same route in a grid's present tile space, unless it has been left too far behind.
+    pub(crate) fn on(self: &Arc<Self>, grid: &Grid) -> Option<Arc<Self>> {
+        if self.origin == grid.origin() {
+            return Some(self.clone());
+        }
+        let (mut route, shift) = (Self::clone(self), Shift::new(self.origin, grid));
+        let ends = route.gates.iter_mut().flat_map(|gate| {
+            [&mut gate.cell].into_iter().chain(gate.link.as_mut().map(|(exit, _)| exit))
+        });
+        for cell in route.turns.iter_mut().map(|turn| &mut turn.cell).chain(ends) {
+            *cell = shift.cell(*cell)?;
+        }
+        route.breaches = self.breaches.iter().map(|cell| cell.moved(shift.cells)).collect();
+        route.waypoints.iter_mut().for_each(|point| *point = shift.point(*point));
+        route.target.1 = self.target.1.map(|target| target.shifted(shift));
+        route.request.shift(shift);
+        route.origin = grid.origin();
+        Some(Arc::new(route))
     }
 
     pub(crate) fn crossing(&self, gate: &Gate) -> Option<Crossing> {

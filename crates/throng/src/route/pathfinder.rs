@@ -2,13 +2,15 @@
 
 use std::task::{Poll, ready};
 
+use glam::IVec2;
+
 use super::assemble::Assembly;
 use super::check::Check;
 use super::path::{Origin, Route};
 use super::shared_field::Shared;
 use super::straighten::Straightener;
 use crate::error::PathError;
-use crate::nav::{Grid, MeasuredChunks, ZonedView};
+use crate::nav::{Grid, MeasuredChunks, Shift, ZonedView};
 use crate::search::{FieldCursor, Found, RouteRequest, TileSearch, Visit};
 use crate::work::Work;
 
@@ -70,6 +72,8 @@ pub struct Pathfinder {
     assembly: Assembly,
     /// Whether the latest request has had to be searched.
     is_alone: bool,
+    /// The origin that its points are counted from, once it has seen a grid.
+    counted_from: Option<IVec2>,
 }
 
 impl Pathfinder {
@@ -95,7 +99,7 @@ impl Pathfinder {
             views_lost: 0,
         });
         self.search.reset();
-        self.is_alone = false;
+        (self.is_alone, self.counted_from) = (false, None);
     }
 
     /// Works until there is an outcome, or `work` is spent.
@@ -129,6 +133,7 @@ impl Pathfinder {
         mut shared: Option<&mut Shared>,
         work: &mut Work,
     ) -> Poll<Result<Route, PathError>> {
+        self.follow_origin(grid);
         loop {
             let Some(job) = &mut self.job else { return Poll::Pending };
             self.is_alone |= matches!(job.stage, Stage::Search);
@@ -157,6 +162,7 @@ impl Pathfinder {
     /// the tiles is over, one way or the other.
     #[doc(hidden)]
     pub fn resume_search(&mut self, grid: &Grid, work: &mut Work) -> bool {
+        self.follow_origin(grid);
         if let Some(job @ Job { stage: Stage::Share(_) | Stage::Search, .. }) = &mut self.job {
             job.stage = Stage::Search;
             match job.advance(grid, &mut self.search, &mut self.assembly, None, work) {
@@ -187,7 +193,22 @@ impl Pathfinder {
 
     /// The open and closed tiles of the latest search.
     pub fn visits(&self) -> impl Iterator<Item = Visit> {
-        self.search.visits()
+        self.search.visits(self.counted_from.unwrap_or_default())
+    }
+
+    /// Brings the request into the grid's tile space. A search starts again if that has moved.
+    #[inline]
+    fn follow_origin(&mut self, grid: &Grid) {
+        let Some(job) = &mut self.job else { return };
+        match self.counted_from.replace(grid.origin()) {
+            None => job.request.place(Shift::new(IVec2::ZERO, grid)),
+            Some(old) if old != grid.origin() => {
+                job.request.shift(Shift::new(old, grid));
+                (job.stage, job.origin) = (Stage::Search, None);
+                self.search.reset();
+            }
+            Some(_) => {}
+        }
     }
 
     pub(crate) fn memory(&self) -> [usize; 2] {
@@ -237,7 +258,10 @@ impl Job {
             Stage::Share(cursor) => {
                 self.stage = match shared {
                     Some(Shared::Goal(shared_field))
-                        if shared_field.origin.as_ref().is_none_or(is_same_grid) =>
+                        if shared_field
+                            .origin
+                            .as_ref()
+                            .is_none_or(|it| is_same_grid(it) && it.tile == grid.origin()) =>
                     {
                         self.origin = Some(
                             shared_field
@@ -255,9 +279,10 @@ impl Job {
                         found.map_or(Stage::Search, Stage::Searched)
                     }
                     Some(Shared::Group(group_routes)) => {
-                        let mut group_routes = group_routes
-                            .iter()
-                            .filter(|it| it.searched.is_of_same_grid(view.edit_log.edits()));
+                        let mut group_routes = group_routes.iter().filter(|it| {
+                            it.searched.is_of_same_grid(view.edit_log.edits())
+                                && it.origin == grid.origin()
+                        });
                         self.route =
                             group_routes.find_map(|route| route.branch(zoned, &self.request, work));
                         if self.route.is_some() { Stage::Assembled } else { Stage::Search }

@@ -12,7 +12,7 @@ use crate::collections::Pages;
 use crate::error::PathError;
 use crate::geometry::{Cost, PLAIN_STEP, TileId, in_tiles};
 use crate::map::Revision;
-use crate::nav::{Grid, ZonedView};
+use crate::nav::{Grid, Shift, ZonedView};
 use crate::search::{Finish, Found, Goal, GoalKind, Method, Node, RouteRequest, Trace};
 use crate::work::Work;
 
@@ -45,7 +45,7 @@ impl Pathfinder {
     pub fn move_range(
         &mut self,
         grid: &Grid,
-        request: RouteRequest,
+        mut request: RouteRequest,
         limit: f32,
     ) -> Result<MoveRange, PathError> {
         if !(0.0..f32::INFINITY).contains(&limit) {
@@ -53,6 +53,7 @@ impl Pathfinder {
         }
         // A hair more, since a game's limit is often a sum of the same costs in `f32`.
         let limit = ((f64::from(limit) * (1.0 + 1e-6) * PLAIN_STEP as f64) as Cost).min(1 << 62);
+        request.place(Shift::new(IVec2::ZERO, grid));
         let method = Method::A_STAR;
         let flood = request.clone().with_goal(Goal(GoalKind::Flood(limit))).with_method(method);
         match self.find(grid, flood) {
@@ -77,7 +78,7 @@ impl MoveRange {
     /// Each tile with its cost, row by row. The start is one of them.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, f64)> {
         let open = self.nodes.iter().filter(|(_, (_, is_open))| *is_open);
-        open.map(|(id, (node, _))| (id.tile(), in_tiles(node.g)))
+        open.map(|(id, (node, _))| (id.tile() + self.blank.origin, in_tiles(node.g)))
     }
 
     /// The cost of reaching a tile, if it is in range.
@@ -85,13 +86,13 @@ impl MoveRange {
         self.end_at(tile).map(|node| in_tiles(node.g))
     }
 
-    /// The best route to a tile, if it is in range. Pass the grid that the range was found on.
+    /// The best route to a tile, if it is in range. Pass the grid that the range was found on,
+    /// before its origin moves.
     pub fn route_to(&self, grid: &Grid, tile: IVec2) -> Option<Route> {
-        let (cost, cell) = (self.end_at(tile)?.g, TileId::new(tile));
-        let view = &*grid
-            .revision()
-            .is_of_same_grid(self.grid)
-            .then(|| grid.view_now(&self.blank.class))?;
+        let (cost, cell) = (self.end_at(tile)?.g, TileId::new(tile - self.blank.origin));
+        let is_same =
+            grid.revision().is_of_same_grid(self.grid) && grid.origin() == self.blank.origin;
+        let view = &*is_same.then(|| grid.view_now(&self.blank.class))?;
         let zoned = ZonedView { grid, view, zones: &self.blank.request.zones };
 
         let (mut turns, work) = (Pages::default(), &mut Work::unlimited());
@@ -99,8 +100,8 @@ impl MoveRange {
         work.overdraw(|work| {
             Trace::from_end(cell, grid.topology()).resume(node_at, &mut turns, work)
         })?;
-        let (mut route, point) = (self.blank.clone(), view.centre(tile));
-        route.request.goal = point.into();
+        let (mut route, point) = (self.blank.clone(), view.centre(cell.tile()));
+        route.request = route.request.with_goal(point);
         let finish = Finish { cell, point, target: 0, is_partial: false };
         let mut assembly = Assembly::default();
         if Straightener::is_wanted_by(&route.request) {
@@ -114,11 +115,13 @@ impl MoveRange {
 
     /// The point of tile space where an agent stands on a tile of the range.
     pub fn centre(&self, tile: IVec2) -> glam::Vec2 {
-        self.blank.class.topology.centre(tile) + self.blank.class.shift()
+        self.blank.class.topology.centre(tile.wrapping_sub(self.blank.origin))
+            + self.blank.class.shift()
     }
 
     fn end_at(&self, tile: IVec2) -> Option<Node> {
-        let id = (tile.as_uvec2().max_element() < Grid::MAX_SIDE).then(|| TileId::new(tile))?;
+        let cell = tile.wrapping_sub(self.blank.origin);
+        let id = TileId::RANGE.contains(cell).then(|| TileId::new(cell))?;
         self.nodes.get(&id).filter(|(_, is_open)| *is_open).map(|&(node, _)| node)
     }
 }

@@ -13,8 +13,8 @@ use super::request::RouteRequest;
 use super::rules::Rules;
 use super::starts::Starts;
 use crate::error::PathError;
-use crate::geometry::{Cost, Steps, TileId};
-use crate::map::Revision;
+use crate::geometry::{Area, Cost, Steps, TileId};
+use crate::map::{Change, Revision};
 use crate::nav::{View, ZonedView};
 use crate::work::Work;
 
@@ -86,6 +86,8 @@ pub(super) struct BestFirst {
     pub is_pruned: bool,
     attempt: Attempt,
     edits_seen: Revision,
+    /// The cells that it has yet to look at, round the last of those.
+    unread: Area,
     is_reopening: bool,
     is_for_targets: bool,
     /// An end in the start's own cell, where another agent stands, and what it is worth to avoid it.
@@ -113,7 +115,7 @@ impl BestFirst {
             GoalKind::Flood(_) => StopRule::Never,
             _ if attempt.wants_nearest => StopRule::Nearest(Nearest::new(view, goal, starts)),
             GoalKind::Targets(_) => StopRule::Targets(GoalReachScan::new(zoned)),
-            _ if view.cells.index(view.topology.tile_at(point)).is_none() => {
+            _ if !view.is_open(goal) && !zoned.is_loaded(point) => {
                 return Err(PathError::GoalOutside);
             }
             _ => StopRule::Tile,
@@ -129,6 +131,7 @@ impl BestFirst {
             stop_rule,
             attempt,
             edits_seen,
+            unread: Area::EMPTY,
             is_pruned: false,
             is_reopening: false,
             is_for_targets: matches!(request.goal.0, GoalKind::Targets(_)),
@@ -156,10 +159,9 @@ impl BestFirst {
         work: &mut Work,
     ) -> Poll<End> {
         let view = task.zoned.view;
-        if self.edits_seen != view.edit_log.edits() {
+        if self.is_behind(view) {
             // A long search would outlast the grid's memory of edits. They get up to half of a slice.
-            let most = work.eighths_left() / u64::from(2 * EIGHTHS_PER_EDIT);
-            self.take_edits(view, most.try_into().unwrap_or(usize::MAX), frontier);
+            self.take_edits(view, work.eighths_left() / 2, frontier);
             frontier.pay(work);
         }
         while !work.is_spent() {
@@ -218,7 +220,7 @@ impl BestFirst {
                 };
                 if let Some((target, point)) = reached {
                     let finish = Finish { cell: tile, point, target, is_partial: false };
-                    let worth = request.detour_cost(tile.tile());
+                    let worth = request.detour_cost(tile.tile() + zoned.view.origin());
                     if self.expanded > 1 || point == request.start || worth == 0 {
                         return Some(End::At(finish));
                     }
@@ -260,7 +262,7 @@ impl BestFirst {
         {
             return Some(self.give_up(zoned));
         }
-        if self.edits_seen != view.edit_log.edits() {
+        if self.is_behind(view) {
             return self.take_edits(view, 1, frontier).is_none().then_some(End::OutOfDate);
         }
         Some(match &self.stop_rule {
@@ -272,19 +274,30 @@ impl BestFirst {
         })
     }
 
+    #[inline]
+    fn is_behind(&self, view: &View) -> bool {
+        self.edits_seen != view.edit_log.edits() || !self.unread.is_empty()
+    }
+
     /// Notes the closed tiles beside some more edits, in case a way has opened behind the search.
     /// It cannot if it skips tiles, or if the grid has forgotten them.
     #[cold]
-    fn take_edits(&mut self, view: &View, most: usize, frontier: &mut Frontier) -> Option<()> {
-        for edit in view.edit_log.since(self.edits_seen).filter(|_| !self.is_pruned)?.take(most) {
-            frontier.eighths_owed += EIGHTHS_PER_EDIT;
-            self.edits_seen = self.edits_seen.next();
-            if view.passable.get(edit.cell) {
-                let beside = view.topology.sides().map(|step| edit.cell + step.offset());
-                let around = beside.chain([edit.cell]).filter(|&cell| view.passable.get(cell));
-                for tile in around.map(TileId::new).filter(|&tile| frontier.nodes.is_closed(tile)) {
+    fn take_edits(&mut self, view: &View, eighths: u64, frontier: &mut Frontier) -> Option<()> {
+        let mut edits = view.edit_log.since(self.edits_seen).filter(|_| !self.is_pruned)?;
+        while u64::from(frontier.eighths_owed) < eighths.min(u32::MAX as u64 / 2) {
+            if let Some(row) = self.unread.take_row() {
+                frontier.eighths_owed += row.count() as u32 / 2;
+                let passable = row.tiles().filter(|&cell| view.passable.get(cell));
+                for tile in passable.map(TileId::new).filter(|&it| frontier.nodes.is_closed(it)) {
                     frontier.unfinished.push(tile);
                 }
+                continue;
+            }
+            let Some(edit) = edits.next() else { break };
+            frontier.eighths_owed += EIGHTHS_PER_EDIT;
+            self.edits_seen = self.edits_seen.next();
+            if matches!(edit.change, Change::Cheaper | Change::Shortcut) {
+                self.unread = edit.cells.grown(1, 1).within(frontier.nodes.reached());
             }
         }
         Some(())
@@ -313,7 +326,12 @@ impl BestFirst {
             StopRule::Nearest(nearest) if let Some(cell) = nearest.best() => {
                 End::At(self.finish_at(zoned.view, cell))
             }
-            StopRule::Tile if !zoned.is_open(self.goal) => End::Failed(PathError::GoalBlocked),
+            StopRule::Tile if !zoned.is_open(self.goal) => {
+                End::Failed(match zoned.is_loaded(self.point) {
+                    true => PathError::GoalBlocked,
+                    false => PathError::GoalOutside,
+                })
+            }
             _ => End::Failed(PathError::Unreachable),
         }
     }

@@ -143,6 +143,9 @@ impl FlowField {
         request: &RouteRequest,
         work: &mut Work,
     ) -> Poll<bool> {
+        if !matches!(self.stage, Stage::New) {
+            self.frontier.nodes.cover(zoned.view.cells.bounds(), work);
+        }
         ready!(self.seed(zoned, request, work));
         if self.frontier.has_settled(start, self.settled) {
             return Poll::Ready(true);

@@ -34,7 +34,7 @@ impl Frontier {
     /// Empties it, for a search whose steps raise F by up to `window`.
     pub fn begin(&mut self, view: &View, window: Cost, page_size: PageSize) {
         self.open.begin(window);
-        self.nodes.begin(view.cells.size(), page_size);
+        self.nodes.begin(view.cells.bounds(), page_size);
         self.unfinished.clear();
     }
 

@@ -79,6 +79,22 @@ impl Goal {
         }
     }
 
+    /// The same with each target changed.
+    pub(crate) fn map(&self, change: impl Fn(Target) -> Target) -> Self {
+        Self(match &self.0 {
+            GoalKind::Point(point) => GoalKind::Point(change(Target::point(*point)).min),
+            GoalKind::Targets(targets) => {
+                let list = targets.list.iter().map(|&(number, target)| (number, change(target)));
+                GoalKind::Targets(Arc::new(Targets::new(list.collect())))
+            }
+            other => other.clone(),
+        })
+    }
+
+    pub(super) fn has_numbered_targets(&self) -> bool {
+        matches!(&self.0, GoalKind::Targets(it) if it.list.iter().any(|(_, it)| it.is_numbered()))
+    }
+
     pub(super) fn first_centre(&self) -> Option<Vec2> {
         match &self.0 {
             GoalKind::Targets(targets) => targets.list.first().map(|(_, target)| target.centre()),
@@ -108,7 +124,7 @@ impl Goal {
             .boxes(view)
             .reduce(Area::joined)
             .map_or(IVec2::ZERO, |all| all.max - all.min)
-            .min(view.cells.size())
+            .min(view.cells.bounds().size())
     }
 
     pub(super) fn validate(&self) -> Result<(), PathError> {

@@ -27,7 +27,7 @@ pub(super) struct Nearest {
 
 impl Nearest {
     pub fn new(view: &View, goal: IVec2, starts: Starts) -> Self {
-        let scan = Some(Rings::new(goal, view.cells.size()));
+        let scan = Some(Rings::new(goal, view.cells.bounds()));
         Self { goal, starts, best: None, scan, bound: (i64::MAX, 0) }
     }
 

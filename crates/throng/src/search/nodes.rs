@@ -1,7 +1,5 @@
 //! What a search knows of each tile, in stamped pages that it takes as it reaches them.
 
-use glam::IVec2;
-
 use crate::geometry::{Area, Cost, Step, TileId};
 use crate::work::Work;
 
@@ -14,6 +12,9 @@ const REACH: usize = SIDE + 1;
 
 /// Enough for most searches, so that a game's first orders do not wait for fresh memory.
 const FIRST_SLABS: usize = 8;
+
+/// The tiles to spare on each side, once the map has outgrown a search's table of pages.
+const SPARE: i32 = 64;
 
 /// Mostly the page faults of fresh memory.
 const NEW_SLAB_UNITS: u32 = 100;
@@ -115,8 +116,12 @@ pub(super) struct Nodes {
     /// For each square of the map, the stamp of the search that has a page for it, and above that
     /// the page's first node. Plain words can start as zeroes without being touched.
     page_table: Vec<u64>,
+    /// The tiles that the table is for, its width, and where the lowest [`TileId`] would be in it.
+    covered: Area,
     page_table_across: usize,
-    page_count: usize,
+    page_table_start: usize,
+    /// The box of the pages in use.
+    reached: Area,
     page_size: PageSize,
     slabs: Vec<Box<[Node; AREA]>>,
     nodes_in_use: usize,
@@ -128,8 +133,10 @@ impl Default for Nodes {
     fn default() -> Self {
         Self {
             page_table: Vec::new(),
+            covered: Area::EMPTY,
             page_table_across: 0,
-            page_count: 0,
+            page_table_start: 0,
+            reached: Area::EMPTY,
             page_size: PageSize::Big,
             slabs: vec![Box::new([Node::UNSEEN; AREA]); FIRST_SLABS],
             nodes_in_use: 0,
@@ -140,17 +147,47 @@ impl Default for Nodes {
 }
 
 impl Nodes {
-    pub fn begin(&mut self, size: IVec2, page_size: PageSize) {
+    pub fn begin(&mut self, bounds: Area, page_size: PageSize) {
         if self.stamp < 4 {
             *self = Self::default();
         }
         self.stamp -= 2;
         self.nodes_in_use = 0;
         self.page_size = page_size;
-        let pages = |side: i32, size: PageSize| (side as usize).div_ceil(1 << size as u32);
-        self.page_table_across = pages(size.x, page_size);
-        self.page_count = self.page_table_across * pages(size.y, page_size);
-        let most = pages(size.x, PageSize::Small) * pages(size.y, PageSize::Small);
+        self.reached = Area::EMPTY;
+        self.lay_out(bounds);
+    }
+
+    /// Makes room for ground that has been loaded since the search began.
+    #[inline]
+    pub fn cover(&mut self, bounds: Area, work: &mut Work) {
+        if !self.covered.holds(bounds) {
+            let entry = |tile| self.page_table[self.page_index(tile)];
+            let pages = Vec::from_iter(self.pages().map(|tile| (tile, entry(tile))));
+            self.page_table = Vec::new();
+            self.lay_out(self.covered.joined(bounds.grown(SPARE, SPARE)).within(TileId::RANGE));
+            for (tile, entry) in pages {
+                let index = self.page_index(tile);
+                self.page_table[index] = entry;
+            }
+            work.charge_eighths((self.reached.count() >> (2 * self.page_size as u32)) as u32);
+        }
+    }
+
+    /// A box that holds every tile that has been reached.
+    pub fn reached(&self) -> Area {
+        self.reached
+    }
+
+    fn lay_out(&mut self, tiles: Area) {
+        let pages = |size: PageSize| {
+            let Area { min, max } = tiles.moved(-TileId::RANGE.min);
+            Area { min: min >> size as i32, max: max >> size as i32 }
+        };
+        let (own, most) = (pages(self.page_size), pages(PageSize::Small).count() as usize);
+        (self.covered, self.page_table_across) = (tiles, own.size().x as usize);
+        let before = own.min.y as usize * self.page_table_across + own.min.x as usize;
+        self.page_table_start = before.wrapping_neg();
         if self.page_table.len() < most {
             self.page_table = vec![0; most];
         }
@@ -158,6 +195,7 @@ impl Nodes {
 
     #[inline]
     pub fn get(&self, tile: TileId) -> Option<Node> {
+        self.covered.contains(tile.tile()).then_some(())?;
         let entry = self.page_table[self.page_index(tile)];
         let Address { slab, slot } = self.address_in(tile, (entry >> 32) as usize);
         (entry as Stamp == self.stamp)
@@ -266,21 +304,29 @@ impl Nodes {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (TileId, Node)> {
-        let (bits, across) = (self.page_size as u32, self.page_table_across as i32);
-        let in_use = (0..)
-            .zip(&self.page_table[..self.page_count])
-            .filter(|&(_, &entry)| entry as Stamp == self.stamp);
-        let origins =
-            in_use.map(move |(index, _)| IVec2::new(index % across, index / across) << bits);
-        let tiles =
-            origins.flat_map(move |origin| Area::of(origin).grown(0, (1 << bits) - 1).tiles());
+        let tiles = self.pages().flat_map(|first| self.page_of(first).tiles());
         tiles.map(TileId::new).filter_map(|tile| Some((tile, self.get(tile)?)))
+    }
+
+    /// The lowest tile of each page in use.
+    fn pages(&self) -> impl Iterator<Item = TileId> {
+        let (Area { min, max }, bits) = (self.reached, self.page_size as i32);
+        let pages = Area { min: min >> bits, max: max >> bits }.tiles();
+        let firsts = pages.map(move |page| TileId::new(page << bits));
+        firsts.filter(|&first| self.page_table[self.page_index(first)] as Stamp == self.stamp)
+    }
+
+    #[inline]
+    fn page_of(&self, tile: TileId) -> Area {
+        let within = (1 << self.page_size as i32) - 1;
+        Area { min: tile.tile() & !within, max: tile.tile() | within }
     }
 
     #[inline(always)]
     fn page_index(&self, tile: TileId) -> usize {
         let bits = self.page_size as u32;
-        (tile.y() >> bits) * self.page_table_across + (tile.x() >> bits)
+        let index = (tile.y() >> bits) * self.page_table_across + (tile.x() >> bits);
+        index.wrapping_add(self.page_table_start)
     }
 
     /// Returns the index of the page's first node.
@@ -291,6 +337,7 @@ impl Nodes {
             self.add_slab();
         }
         self.nodes_in_use += 1 << (2 * self.page_size as u32);
+        self.reached = self.reached.joined(self.page_of(tile));
         let index = self.page_index(tile);
         self.page_table[index] = (first as u64) << 32 | u64::from(self.stamp);
         first

@@ -7,7 +7,7 @@ use super::method::Method;
 use crate::error::PathError;
 use crate::geometry::{Clearance, Cost, PLAIN_STEP, Topology};
 use crate::map::{AgentClass, MAX_RADIUS, Profile, Zone};
-use crate::nav::ZonedView;
+use crate::nav::{Shift, ZonedView};
 use crate::work::Work;
 
 /// A request for a route from a point of tile space to a [`Goal`].
@@ -33,6 +33,8 @@ pub struct RouteRequest {
     pub(crate) waypoint_mode: WaypointMode,
     pub(crate) or_nearest: bool,
     pub(crate) for_agent: bool,
+    /// Whether the start and the goal come from tile numbers, and have yet to be counted from an origin.
+    is_numbered: [bool; 2],
 }
 
 /// How the tiles of a route become waypoints.
@@ -70,23 +72,24 @@ impl RouteRequest {
             waypoint_mode: WaypointMode::Smooth,
             or_nearest: false,
             for_agent: false,
+            is_numbered: [false; 2],
         }
     }
 
     /// A request for the best route between the centres of two square tiles.
     pub fn between_tiles(start: IVec2, goal: IVec2) -> Self {
         let squares = Topology::default();
-        Self::new(squares.centre(start), squares.centre(goal))
+        Self { is_numbered: [true; 2], ..Self::new(squares.centre(start), squares.centre(goal)) }
     }
 
     /// Starts somewhere else.
     pub fn with_start(self, start: Vec2) -> Self {
-        Self { start, ..self }
+        Self { start, is_numbered: [false, self.is_numbered[1]], ..self }
     }
 
     /// Ends somewhere else.
     pub fn with_goal(self, goal: impl Into<Goal>) -> Self {
-        Self { goal: goal.into(), ..self }
+        Self { goal: goal.into(), is_numbered: [self.is_numbered[0], false], ..self }
     }
 
     /// Keeps the waypoints this far from walls, from 0 to [`MAX_RADIUS`](Self::MAX_RADIUS).
@@ -188,6 +191,25 @@ impl RouteRequest {
         self.goal.validate()?;
         self.class()?;
         self.method.validate()
+    }
+
+    /// Brings whatever comes from tile numbers into the tile space that a shift from zero leads to.
+    pub(crate) fn place(&mut self, shift: Shift) {
+        if shift.cells == IVec2::ZERO {
+            return;
+        }
+        let [start, goal] = std::mem::take(&mut self.is_numbered);
+        self.start = if start { shift.point(self.start) } else { self.start };
+        if goal || self.goal.has_numbered_targets() {
+            self.goal =
+                self.goal.map(|it| if goal || it.is_numbered() { it.shifted(shift) } else { it });
+        }
+    }
+
+    /// Follows the origin, once it has been [placed](Self::place).
+    pub(crate) fn shift(&mut self, shift: Shift) {
+        self.goal = self.goal.map(|target| target.shifted(shift));
+        (self.start, self.is_numbered) = (shift.point(self.start), [false; 2]);
     }
 
     /// A point that stands for its goal, if it leaves the means to the planner.

@@ -30,10 +30,10 @@ impl Starts {
             return Ok(one(tile));
         }
         let is_wedged = zoned.is_open_underfoot(view.topology.tile_at(request.start));
-        let error = match view.cells.index(view.topology.tile_at(request.start)) {
+        let error = match zoned.is_loaded(request.start) {
             _ if is_wedged => PathError::NoRoom,
-            Some(_) => PathError::StartBlocked,
-            None => PathError::StartOutside,
+            true => PathError::StartBlocked,
+            false => PathError::StartOutside,
         };
         if !request.for_agent {
             return Err(error);

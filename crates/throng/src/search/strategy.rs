@@ -62,7 +62,7 @@ impl Strategy {
     ) -> Result<Self, PathError> {
         let (view, request, method) = (task.zoned.view, task.request, task.request.method);
         let search = BestFirst::new(task, attempt, work)?;
-        let goal = search.goal.clamp(IVec2::ZERO, view.cells.size() - 1);
+        let goal = view.cells.bounds().nearest(search.goal);
         let mut boxes = ([Area::of(goal); MOST_BOXES], 1);
         let estimate = match (&search.stop_rule, &request.goal.0) {
             (StopRule::Never, _) => AnyEstimate::NONE,
@@ -125,7 +125,9 @@ impl Strategy {
             Corridor => frontier.begin(view, diagonal, PageSize::Small),
             _ => frontier.begin(view, diagonal, PageSize::Big),
         }
-        for start in self.search.starts.tiles().map(TileId::new) {
+        // A start may have been unloaded since an earlier expander set out.
+        let starts = self.search.starts.tiles().filter(|&it| view.cells.bounds().contains(it));
+        for start in starts.map(TileId::new) {
             frontier.nodes.improve(start, 0, start, Arrival::default());
             frontier.open.push(self.estimate.at(start), start);
         }
@@ -141,6 +143,7 @@ impl Strategy {
         work: &mut Work,
     ) -> Poll<End> {
         let view = task.zoned.view;
+        frontier.nodes.cover(view.cells.bounds(), work);
         loop {
             if let Some(end) = self.search.is_over(task.zoned) {
                 return Poll::Ready(end);
@@ -219,7 +222,7 @@ fn goal_bounds(
     if let StopRule::Tile = search.stop_rule {
         return Some(landmarks.goal_bounds([boxes[0].min]));
     }
-    let boxes = boxes.iter().map(|area| area.within(Area::of_size(view.cells.size())));
+    let boxes = boxes.iter().map(|area| area.within(view.cells.bounds()));
     let count = boxes
         .clone()
         .map(|area| (area.max - area.min + 1).max(IVec2::ZERO).element_product())

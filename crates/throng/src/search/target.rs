@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2, Vec2};
 use crate::error::PathError;
 use crate::geometry::{Area, Topology, hex, nearest_on_segment};
 use crate::map::{AgentClass, Footprint};
-use crate::nav::{Grid, View, ZonedView};
+use crate::nav::{Grid, Shift, View, ZonedView};
 use crate::work::Work;
 
 /// So that a tile exactly at the limit of a range is not lost to rounding.
@@ -22,6 +22,8 @@ pub struct Target {
     pub(super) range: f32,
     needs_sight: bool,
     has_valid_size: bool,
+    /// Whether it comes from tile numbers, and has yet to be counted from a grid's origin.
+    is_numbered: bool,
 }
 
 impl Target {
@@ -37,6 +39,7 @@ impl Target {
             range: 0.0,
             needs_sight: false,
             has_valid_size: true,
+            is_numbered: false,
         }
     }
 
@@ -48,6 +51,7 @@ impl Target {
             max: last + 0.5,
             hexes: topology.is_hex().then_some(area),
             has_valid_size: footprint.has_valid_size(),
+            is_numbered: true,
             ..Self::point(first - 0.5)
         }
     }
@@ -75,8 +79,32 @@ impl Target {
     /// Whether an agent of this radius has reached it, standing at `position`.
     pub fn is_reached_from(&self, grid: &Grid, position: Vec2, radius: f32) -> bool {
         AgentClass::new(&Default::default(), radius).is_ok_and(|class| {
-            self.validate().is_ok() && self.is_met(grid, &class, position, &mut Work::unlimited())
+            self.validate().is_ok()
+                && self.on(grid).is_met(grid, &class, position, &mut Work::unlimited())
         })
+    }
+
+    /// The same in a grid's tile space, if it comes from tile numbers.
+    pub(crate) fn on(self, grid: &Grid) -> Self {
+        match self.is_numbered && grid.origin() != IVec2::ZERO {
+            true => self.shifted(Shift::new(IVec2::ZERO, grid)),
+            false => self,
+        }
+    }
+
+    pub(super) fn is_numbered(&self) -> bool {
+        self.is_numbered
+    }
+
+    pub(crate) fn shifted(self, shift: Shift) -> Self {
+        let hexes = self.hexes.map(|area| area.moved(shift.cells));
+        let [min, max] = match hexes {
+            Some(area) => {
+                [Topology::HEX.centre(area.min) - 0.5, Topology::HEX.centre(area.max) + 0.5]
+            }
+            None => [self.min, self.max].map(|point| shift.point(point)),
+        };
+        Self { min, max, hexes, is_numbered: false, ..self }
     }
 
     /// Whether it is a bare point, which is reached only by standing on it.
@@ -151,7 +179,7 @@ impl Target {
         if self.is_point() {
             cells = cells.joined(view.class.cells_over(self.tiles(view.topology)));
         }
-        cells.within(Area::of_size(view.cells.size()))
+        cells.within(view.cells.bounds())
     }
 
     fn reach(&self, class: &AgentClass) -> f32 {

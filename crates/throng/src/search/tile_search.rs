@@ -175,11 +175,11 @@ impl TileSearch {
         self.frontier.nodes.iter()
     }
 
-    pub fn visits(&self) -> impl Iterator<Item = Visit> {
-        self.search.iter().flat_map(|search| {
-            self.nodes().map(|(tile, node)| Visit {
-                tile: tile.tile(),
-                parent: (node.parent() != tile).then(|| node.parent().tile()),
+    pub fn visits(&self, origin: IVec2) -> impl Iterator<Item = Visit> {
+        self.search.iter().flat_map(move |search| {
+            self.nodes().map(move |(tile, node)| Visit {
+                tile: tile.tile() + origin,
+                parent: (node.parent() != tile).then(|| node.parent().tile() + origin),
                 g: in_tiles(node.g),
                 h: in_tiles(search.estimate.at(tile)),
                 is_closed: node.is_closed(),

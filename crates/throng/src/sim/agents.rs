@@ -1,5 +1,6 @@
 //! The store of all agents, and the one way in which any of them is reached.
 
+use glam::IVec2;
 use slotmap::{SlotMap, new_key_type};
 
 use super::intake::Intake;
@@ -25,8 +26,16 @@ pub(super) struct Site {
     pub watch: Watch<AgentId>,
     /// Why the map was not ready when it was last looked at.
     pub fault: Option<PathError>,
-    /// Its grid, and where that lay, when it last was ready.
-    pub last_ready: Option<(Revision, Layout)>,
+    /// How it was when it last was ready.
+    pub last_ready: Option<MapState>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct MapState {
+    pub revision: Revision,
+    pub layout: Layout,
+    pub origin: IVec2,
+    pub loads: u64,
 }
 
 impl Site {
@@ -57,6 +66,8 @@ pub(super) struct Agents {
     pub nowhere: SiteId,
     /// Each listed map's key and site.
     pub listed: Vec<(u64, SiteId)>,
+    /// The maps whose origins have moved since the planner last heard, and where those were.
+    pub moved_origins: Vec<(u64, IVec2)>,
     pub default_map: Result<u64, PathError>,
     /// Those that have inputs, each with its turn.
     pub touched: Vec<(u64, AgentId)>,
@@ -79,6 +90,7 @@ impl Default for Agents {
             nowhere: sites.insert(Site::default()),
             sites,
             listed: Vec::new(),
+            moved_origins: Vec::new(),
             default_map: Err(PathError::NoMap),
             touched: Vec::new(),
             changed: Vec::new(),

@@ -1,8 +1,9 @@
 //! Keeps up with the game's maps, and puts each agent on the right one as it takes its inputs.
 
-use super::agents::{Agents, Site, SiteId};
+use super::agents::{Agents, MapState, Site, SiteId};
 use crate::agent::{Agent, Environment};
 use crate::crowd::AgentId;
+use crate::nav::{Grid, PlacedGrid, Shift};
 
 impl Agents {
     /// Hands every agent what has changed since it last heard: its maps, its settings and its order.
@@ -52,28 +53,69 @@ impl Agents {
         self.tell_all(self.nowhere, |_| {});
     }
 
-    /// A map that is not ready, or has been renumbered, is one lost and perhaps found again.
+    /// A map that is not ready is one lost and perhaps found again.
     fn look_at_map(&mut self, (key, id): (u64, SiteId), environment: &dyn Environment) {
-        let map = environment.map(key).map(|map| (map.grid.revision(), *map.layout));
-        let site = &mut self.sites[id];
+        let (map, site) = (environment.map(key), &mut self.sites[id]);
         let has_new_fault = std::mem::replace(&mut site.fault, map.err()) != map.err();
-        let change = map.ok().and_then(|now| Some((site.last_ready.replace(now)?, now)));
-        match change {
-            Some(((old, before), (new, after))) if !old.is_of_same_grid(new) => {
-                self.tell_all(id, |it| {
+        if let Ok(PlacedGrid { grid, layout: &layout }) = map
+            && let now = (MapState {
+                revision: grid.revision(),
+                layout,
+                origin: grid.origin(),
+                loads: grid.loads(),
+            })
+            && let Some(old) = site.last_ready.replace(now)
+        {
+            match old.revision.is_of_same_grid(now.revision) {
+                true => self.follow_map((key, id), [old, now], grid, environment),
+                false => self.tell_all(id, |it| {
                     it.inputs.has_new_grid = true;
-                    it.inputs.has_lost_map |= before != after;
-                    it.itinerary_mut().into_iter().for_each(|it| it.stay_in_world(before, after));
-                })
+                    it.inputs.has_lost_map |= (old.layout, old.origin) != (layout, now.origin);
+                    it.itinerary_mut()
+                        .into_iter()
+                        .for_each(|it| it.stay_in_world(old.layout, layout));
+                }),
             }
-            Some(((_, before), (_, after))) if before != after => self.tell_all(id, |it| {
-                it.inputs.has_map_moved = true;
-                it.itinerary_mut().into_iter().for_each(|it| it.move_with_map(before));
-            }),
-            _ => {}
         }
         if has_new_fault {
             self.tell_all(id, |agent| agent.inputs.has_lost_map = true);
+        }
+    }
+
+    fn follow_map(
+        &mut self,
+        (key, id): (u64, SiteId),
+        [old, now]: [MapState; 2],
+        grid: &Grid,
+        environment: &dyn Environment,
+    ) {
+        let (mut before, mut has_moved) = (old.layout, old.layout != now.layout);
+        if old.origin != now.origin {
+            let shift = Shift::new(old.origin, grid);
+            self.sites[id].watch = Default::default();
+            self.moved_origins.push((key, old.origin));
+            let mut ids = Vec::from_iter(self.sites[id].crowd.ids());
+            ids.sort_by_key(|&id| self.records[id].rank);
+            for id in ids {
+                self.with(id, environment, |life| life.follow_origin(shift));
+                self.touch(id, None);
+            }
+            before = before.counted_from(-shift.points);
+            has_moved = !before.is_about(&now.layout, &old.layout);
+        }
+        if has_moved {
+            self.tell_all(id, |it| {
+                it.inputs.has_map_moved = true;
+                it.itinerary_mut().into_iter().for_each(|it| it.move_with_map(before));
+            });
+        }
+        if old.loads != now.loads {
+            for (id, tile) in Vec::from_iter(self.sites[id].crowd.astray(grid)) {
+                let Some(Agent { inputs, .. }) = self.touch(id, None) else { continue };
+                inputs.has_lost_map |= !environment.has_ground(key, tile);
+                // This has it take its place again.
+                inputs.has_map_moved |= grid.is_loaded(tile);
+            }
         }
     }
 

@@ -126,7 +126,7 @@ impl Simulation {
 
     fn mover(&self, id: AgentId) -> Option<(&Mover, &Site, Layout)> {
         let site = &self.agents.sites[self.agents.records.get(id)?.site];
-        let layout = site.last_ready.map_or(Layout::IDENTITY, |(_, layout)| layout);
+        let layout = site.last_ready.map_or(Layout::IDENTITY, |map| map.layout);
         Some((&site.crowd[self.agents.numbers[id] as usize], site, layout))
     }
 }

@@ -24,8 +24,7 @@ impl Simulation {
     /// Acts on what has been set since the last tick, so that old orders end and a few new ones join
     /// the queue. Planning does this first, so call it only to keep its time out of the budget.
     pub fn take_inputs(&mut self, environment: &mut dyn Environment) {
-        self.agents.take_inputs(environment);
-        self.pass_requests(self.agents.now);
+        self.look_about(environment);
         while self.admitted < FREE_REQUESTS && self.admit(environment, true, &mut Work::units(1024))
         {
             self.admitted += 1;
@@ -100,6 +99,17 @@ impl Simulation {
     /// Sets the clock by which waits are reported. It has no effect on planning.
     pub fn set_real_time(&mut self, now: Duration) {
         (self.agents.now.real, self.planner.now.real) = (now, now);
+    }
+
+    /// Has the agents take their inputs, and the planner hear of what that comes to.
+    pub(super) fn look_about(&mut self, environment: &dyn Environment) {
+        self.agents.take_inputs(environment);
+        self.pass_requests(self.agents.now);
+        for (key, old) in self.agents.moved_origins.drain(..) {
+            if let Ok(map) = environment.map(key) {
+                self.planner.follow_origin(key, old, map.grid);
+            }
+        }
     }
 
     /// Has the next agent hand in its requests, and returns whether more can follow.

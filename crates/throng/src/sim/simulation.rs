@@ -144,7 +144,7 @@ impl Simulation {
     /// Moves everyone on by so many seconds, which ends the tick. A time that is not between a
     /// microsecond and a billion seconds counts as none.
     pub fn step(&mut self, environment: &dyn Environment, seconds: f32) {
-        self.agents.take_inputs(environment);
+        self.look_about(environment);
         let tick = if (1e-6..1e9).contains(&seconds) { seconds } else { 0.0 };
         let steps = ((tick / LONGEST_STEP) as u32).min(MOST_STEPS - 1) + 1;
         let (agents, seconds) = (&mut self.agents, tick / steps as f32);

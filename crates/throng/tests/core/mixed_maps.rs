@@ -28,7 +28,7 @@ struct Traits {
     cuts_corners: bool,
 }
 
-fn footprint(building: Building) -> Footprint {
+pub fn footprint(building: Building) -> Footprint {
     let footprint =
         Footprint::new(building.min, building.size.as_uvec2(), building.material.terrain());
     if building.replaces { footprint.replacing() } else { footprint }

@@ -2,7 +2,7 @@
 //! code with the crate, and both crates' random tests are judged by it.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, HashMap};
+use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet};
 
 use rand::prelude::*;
 use throng::glam::{IVec2, Vec2, ivec2};
@@ -131,6 +131,7 @@ pub struct Passage {
 pub struct Oracle {
     pub size: IVec2,
     pub tiles: HashMap<IVec2, Material>,
+    pub unloaded: HashSet<IVec2>,
     pub buildings: BTreeMap<u64, Building>,
     pub passages: BTreeMap<u64, Passage>,
 }
@@ -161,7 +162,7 @@ impl Oracle {
 
     pub fn seen(&self, species: Species, tile: IVec2) -> Seen {
         let holds = |min: IVec2, size: IVec2| tile.cmpge(min).all() && tile.cmplt(min + size).all();
-        if !holds(IVec2::ZERO, self.size) {
+        if !holds(IVec2::ZERO, self.size) || self.unloaded.contains(&tile) {
             return Seen::Solid;
         }
         let own = species.sees(self.tiles.get(&tile).copied().unwrap_or(Material::Grass));
@@ -282,6 +283,14 @@ impl OracleAgent<'_> {
     }
 
     pub fn costs_from(&self, start: IVec2) -> HashMap<IVec2, f64> {
+        Self::costs_by(start, |cell| self.moves(cell))
+    }
+
+    /// The same with other moves.
+    pub fn costs_by(
+        start: IVec2,
+        moves: impl Fn(IVec2) -> Vec<(IVec2, f64)>,
+    ) -> HashMap<IVec2, f64> {
         let mut best = HashMap::new();
         // Floats that are not negative sort as their bits do.
         let mut heap = BinaryHeap::from([Reverse((0, start.to_array()))]);
@@ -289,7 +298,7 @@ impl OracleAgent<'_> {
             let (so_far, cell) = (f64::from_bits(bits), IVec2::from(cell));
             if best.get(&cell).is_none_or(|&known| known > so_far) {
                 best.insert(cell, so_far);
-                let onward = self.moves(cell).into_iter();
+                let onward = moves(cell).into_iter();
                 heap.extend(
                     onward.map(|(to, cost)| Reverse(((so_far + cost).to_bits(), to.to_array()))),
                 );

@@ -7,18 +7,23 @@ use glam::IVec2;
 use super::chunk::{BYTES_PER_CELL, PortalChunk};
 use super::chunk_key::{ChunkKey, SIDE};
 use super::patch::Patch;
+use crate::collections::{Ring, Window};
 use crate::geometry::Area;
 use crate::map::Revision;
 use crate::nav::cell_graph::CellGraph;
 use crate::work::Work;
 
+const BITS: u32 = SIDE.ilog2();
+const SLOTS_PER_PAGE: usize = 64;
+
 #[derive(Clone, Debug)]
 pub(crate) struct PortalTable {
     /// The coordinates of the map's chunks.
     bounds: Area,
-    /// Row by row. It grows as chunks are measured.
-    rows: Vec<Vec<Option<PortalChunk>>>,
-    missing: usize,
+    ring: Ring<BITS, BITS>,
+    /// The slots of the ring. A page is made when one of its chunks is first measured.
+    pages: Vec<Vec<Option<PortalChunk>>>,
+    measured: u64,
     /// Where upkeep will look next.
     cursor: i32,
     is_new: bool,
@@ -26,14 +31,22 @@ pub(crate) struct PortalTable {
 
 impl PortalTable {
     pub(in crate::nav) fn new(graph: &CellGraph) -> Self {
-        let size = (graph.cells.size() + SIDE - 1) / SIDE;
+        let ring = Ring::new(graph.cells.window());
         Self {
-            bounds: Area::of_size(size),
-            rows: vec![Vec::new(); size.y as usize],
-            missing: size.element_product() as usize,
+            bounds: chunks_of(graph.cells.bounds()),
+            ring,
+            pages: vec![Vec::new(); ring.len().div_ceil(SLOTS_PER_PAGE)],
+            measured: 0,
             cursor: 0,
             is_new: true,
         }
+    }
+
+    /// Takes up a window of the same capacity, in which cells have moved `by` so much.
+    pub(in crate::nav) fn follow(&mut self, window: Window, by: IVec2) {
+        let bounds = chunks_of(window.bounds);
+        self.bounds.without(bounds.moved(-by >> BITS)).into_iter().for_each(|it| self.drop_all(it));
+        (self.bounds, self.ring) = (bounds, Ring::new(window));
     }
 
     /// Every walk is short on a map of a few chunks.
@@ -54,11 +67,12 @@ impl PortalTable {
 
     #[inline]
     pub fn get(&self, key: ChunkKey) -> Option<&PortalChunk> {
-        self.rows.get(key.at().y as usize)?.get(key.at().x as usize)?.as_ref()
+        let slot = self.ring.slot(key.at() << BITS)?;
+        self.pages[slot / SLOTS_PER_PAGE].get(slot % SLOTS_PER_PAGE)?.as_ref()
     }
 
     pub(in crate::nav) fn is_complete(&self) -> bool {
-        self.missing == 0
+        self.measured == self.bounds.count()
     }
 
     /// Whether upkeep has yet to go once through the whole map.
@@ -69,9 +83,14 @@ impl PortalTable {
     /// Drops the chunks that depend on some cells.
     #[inline]
     pub(in crate::nav) fn note_edit(&mut self, cells: Area) {
-        for at in ChunkKey::reading(cells).within(self.bounds).tiles() {
-            let chunk = self.rows[at.y as usize].get_mut(at.x as usize).and_then(Option::take);
-            self.missing += usize::from(chunk.is_some());
+        self.drop_all(ChunkKey::reading(cells));
+    }
+
+    #[inline]
+    fn drop_all(&mut self, chunks: Area) {
+        for slot in chunks.tiles().filter_map(|at| self.ring.slot(at << BITS)) {
+            let chunk = self.pages[slot / SLOTS_PER_PAGE].get_mut(slot % SLOTS_PER_PAGE);
+            self.measured -= u64::from(chunk.and_then(Option::take).is_some());
         }
     }
 
@@ -93,10 +112,15 @@ impl PortalTable {
     }
 
     fn insert(&mut self, key: ChunkKey, chunk: PortalChunk) {
-        let row = &mut self.rows[key.at().y as usize];
-        row.resize(self.bounds.max.x as usize + 1, None);
-        self.missing -= usize::from(row[key.at().x as usize].replace(chunk).is_none());
+        let Some(slot) = self.ring.slot(key.at() << BITS) else { return };
+        let page = &mut self.pages[slot / SLOTS_PER_PAGE];
+        page.resize(SLOTS_PER_PAGE, None);
+        self.measured += u64::from(page[slot % SLOTS_PER_PAGE].replace(chunk).is_none());
     }
+}
+
+fn chunks_of(cells: Area) -> Area {
+    Area { min: cells.min >> BITS, max: cells.max >> BITS }
 }
 
 /// Chunks that a search needed before upkeep came to them. A search cannot write to its view, so it
@@ -105,6 +129,7 @@ impl PortalTable {
 pub(crate) struct MeasuredChunks {
     /// The view, and its state.
     revision: Revision,
+    origin: IVec2,
     chunks: BTreeMap<ChunkKey, PortalChunk>,
 }
 
@@ -114,13 +139,14 @@ impl MeasuredChunks {
     }
 
     pub fn are_of(&self, graph: &CellGraph) -> bool {
-        self.revision == graph.edit_log.edits()
+        (self.revision, self.origin) == (graph.edit_log.edits(), graph.origin())
     }
 
     /// Drops them all, unless they are of this view as it stands.
     pub fn catch_up(&mut self, graph: &CellGraph) {
         if !self.are_of(graph) {
-            *self = Self { revision: graph.edit_log.edits(), chunks: BTreeMap::new() };
+            let (revision, origin) = (graph.edit_log.edits(), graph.origin());
+            *self = Self { revision, origin, chunks: BTreeMap::new() };
         }
     }
 

@@ -5,32 +5,40 @@
 //! direction that say whether they would find more, stored along the diagonals. A distance is then
 //! a count of zeroes, and an edit changes a few bits where it would change thousands of distances.
 
-use glam::{IVec2, ivec2};
+use glam::IVec2;
 
-use crate::collections::{grow, set_bits};
+use crate::collections::{Window, grow, set_bits};
 use crate::geometry::{Area, Step, Steps};
-use crate::map::Revision;
+use crate::map::{Edit, Revision};
 use crate::nav::cell_graph::CellGraph;
 use crate::work::Work;
 
+/// The most edits that are mended as one.
+const MOST_MERGED: usize = 64;
+
 #[derive(Clone, Debug)]
 pub(crate) struct DiagonalJumpTable {
-    size: IVec2,
-    blocks_across: usize,
+    origin: IVec2,
+    blocks_across: i32,
+    /// How many blocks each direction has.
+    blocks: u32,
     /// For each direction, diagonal and 64 columns: a word for whether each cell is a [`Stop`], and
     /// one for whether it is the last.
     words: Vec<u64>,
-    /// The next cell to be written, until all have been.
-    unbuilt: IVec2,
+    /// The rows that have never been written.
+    unbuilt: Area,
     seen: Revision,
-    /// What is left of the repair for the edit before `seen`.
-    stale: Vec<Area>,
+    /// The cells round the edits before `seen`: those whose rows have yet to be mended, and columns.
+    edited: [Area; 2],
+    /// What is left of the line that is being written.
+    stale: Area,
 }
 
 /// The cells ahead on a diagonal where a jump has something to do. The last is where it must end.
 pub(crate) struct DiagonalScan<'a> {
     blocks: &'a [[u64; 2]],
-    /// The stops left in the first block, and the steps to that block's first cell.
+    index: usize,
+    /// The stops left in that block, and the steps to its first cell.
     stops: u64,
     steps: u32,
 }
@@ -48,104 +56,125 @@ impl DiagonalScan<'_> {
     #[inline(always)]
     pub fn next_stop(&mut self) -> Stop {
         while self.stops == 0 {
-            (self.blocks, self.steps) = (&self.blocks[1..], self.steps.wrapping_add(64));
-            self.stops = self.blocks[0][0];
+            self.index = if self.index + 1 == self.blocks.len() { 0 } else { self.index + 1 };
+            (self.stops, self.steps) = (self.blocks[self.index][0], self.steps.wrapping_add(64));
         }
         let bit = self.stops.trailing_zeros();
         self.stops &= self.stops - 1;
-        Stop { steps: self.steps.wrapping_add(bit), is_last: self.blocks[0][1] >> bit & 1 == 1 }
+        let is_last = self.blocks[self.index][1] >> bit & 1 == 1;
+        Stop { steps: self.steps.wrapping_add(bit), is_last }
     }
 }
 
 impl DiagonalJumpTable {
-    pub fn bytes(size: IVec2) -> usize {
-        8 * Self::words(size)
-    }
-
-    fn words(size: IVec2) -> usize {
-        2 * 4 * size.y as usize * (size.x as usize).div_ceil(64)
+    pub fn bytes(capacity: IVec2) -> usize {
+        4 * size_of::<[u64; 2]>() * capacity.y as usize * (capacity.x as usize).div_ceil(64)
     }
 
     pub(super) fn new(graph: &CellGraph) -> Self {
-        let size = graph.cells.size();
+        let Window { bounds, capacity, origin } = graph.cells.window();
+        let blocks_across = (capacity.x + 63) / 64;
         Self {
-            size,
-            blocks_across: (size.x as usize).div_ceil(64),
-            words: Vec::with_capacity(Self::words(size)),
-            unbuilt: IVec2::ZERO,
+            origin,
+            blocks_across,
+            blocks: (blocks_across * capacity.y) as u32,
+            words: Vec::with_capacity(Self::bytes(capacity) / 8),
+            unbuilt: bounds,
             seen: graph.edit_log.edits(),
-            stale: Vec::new(),
+            edited: [Area::EMPTY; 2],
+            stale: Area::EMPTY,
         }
+    }
+
+    /// Renames its cells, as the origin moves.
+    pub(super) fn shift(&mut self, by: IVec2) {
+        self.origin -= by;
+        let areas = self.edited.iter_mut().chain([&mut self.unbuilt, &mut self.stale]);
+        areas.filter(|area| !area.is_empty()).for_each(|area| *area = area.moved(by));
     }
 
     #[inline]
     pub fn is_current(&self, graph: &CellGraph) -> bool {
-        self.unbuilt.y == self.size.y
-            && self.stale.is_empty()
-            && self.seen == graph.edit_log.edits()
+        self.seen == graph.edit_log.edits()
+            && [self.unbuilt, self.stale, self.edited[0], self.edited[1]]
+                .iter()
+                .all(|it| it.is_empty())
     }
 
     /// The jump from a cell that has this step as an exit.
     #[inline(always)]
     pub fn jump(&self, from: IVec2, step: Step) -> DiagonalScan<'_> {
         let (index, bit) = self.locate(from + step.offset(), step);
-        let blocks = &self.words.as_chunks().0[index..];
-        DiagonalScan {
-            blocks,
-            stops: blocks[0][0] & u64::MAX << bit,
-            steps: 1u32.wrapping_sub(bit),
-        }
+        let blocks = &self.words.as_chunks().0[self.first_block(step)..][..self.blocks as usize];
+        let stops = blocks[index][0] & u64::MAX << bit;
+        DiagonalScan { blocks, index, stops, steps: 1u32.wrapping_sub(bit) }
     }
 
-    /// Each direction is mirrored to run up both axes, and its diagonals wrap round at the top.
+    #[inline(always)]
+    fn first_block(&self, step: Step) -> usize {
+        (step.index() & 3) * self.blocks as usize
+    }
+
+    /// Each direction is mirrored to run up both axes, and its diagonals follow each other round a
+    /// ring. Cells that share a bit are too far apart to be loaded at once.
     #[inline(always)]
     fn locate(&self, at: IVec2, step: Step) -> (usize, u32) {
-        let at = IVec2::select(step.offset().cmpgt(IVec2::ZERO), at, self.size - 1 - at);
-        let diagonal = (at.x + self.size.y - at.y) as u32 % self.size.y as u32;
-        let line = (step.index() & 3) * self.size.y as usize + diagonal as usize;
-        (line * self.blocks_across + at.x as usize / 64, at.x as u32 % 64)
+        const ABOVE_ZERO: i32 = 1 << 30;
+        let at = (at + self.origin) * step.offset();
+        let along = (at.x - at.y) * self.blocks_across + (at.x >> 6) + ABOVE_ZERO;
+        ((along as u32 % self.blocks) as usize, at.x as u32 % 64)
     }
 
     pub(super) fn upkeep(&mut self, graph: &CellGraph, work: &mut Work) {
-        grow(&mut self.words, Self::words(self.size), work);
-        while !self.is_current(graph) && !work.is_spent() {
-            if let Some(area) = self.stale.last_mut() {
-                // Each area is one cell thick.
-                let at = area.min;
-                area.min += if area.min.x < area.max.x { IVec2::X } else { IVec2::Y };
-                self.stale.pop_if(|area| area.is_empty());
-                self.write(graph, at, work);
+        grow(&mut self.words, 8 * self.blocks as usize, work);
+        while !work.is_spent() {
+            if !self.stale.is_empty() {
+                let Area { min, max } = self.stale;
+                self.stale.min += if min.x < max.x { IVec2::X } else { IVec2::Y };
+                self.write(graph, min, work);
+            } else if let Some(axis) = self.edited.iter().position(|area| !area.is_empty()) {
+                self.take_line(graph, axis, work);
             } else if self.seen != graph.edit_log.edits() {
-                match graph.edit_log.since(self.seen).and_then(|mut edits| edits.next()) {
-                    Some(edit) => self.note_edit(graph, edit.cell, work),
-                    None => (self.unbuilt, self.seen) = (IVec2::ZERO, graph.edit_log.edits()),
-                }
+                self.take_edits(graph, work);
+            } else if let Some(row) = self.unbuilt.take_row() {
+                self.stale = row;
             } else {
-                let at = self.unbuilt;
-                self.unbuilt =
-                    if at.x + 1 < self.size.x { at + IVec2::X } else { ivec2(0, at.y + 1) };
-                self.write(graph, at, work);
+                return;
             }
         }
     }
 
+    /// Edits that lie together, as the strips of one chunk do, share their rows and columns.
+    fn take_edits(&mut self, graph: &CellGraph, work: &mut Work) {
+        let Some(edits) = graph.edit_log.since(self.seen) else {
+            return (self.unbuilt, self.seen) = (graph.cells.bounds(), graph.edit_log.edits());
+        };
+        let (mut all, mut count) = (Area::EMPTY, 0);
+        for Edit { cells, .. } in edits.take(MOST_MERGED) {
+            if all.joined(cells).count() > 2 * (count + cells.count()) {
+                break;
+            }
+            (all, count, self.seen) = (all.joined(cells), count + cells.count(), self.seen.next());
+            work.charge(1);
+        }
+        self.edited = [all.grown(1, 1).within(graph.cells.bounds()); 2];
+    }
+
     /// An edit changes the stops on the cells round it, and so each jump that leads to those.
-    fn note_edit(&mut self, graph: &CellGraph, cell: IVec2, work: &mut Work) {
-        self.seen = self.seen.next();
-        work.charge(2);
-        let map = Area::of_size(self.size);
-        let Area { min, max } = Area::of(cell).grown(1, 1).within(map);
-        let rows = (min.y..=max.y).map(|y| ([ivec2(min.x, y), ivec2(max.x, y)], 0));
-        let columns = (min.x..=max.x).map(|x| ([ivec2(x, min.y), ivec2(x, max.y)], 1));
-        for ([low, high], axis) in rows.chain(columns) {
+    fn take_line(&mut self, graph: &CellGraph, axis: usize, work: &mut Work) {
+        let (mut line, across, bounds) = (self.edited[axis], 1 - axis, graph.cells.bounds());
+        self.edited[axis].min[across] += 1;
+        line.max[across] = line.min[across];
+        work.charge_eighths(1);
+        let line = line.within(bounds);
+        if !line.is_empty() {
             // Only jumps that start at or after the nearest stop can come this far.
-            let extent = |from: IVec2, step: Step| {
-                let lines =
-                    if axis == 0 { &graph.wall_bits.rows } else { &graph.wall_bits.columns };
-                from + step.offset() * lines.cells_leading_to(from, step)
-            };
-            let [up, down] = [axis, axis + 2].map(Step::from_index);
-            self.stale.push(Area { min: extent(low, down), max: extent(high, up) }.within(map));
+            let lines = if axis == 0 { &graph.wall_bits.rows } else { &graph.wall_bits.columns };
+            let extent =
+                |from, step: Step| from + step.offset() * lines.cells_leading_to(from, step);
+            let [up, down] = [axis as u32, axis as u32 + 2].map(Step::from_index);
+            self.stale =
+                Area { min: extent(line.min, down), max: extent(line.max, up) }.within(bounds);
         }
     }
 
@@ -164,6 +193,7 @@ impl DiagonalJumpTable {
             let (index, bit) = self.locate(at, step);
             let is_last = !cell.exits().contains(step);
             let bits = [turns.contains(step) || is_last, is_last];
+            let index = self.first_block(step) + index;
             set_bits(&mut self.words.as_chunks_mut().0[index], bit, bits);
         }
     }

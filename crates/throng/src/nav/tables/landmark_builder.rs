@@ -8,12 +8,15 @@ use glam::IVec2;
 use super::landmark_scale::{Mark, Scale};
 use super::landmarks::{COUNT, Landmarks};
 use crate::collections::{OpenList, Pages, grow};
-use crate::geometry::{Cost, TileId};
+use crate::geometry::{Area, Cost, Rings, TileId};
 use crate::nav::cell_graph::CellGraph;
 use crate::work::Work;
 
 /// A search of a smaller area than this is quick without landmarks.
 const LEAST_AREA: u32 = 64;
+
+/// How many cells are tried in place of a site that has been built on or unloaded.
+const SITES_TRIED: usize = 512;
 
 #[derive(Clone, Copy, Debug)]
 enum Stage {
@@ -52,12 +55,14 @@ pub(super) struct LandmarkBuilder {
     sites: Pages<TileId>,
     furthest: Mark,
     /// Cells where something has got cheaper since the landmark in hand was begun.
-    pub gains: Pages<TileId>,
+    gains: Pages<TileId>,
+    /// The same for ground that has been loaded.
+    loaded: Vec<Area>,
 }
 
 impl LandmarkBuilder {
     pub fn new(graph: &CellGraph) -> Self {
-        let cells = graph.cells.size().element_product() as usize;
+        let cells = graph.cells.ring().len();
         Self {
             stage: Stage::FindingAreas(0),
             landmark: None,
@@ -69,6 +74,7 @@ impl LandmarkBuilder {
             sites: Pages::default(),
             furthest: 0,
             gains: Pages::default(),
+            loaded: Vec::new(),
         }
     }
 
@@ -89,8 +95,34 @@ impl LandmarkBuilder {
         }
     }
 
+    pub fn note_gains(&mut self, cells: Area) {
+        if !self.is_done() {
+            self.loaded.push(cells);
+        }
+    }
+
+    pub fn gains_held(&self) -> usize {
+        self.gains.len() + self.loaded.len()
+    }
+
+    /// Makes a cell that has opened unreached. Its slot may have been another's.
+    #[inline]
+    pub fn forget(&mut self, slot: usize) {
+        self.flipped.get_mut(slot).into_iter().for_each(|flipped| *flipped = 0);
+        self.remoteness.get_mut(slot).into_iter().for_each(|it| *it = u16::MAX);
+    }
+
+    /// Renames its cells, as the origin moves.
+    pub fn shift(&mut self, by: IVec2) {
+        self.open.shift(by);
+        self.flood.iter_mut().for_each(|flood| flood.best.1 = flood.best.1.moved(by));
+        self.sites.change_each(|cell| cell.moved(by));
+        self.gains.change_each(|cell| cell.moved(by));
+        self.loaded.iter_mut().for_each(|area| *area = area.moved(by));
+    }
+
     pub fn resume(&mut self, graph: &CellGraph, landmarks: &mut Landmarks, work: &mut Work) {
-        let cells = graph.cells.size().element_product() as usize;
+        let cells = graph.cells.ring().len();
         grow(&mut self.flipped, cells, work);
         grow(&mut self.remoteness, cells, work);
         landmarks.grow(cells, work);
@@ -102,7 +134,9 @@ impl LandmarkBuilder {
             self.stage = match self.stage {
                 Stage::FindingAreas(index) => self.find_area(graph, index, work),
                 Stage::Measuring(area) if area < self.sites.len() => {
-                    self.begin_flood(graph, self.sites[area], work);
+                    if let Some(site) = passable_near(graph, self.sites[area], work) {
+                        self.begin_flood(graph, site, work);
+                    }
                     Stage::Measuring(area + 1)
                 }
                 Stage::Measuring(_) => Stage::Copying(0),
@@ -115,10 +149,11 @@ impl LandmarkBuilder {
 
     fn find_area(&mut self, graph: &CellGraph, index: usize, work: &mut Work) -> Stage {
         let Some(&flipped) = self.flipped.get(index) else { return Stage::Copying(0) };
-        let width = graph.cells.size().x as usize;
-        let cell = IVec2::new((index % width) as i32, (index / width) as i32);
         work.charge_eighths(1);
-        if flipped == 0 && graph.passable.get(cell) {
+        if flipped == 0
+            && let Some(cell) =
+                graph.cells.ring().tile_in(index).filter(|&it| graph.passable.get(it))
+        {
             self.begin_flood(graph, TileId::new(cell), work);
         }
         Stage::FindingAreas(index + 1)
@@ -128,7 +163,7 @@ impl LandmarkBuilder {
         work.charge(2);
         self.open.begin(2048);
         self.open.push(0, from);
-        self.flipped[graph.cells.index_of(from)] = !0;
+        self.flipped[graph.cells.ring().slot_of(from)] = !0;
         self.flood = Some(Flood { cells: 0, best: (0, from) });
     }
 
@@ -136,10 +171,11 @@ impl LandmarkBuilder {
         let Self { flood: Some(flood), open, flipped, remoteness, scale, .. } = self else {
             return;
         };
+        let ring = *graph.cells.ring();
         while let Some((distance, cell)) = open.pop() {
-            let (distance, index) = (distance as Mark, graph.cells.index_of(cell));
+            let distance = distance as Mark;
             work.charge_eighths(6);
-            if !flipped[index] == distance {
+            if let Some(index) = ring.slot(cell.tile()).filter(|&it| !flipped[it] == distance) {
                 // This mean favours the map's edges, yet keeps landmarks apart.
                 let root = f32::from(distance).sqrt() * 255.0 + 0.01;
                 remoteness[index] = match self.landmark {
@@ -154,7 +190,7 @@ impl LandmarkBuilder {
                 self.furthest = self.furthest.max(distance);
                 scale.for_each_move(graph, cell, |to, length| {
                     let (further, theirs) =
-                        (distance.saturating_add(length), &mut flipped[graph.cells.index_of(to)]);
+                        (distance.saturating_add(length), &mut flipped[ring.slot_of(to)]);
                     if !further > *theirs {
                         *theirs = !further;
                         open.push(further.into(), to);
@@ -192,10 +228,12 @@ impl LandmarkBuilder {
             self.scale = Scale::fitting(graph, Cost::from(self.furthest) * self.scale.unit * 3 / 2);
             self.landmark = Some(0);
             self.gains.clear();
+            self.loaded.clear();
             work.charge(90);
             return Stage::Measuring(0);
         };
         landmarks.unready[landmark] = 0;
+        self.loaded.drain(..).for_each(|cells| landmarks.note_gains(cells));
         if let Some(cell) = self.gains.pop() {
             landmarks.queue_round(graph, cell.tile());
             landmarks.is_on_hold = true;
@@ -206,4 +244,10 @@ impl LandmarkBuilder {
         self.landmark = Some(landmark + 1);
         if landmark + 1 < COUNT { Stage::Measuring(0) } else { Stage::Done }
     }
+}
+
+fn passable_near(graph: &CellGraph, site: TileId, work: &mut Work) -> Option<TileId> {
+    let bounds = graph.cells.bounds();
+    let tried = Rings::new(bounds.nearest(site.tile()), bounds).take(SITES_TRIED);
+    tried.inspect(|_| work.charge_eighths(1)).find(|&it| graph.passable.get(it)).map(TileId::new)
 }

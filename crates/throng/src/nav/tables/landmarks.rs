@@ -6,7 +6,7 @@
 use glam::IVec2;
 
 use super::landmark_scale::{Mark, Scale};
-use crate::collections::{Bits, Pages, grow};
+use crate::collections::{Bits, Pages, Ring, Window, grow};
 use crate::geometry::{Area, Cost, TileId};
 use crate::nav::cell_graph::CellGraph;
 use crate::work::Work;
@@ -22,12 +22,12 @@ pub(crate) struct GoalBounds {
     least: Marks,
     most: Marks,
     unit: Cost,
-    epoch: u32,
+    epoch: u64,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Landmarks {
-    width: usize,
+    ring: Ring,
     marks: Vec<Mark>,
     /// Where in `marks` the first cache line starts.
     first: usize,
@@ -35,32 +35,62 @@ pub(crate) struct Landmarks {
     /// The highest mark for each landmark that cannot be used just now, and zero for the rest.
     pub(super) unready: Marks,
     /// Rises whenever a landmark that was in use is about to be replaced.
-    epoch: u32,
+    epoch: u64,
     /// Cells whose neighbours' entries may be too high: those in hand, and those to follow.
     to_mend: [Pages<TileId>; 2],
     is_queued: Bits,
+    /// Ground that has been loaded, whose cells have yet to be queued.
+    pub(super) loaded: Vec<Area>,
     /// Set while some cells that need mending have yet to be queued.
     pub(super) is_on_hold: bool,
 }
 
 impl Landmarks {
-    pub(super) fn new(size: IVec2) -> Self {
-        let marks: Vec<Mark> = Vec::with_capacity((size.element_product() as usize + 2) * COUNT);
+    /// `epoch` must be higher than any that the view's last landmarks had.
+    pub(super) fn new(window: Window, epoch: u64) -> Self {
+        let ring = Ring::new(window);
+        let marks: Vec<Mark> = Vec::with_capacity((ring.len() + 2) * COUNT);
         Self {
-            width: size.x as usize,
+            ring,
             first: marks.as_ptr().align_offset(size_of::<Marks>()).min(2 * COUNT),
             marks,
             scale: Scale::default(),
             unready: [Mark::MAX; COUNT],
-            epoch: 0,
+            epoch,
             to_mend: Default::default(),
-            is_queued: Bits::clear(size),
+            is_queued: Bits::clear(window),
+            loaded: Vec::new(),
             is_on_hold: false,
         }
     }
 
     pub(super) fn grow(&mut self, cells: usize, work: &mut Work) {
         grow(&mut self.marks, (cells + 2) * COUNT, work);
+    }
+
+    /// Takes up a window of the same capacity, in which cells have moved `by` so much.
+    pub(super) fn follow(&mut self, window: Window, by: IVec2) {
+        self.ring = Ring::new(window);
+        self.is_queued.follow(window);
+        if by != IVec2::ZERO {
+            self.to_mend.iter_mut().for_each(|cells| cells.change_each(|cell| cell.moved(by)));
+            self.loaded.iter_mut().for_each(|area| *area = area.moved(by));
+        }
+    }
+
+    /// Makes a cell that has opened as far as can be from every landmark. Its slot may have been another's.
+    #[inline]
+    pub(super) fn forget(&mut self, cell: IVec2) {
+        self.is_queued.set(cell, false);
+        let start = self.first + self.ring.slot_inside(cell) * COUNT;
+        self.marks.get_mut(start..start + COUNT).into_iter().for_each(|it| it.fill(Mark::MAX));
+    }
+
+    /// Has upkeep look at every move that gains in an area can have changed.
+    pub(super) fn note_gains(&mut self, cells: Area) {
+        if self.unready.contains(&0) {
+            self.loaded.push(cells.grown(1, 1));
+        }
     }
 
     /// Whether any landmark can be used.
@@ -71,7 +101,7 @@ impl Landmarks {
 
     #[inline]
     pub(super) fn need_mending(&self) -> bool {
-        self.to_mend.iter().any(|cells| !cells.is_empty())
+        self.to_mend.iter().any(|cells| !cells.is_empty()) || !self.loaded.is_empty()
     }
 
     /// The bounds of a goal that has these cells.
@@ -104,8 +134,9 @@ impl Landmarks {
 
     #[inline(always)]
     fn of(&self, cell: TileId) -> &Marks {
-        let start = self.first + (cell.y() * self.width + cell.x()) * COUNT;
-        self.marks[start..start + COUNT].try_into().expect("the length is COUNT")
+        let start = self.first + self.ring.slot_of(cell) * COUNT;
+        // A paused search can hold a cell that has been unloaded.
+        self.marks.get(start..start + COUNT).and_then(<[_]>::first_chunk).unwrap_or(&[0; COUNT])
     }
 
     #[inline(always)]
@@ -115,6 +146,8 @@ impl Landmarks {
 
     /// Takes up new or cheaper moves at a cell. Most change no other entry, and so cost no upkeep.
     pub(super) fn note_gain(&mut self, graph: &CellGraph, cell: IVec2) {
+        // The last cell in its slot may have been unloaded while it was queued.
+        self.is_queued.set(cell, false);
         if !self.unready.contains(&0) || !graph.passable.get(cell) {
             return;
         }
@@ -127,7 +160,7 @@ impl Landmarks {
             highest = std::array::from_fn(|i| highest[i].min(theirs[i].saturating_add(length)));
             least = std::array::from_fn(|i| least[i].max(theirs[i].saturating_sub(length)));
         });
-        let own = self.at_mut(id.y() * self.width + id.x());
+        let own = self.at_mut(self.ring.slot_of(id));
         (0..COUNT).for_each(|i| own[i] = own[i].max(least[i]).min(highest[i]));
         // An opening also allows diagonal steps between the cells beside it.
         let beside = graph
@@ -145,7 +178,7 @@ impl Landmarks {
             (self.scale, self.unready) = (scale, [Mark::MAX; COUNT]);
         }
         self.unready[landmark] = Mark::MAX;
-        self.epoch += u32::from(self.unready != before);
+        self.epoch += u64::from(self.unready != before);
     }
 
     /// Has upkeep look at every move that a gain at this cell can have changed.
@@ -164,13 +197,33 @@ impl Landmarks {
 
     pub(super) fn mend(&mut self, graph: &CellGraph, work: &mut Work) {
         while self.need_mending() && !work.is_spent() {
+            if let Some(area) = self.loaded.last_mut() {
+                let row = area.take_row().unwrap_or(Area::EMPTY).within(graph.cells.bounds());
+                self.loaded.pop_if(|area| area.is_empty());
+                self.queue_row(graph, row, work);
+                continue;
+            }
             let Some(cell) = self.to_mend[0].pop() else {
                 self.to_mend.swap(0, 1);
                 continue;
             };
             self.is_queued.set(cell.tile(), false);
-            self.lower_neighbours(graph, cell);
+            if graph.passable.get(cell.tile()) {
+                self.lower_neighbours(graph, cell);
+            }
             work.charge(2);
+        }
+    }
+
+    /// Queues the cells that could lower another's entries, which those that are new cannot yet.
+    fn queue_row(&mut self, graph: &CellGraph, row: Area, work: &mut Work) {
+        work.charge_eighths(1 + row.count() as u32);
+        for cell in row.tiles().filter(|&cell| graph.passable.get(cell)) {
+            if graph.hops.is_end(cell) {
+                self.queue_round(graph, cell);
+            } else if *self.of(TileId::new(cell)) != [Mark::MAX; COUNT] {
+                self.queue(TileId::new(cell));
+            }
         }
     }
 
@@ -182,7 +235,7 @@ impl Landmarks {
             let lowered: Marks =
                 std::array::from_fn(|i| theirs[i].min(own[i].saturating_add(length)));
             if lowered != theirs {
-                self.at_mut(to.y() * self.width + to.x()).copy_from_slice(&lowered);
+                self.at_mut(self.ring.slot_of(to)).copy_from_slice(&lowered);
                 self.queue(to);
             }
         });

@@ -7,6 +7,8 @@ use glam::IVec2;
 use super::diagonal_jumps::DiagonalJumpTable;
 use super::landmark_builder::LandmarkBuilder;
 use super::landmarks::{Landmarks, Marks};
+use crate::collections::Window;
+use crate::geometry::Area;
 use crate::nav::cell_graph::CellGraph;
 use crate::nav::portals::PortalTable;
 use crate::work::Work;
@@ -27,6 +29,8 @@ pub(crate) struct Tables {
     /// Tiles expanded by searches that used stale landmarks.
     expanded: AtomicU64,
     allowance: Allowance,
+    /// How many tables of landmarks there have been.
+    tables_made: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +39,8 @@ struct LandmarkTable {
     builder: LandmarkBuilder,
     /// The edits that have made something dearer since the landmarks were placed.
     losses: u64,
+    /// Whether ground has come or gone since. That alone is no reason to measure them afresh.
+    is_worn: bool,
 }
 
 /// Which tables a view may have.
@@ -48,8 +54,10 @@ struct Allowance {
 impl Allowance {
     /// As much as fits in `bytes`, which is reduced by what that takes.
     pub fn within(graph: &CellGraph, bytes: &mut usize) -> Self {
-        let size = graph.cells.size();
-        let mut take = |needed| bytes.checked_sub(needed).map(|left| *bytes = left).is_some();
+        let (size, is_empty) =
+            (graph.cells.window().capacity, graph.cells.window().capacity.min_element() == 0);
+        let mut take =
+            |needed| !is_empty && bytes.checked_sub(needed).map(|left| *bytes = left).is_some();
         // With the builder's two words, and a bit for the queue.
         let per_cell = size_of::<Marks>() + 2 * size_of::<u16>();
         let cells = size.element_product() as usize;
@@ -70,7 +78,7 @@ impl Tables {
     /// Counts a search's work towards measuring the landmarks afresh.
     #[inline]
     pub fn note_expansions(&self, count: u32) {
-        if self.table.as_ref().is_some_and(|table| table.losses > 0) {
+        if self.table.as_ref().is_some_and(|table| table.losses > 0 || table.is_worn) {
             self.expanded.fetch_add(count.into(), Ordering::Relaxed);
         }
     }
@@ -88,8 +96,48 @@ impl Tables {
             table.landmarks.note_gain(graph, cell);
             table.builder.note_gain(cell);
         }
-        // So many edits with no upkeep between them are a new map.
-        self.table.take_if(|table| table.builder.gains.len() > MOST_GAINS_HELD);
+        self.drop_if_swamped();
+    }
+
+    /// Takes up a cell that has been loaded, and was not passable.
+    #[inline]
+    pub fn forget(&mut self, graph: &CellGraph, cell: IVec2) {
+        if let Some(table) = &mut self.table {
+            table.landmarks.forget(cell);
+            table.builder.forget(graph.cells.ring().slot_inside(cell));
+        }
+    }
+
+    /// Takes up a load or an unload. Whatever it has opened or made cheaper is in `gained`.
+    pub fn note_reload(&mut self, gained: Area) {
+        if let Some(table) = &mut self.table {
+            table.is_worn = true;
+            if !gained.is_empty() {
+                table.landmarks.note_gains(gained);
+                table.builder.note_gains(gained);
+            }
+        }
+        self.drop_if_swamped();
+    }
+
+    /// So many edits with no upkeep between them are a new map.
+    fn drop_if_swamped(&mut self) {
+        self.table
+            .take_if(|it| it.builder.gains_held() + it.landmarks.loaded.len() > MOST_GAINS_HELD);
+    }
+
+    /// Tables slide with the loaded box, but do not outlast a change of capacity.
+    pub fn follow(&mut self, old: Window, new: Window) {
+        if old.capacity != new.capacity {
+            (self.jumps, self.portals, self.table) = (None, None, None);
+        }
+        let by = old.origin - new.origin;
+        self.portals.iter_mut().for_each(|portals| portals.follow(new, by));
+        self.table.iter_mut().for_each(|table| table.landmarks.follow(new, by));
+        if by != IVec2::ZERO {
+            self.jumps.iter_mut().for_each(|jumps| jumps.shift(by));
+            self.table.iter_mut().for_each(|table| table.builder.shift(by));
+        }
     }
 
     pub fn allow(&mut self, graph: &CellGraph, bytes: &mut usize) {
@@ -128,19 +176,21 @@ impl Tables {
         let is_stale = self.table.as_ref().is_some_and(|table| self.is_stale(table, graph));
         let table = self.table.get_or_insert_with(|| {
             work.charge(50);
-            let landmarks = Landmarks::new(graph.cells.size());
-            Box::new(LandmarkTable { landmarks, builder: LandmarkBuilder::new(graph), losses: 0 })
+            self.tables_made += 1;
+            let landmarks = Landmarks::new(graph.cells.window(), self.tables_made << 32);
+            let builder = LandmarkBuilder::new(graph);
+            Box::new(LandmarkTable { landmarks, builder, losses: 0, is_worn: false })
         });
         table.landmarks.mend(graph, work);
         if is_stale && table.builder.is_done() {
             table.builder.restart(graph);
-            (table.losses, *self.expanded.get_mut()) = (0, 0);
+            (table.losses, table.is_worn, *self.expanded.get_mut()) = (0, false, 0);
         }
         table.builder.resume(graph, &mut table.landmarks, work);
     }
 
     fn is_stale(&self, table: &LandmarkTable, graph: &CellGraph) -> bool {
-        let cells = graph.cells.size().element_product() as u64;
+        let cells = u64::from(graph.loaded);
         table.losses > cells / CELLS_PER_LOSS
             || self.expanded.load(Ordering::Relaxed) > cells * EXPANSIONS_PER_CELL
     }
@@ -155,6 +205,7 @@ impl Clone for Tables {
             table: self.table.clone(),
             expanded,
             allowance: self.allowance,
+            tables_made: self.tables_made,
         }
     }
 }

@@ -13,7 +13,9 @@ pub(crate) fn to_fixed(topology: Topology, point: Vec2) -> IVec2 {
     if topology.is_hex() {
         return ((hex::to_axial(point.into()) + 0.5) * f64::from(TILE)).round().as_ivec2();
     }
-    (point * TILE as f32 + 0.5).as_ivec2()
+    // `floor` is a library call on baseline x86-64.
+    let fine = point * TILE as f32 + 0.5;
+    fine.as_ivec2() - IVec2::from(fine.cmplt(fine.as_ivec2().as_vec2()))
 }
 
 #[inline]

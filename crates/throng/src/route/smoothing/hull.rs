@@ -48,10 +48,7 @@ impl Bend {
 
     fn sweep(&self, view: &View) -> Sweep {
         let corners = [self.from, self.apex, self.to];
-        match view.topology.is_hex() {
-            true => Sweep::new(corners, hexes::OVERHANG).within(view.cells.size()),
-            false => Sweep::new(corners, 0),
-        }
+        Sweep::new(corners, if view.topology.is_hex() { hexes::OVERHANG } else { 0 })
     }
 
     /// Whether a corner is inside the triangle. One on a leg counts if its wall is on the inside.

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use glam::{IVec2, ivec2};
 
 use super::fixed_point::{TILE, cross};
+use crate::geometry::Area;
 use crate::nav::{Plane, View};
 use crate::work::Work;
 
@@ -33,7 +34,7 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
-    /// A sweep of a line or a triangle that lies on the map, grown by `margin` along both axes.
+    /// A sweep of a line or a triangle, grown by `margin` along both axes.
     #[inline]
     pub fn new<const N: usize>(mut points: [IVec2; N], margin: i32) -> Self {
         let bounds = |points: [IVec2; N]| {
@@ -50,13 +51,13 @@ impl Sweep {
         let [min, max] = bounds(points);
         // To touch a grown wall is not to meet it.
         let [first, last] =
-            [(min - margin).max(IVec2::ZERO) / TILE, (max + (margin - 1).max(0)) / TILE];
+            [min - margin, max + (margin - 1).max(0)].map(|point| point >> TILE.ilog2());
         let mut sweep = Self {
             is_swapped,
             line: first.y,
             last_line: last.y,
             extent: [first.x, last.x],
-            low_sides: [Side::default(); 2],
+            low_sides: [Side { reach: i64::MIN, slope: 0 }; 2],
             high_sides: [Side { reach: i64::MAX, slope: 0 }; 2],
         };
         let mut counts = [0; 2];
@@ -87,13 +88,6 @@ impl Sweep {
         sweep
     }
 
-    /// Leaves out whatever is off a map of this size.
-    pub fn within(mut self, size: IVec2) -> Self {
-        let last = if self.is_swapped { ivec2(size.y, size.x) } else { size } - 1;
-        (self.extent[1], self.last_line) = (self.extent[1].min(last.x), self.last_line.min(last.y));
-        self
-    }
-
     pub fn lines_left(&self) -> u32 {
         (self.last_line + 1 - self.line) as u32
     }
@@ -115,7 +109,8 @@ impl Sweep {
         is_met
     }
 
-    /// Visits the marked cells of up to so many more lines, unless `visit` breaks off.
+    /// Visits the marked cells of up to so many more lines, unless `visit` breaks off. Whatever is
+    /// outside the loaded box is left out.
     #[inline(always)]
     pub fn advance(
         &mut self,
@@ -126,14 +121,16 @@ impl Sweep {
     ) -> ControlFlow<()> {
         let bits = if self.is_swapped { &view.wall_bits.columns } else { &view.wall_bits.rows };
         let (mut lows, mut highs) = (self.low_sides, self.high_sides);
-        let [least, most] = self.extent.map(|place| i64::from(place) * ONE);
+        let Area { min, max } = bits.bounds;
+        let extent = [self.extent[0].max(min.x), self.extent[1].min(max.x)];
+        let [least, most] = extent.map(|place| i64::from(place) * ONE);
         let end = self.line + lines.min(self.lines_left()) as i32;
         for line in self.line..end {
             let first = lows[0].reach.max(lows[1].reach).max(least) >> ONE.ilog2();
             let last = highs[0].reach.min(highs[1].reach).min(most) >> ONE.ilog2();
             let cell =
                 |place| if self.is_swapped { ivec2(line, place) } else { ivec2(place, line) };
-            if first <= last
+            if (first <= last) & (min.y..=max.y).contains(&line)
                 && bits
                     .each(plane, line, [first as i32, last as i32], |place| visit(cell(place)))
                     .is_break()

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2, Vec2};
 
 use super::subject::{Alert, Concern, Place, Subject, Subjects, WatchId};
-use crate::geometry::{Area, Cost, Distance, PLAIN_STEP, nearest_on_segment};
+use crate::geometry::{Area, Cost, Distance, PLAIN_STEP, TileId, nearest_on_segment};
 use crate::map::{Change, Edit};
 use crate::nav::View;
 use crate::route::check::Leg;
@@ -44,7 +44,7 @@ impl Piece {
 
     pub fn bounds(&self, view: &View) -> Area {
         let [a, b] = self.ends.map(|end| Area::of(view.topology.tile_at(end)));
-        a.joined(b).grown(1, 1).within(Area::of_size(view.cells.size()))
+        a.joined(b).grown(1, 1).within(TileId::RANGE)
     }
 
     /// Raises whatever alert an edit calls for, where `None` is any edit. Returns whether the
@@ -58,8 +58,14 @@ impl Piece {
         alerts: &mut Vec<Alert<K>>,
     ) -> bool {
         let [a, b] = self.ends.map(DVec2::from);
-        let centre = edit.map_or(b, |edit| view.topology.centre(edit.cell).into());
-        let (point, change) = (nearest_on_segment(centre, a, b), edit.map(|edit| edit.change));
+        let change = edit.map(|edit| edit.change);
+        if edit.is_some_and(|edit| !edit.cells.meets(self.bounds(view))) {
+            return subjects.contains_key(self.subject);
+        }
+        // An edit of many cells may be anywhere along it.
+        let cell = edit.filter(|edit| edit.cells.count() == 1).map(|edit| edit.cells.min);
+        let centre = cell.map_or(b, |cell| view.topology.centre(cell).into());
+        let point = nearest_on_segment(centre, a, b);
         let near = if change == Some(Change::Dearer) { NEAR_LINE } else { NEAR_DISC };
         if point.distance_squared(centre) > near * near {
             return true;
@@ -69,7 +75,7 @@ impl Piece {
         let place = Place { before: self.leg + 1, point: point.as_vec2() };
         // Only the part beside the edit is checked: the agent may be past a wall elsewhere on it.
         let part =
-            [a, b].map(|end| if edit.is_some() { point.move_towards(end, NEAR_DISC) } else { end });
+            [a, b].map(|end| if cell.is_some() { point.move_towards(end, NEAR_DISC) } else { end });
         let leg = route
             .leg(self.leg)
             .filter(|leg| matches!(leg, Leg::Link(_)))
@@ -118,8 +124,8 @@ impl ShortcutArea {
     }
 
     #[inline]
-    pub fn holds(&self, distance: Distance, cell: IVec2) -> bool {
-        distance.across(cell - self.ends[0]) + distance.across(cell - self.ends[1]) < self.cost
+    pub fn meets(&self, distance: Distance, cells: Area) -> bool {
+        self.ends.map(|end| distance.across(cells.gap_to(end))).iter().sum::<Cost>() < self.cost
     }
 
     pub fn bounds(&self, view: &View) -> Area {
@@ -127,6 +133,6 @@ impl ShortcutArea {
         let slack = self.cost.saturating_sub(distance.across(self.ends[1] - self.ends[0]));
         let margin = (slack / distance.of_detour()).min(1 << 13) as i32 + 1;
         let between = Area::of(self.ends[0]).joined(Area::of(self.ends[1]));
-        between.grown(margin, margin).within(Area::of_size(view.cells.size()))
+        between.grown(margin, margin).within(TileId::RANGE)
     }
 }

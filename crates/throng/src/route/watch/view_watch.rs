@@ -118,26 +118,26 @@ impl ViewWatch {
         let Some(EditScan { edit, has_read_pieces, cursor }) = &mut self.scan else {
             return Poll::Ready(());
         };
-        let (edit, cell) = (*edit, edit.map(|edit| edit.cell));
+        let (edit, cells) = (*edit, edit.map(|edit| edit.cells));
         let change = edit.map(|edit| edit.change);
         if !*has_read_pieces && matches!(change, None | Some(Change::Closed | Change::Dearer)) {
-            ready!(self.pieces.scan(cell, cursor, work, |piece, work| {
+            ready!(self.pieces.scan(cells, cursor, work, |piece, work| {
                 piece.take_up(subjects, view, edit, work, alerts)
             }));
             (*has_read_pieces, *cursor) = (true, Cursor::default());
         }
-        let cell = match change {
+        let cells = match change {
             Some(Change::Closed | Change::Dearer | Change::Marked) => return Poll::Ready(()),
-            Some(Change::Cheaper) => cell,
+            Some(Change::Cheaper) => cells,
             Some(Change::Shortcut) | None => None,
         };
         let distance = view.topology.distance(view.cheapest());
-        self.shortcut_areas.scan(cell, cursor, work, |area, work| {
-            let is_hit = cell.is_none_or(|cell| area.holds(distance, cell));
+        self.shortcut_areas.scan(cells, cursor, work, |area, work| {
+            let is_hit = cells.is_none_or(|cells| area.meets(distance, cells));
             if is_hit && let Some(subject) = subjects.get_mut(area.subject) {
                 subject.alert(Concern::Shortcut, work, alerts);
             }
-            !is_hit
+            !is_hit && subjects.contains_key(area.subject)
         })
     }
 
@@ -168,11 +168,11 @@ impl ViewWatch {
             view.edit_log.since(subject.seen).filter(|edits| edits.len() <= EDITS_WORTH_READING);
         let may_gain = missed.is_none_or(|mut edits| {
             work.charge_eighths(edits.len() as u32);
-            edits.any(|Edit { cell, change }| match change {
+            edits.any(|Edit { cells, change }| match change {
                 Change::Closed | Change::Marked => false,
                 // Ground that got dearer during the search makes other ways better by comparison.
-                Change::Dearer => subject.route.is_some() && area.holds(distance, cell),
-                Change::Cheaper => area.holds(distance, cell),
+                Change::Dearer => subject.route.is_some() && area.meets(distance, cells),
+                Change::Cheaper => area.meets(distance, cells),
                 Change::Shortcut => true,
             })
         });
