@@ -101,7 +101,8 @@ impl Life<'_> {
     ) -> RouteRequest {
         let stop = task.itinerary.order.stop(number);
         work.charge(stop.targets.len() as u32);
-        self.agent.settings.applied_to(stop.request_in(self.scenery(task, map, number), start))
+        let request = stop.request_in(self.scenery(task, map, number), start);
+        self.agent.settings.applied_to(request.with_method(stop.method.in_order()))
     }
 }
 

@@ -19,21 +19,24 @@ pub(super) enum Kind {
     Fastest,
     AStar,
     WallHug,
+    Best,
     Quick,
 }
 
 impl Method {
-    /// The fastest search that finds the best route. This is the default for a query.
+    /// The default: [`QUICK`](Self::QUICK) for an agent's order, and [`BEST`](Self::BEST) for a query.
+    pub const AUTO: Self = Self { kind: Kind::Fastest, ..Self::A_STAR };
+
+    /// The fastest search that finds the best route.
     ///
     /// It jumps across ground of one cost, and uses the grid's tables once they are ready. Among
     /// hexes, with cut corners, or with a zone in its way, it goes from tile to tile.
-    pub const AUTO: Self = Self { kind: Kind::Fastest, ..Self::A_STAR };
+    pub const BEST: Self = Self { kind: Kind::Best, ..Self::A_STAR };
 
-    /// [`AUTO`](Self::AUTO) where that is quick, and otherwise a search by way of the grid's portals.
-    /// This is the default for an agent.
+    /// [`BEST`](Self::BEST) where that is quick, and otherwise a search by way of the grid's portals.
     ///
     /// It finds a route whenever there is one. A short walk gets the best. A long one over mixed
-    /// ground or hexes is found many times as fast, and commonly costs about 1% more than the best.
+    /// ground or hexes is found several times as fast, and commonly costs about 1% more than the best.
     pub const QUICK: Self = Self { kind: Kind::Quick, ..Self::A_STAR };
 
     /// Plain A* with the tightest heuristic that never overestimates: the best route.
@@ -56,7 +59,12 @@ impl Method {
 
     /// Whether it leaves the choice of search to the planner.
     pub(crate) fn is_automatic(self) -> bool {
-        self == Self::AUTO || self == Self::QUICK
+        [Self::AUTO, Self::BEST, Self::QUICK].contains(&self)
+    }
+
+    /// What it means in an agent's order.
+    pub(crate) fn in_order(self) -> Self {
+        if self == Self::AUTO { Self::QUICK } else { self }
     }
 
     pub(crate) fn validate(self) -> Result<(), PathError> {

@@ -23,6 +23,7 @@ mod oracle;
 mod planning;
 mod properties;
 mod queries;
+mod quick;
 mod reference;
 mod regions;
 mod rules;
