@@ -3,6 +3,7 @@
 mod fixed_point;
 pub(crate) mod hexes;
 mod hull;
+mod leg_prices;
 mod string_pulling;
 mod sweep;
 mod vertex;

@@ -11,6 +11,7 @@ use glam::IVec2;
 use super::fixed_point::{TILE, centre, cross, to_tiles};
 use super::hexes;
 use super::hull::{Bend, Hull};
+use super::leg_prices::LegPrices;
 use super::sweep::Sweep;
 use super::vertex::Vertex;
 use crate::collections::Pages;
@@ -53,6 +54,7 @@ pub(crate) struct Smoother {
     /// The first vertex whose bend has been put off.
     slack_from: Option<usize>,
     hull: Hull,
+    prices: LegPrices,
     stage: Stage,
     clearance: Clearance,
 }
@@ -62,6 +64,7 @@ impl Smoother {
         self.string.clear();
         self.waiting.clear();
         self.slack_from = None;
+        self.prices = LegPrices::default();
         (self.pinned, self.stage, self.clearance) = (0, Stage::Look, clearance);
     }
 
@@ -228,12 +231,21 @@ impl Smoother {
                 1 => ([bend.apex, bend.to], false),
                 leg => ([by_hull(leg - 2), by_hull(leg - 1)], true),
             };
-            let line = sight.get_or_insert_with(|| {
-                let [from, to] = ends.map(|end| to_tiles(zoned.view.topology, end).into());
-                let line = Sight::new(zoned.view, from, to, self.clearance.walked());
-                if is_new { line.no_dearer_than(*saving) } else { line }
-            });
-            let Some(cost) = ready!(line.resume(zoned, work)) else { return Poll::Ready(false) };
+            let cost = match self.prices.get(ends).filter(|_| !is_new) {
+                Some(cost) => cost,
+                None => {
+                    let line = sight.get_or_insert_with(|| {
+                        let [from, to] = ends.map(|end| to_tiles(zoned.view.topology, end).into());
+                        let line = Sight::new(zoned.view, from, to, self.clearance.walked());
+                        if is_new { line.no_dearer_than(*saving) } else { line }
+                    });
+                    let Some(cost) = ready!(line.resume(zoned, work)) else {
+                        return Poll::Ready(false);
+                    };
+                    self.prices.add(ends, cost);
+                    cost
+                }
+            };
             (*legs, *saving, *sight) =
                 (*legs + 1, if is_new { *saving - cost } else { *saving + cost }, None);
         }
