@@ -12,16 +12,16 @@ const MOST_CORRIDORS: u8 = 2;
 /// With more zones than this under a cell, reading one chunk would be too long a step.
 const MOST_MARKS_PER_CELL: u32 = 16;
 
-/// A goal within this many tiles is a short walk, unless it takes more expansions than would cover
-/// the ground that near.
-const SHORT_WALK: i32 = 24;
-const SHORT_WALK_EXPANSIONS: u32 = (2 * SHORT_WALK as u32 + 1).pow(2);
+/// Portals lose about the same on any route, which is a large share of a short one. So a walk of
+/// this many tiles gets the most expansions, and they fall with the cube of a longer distance.
+const SHORT_WALK: u64 = 24;
+const MOST_EXPANSIONS: u64 = 4096;
 
-/// Where jumps do well, few searches take more expansions than this.
-const JUMPING_EXPANSIONS: u32 = 4096;
+/// Enough for a search to show how it is getting on.
+const LEAST_EXPANSIONS: u64 = 16;
 
-/// Enough for any other search to show how it is getting on.
-const TRIAL_EXPANSIONS: u32 = 16;
+/// Where jumps do well, portals are measured only on demand, so only a very long search gains.
+const JUMPING_EXPANSIONS: u64 = 16_384;
 
 /// The expansions after which a search's progress is next judged.
 #[derive(Clone, Copy, Debug)]
@@ -45,12 +45,14 @@ impl ExactLimit {
             && zoned.marks_per_cell() <= MOST_MARKS_PER_CELL;
         let start = search.starts.tiles().next().filter(|_| may_use_portals)?;
         let first_distance = distance(start, boxes)?;
-        let expansions = match () {
-            () if zoned.view.suits_jumps() && zoned.zones.is_empty() => JUMPING_EXPANSIONS,
-            () if first_distance <= SHORT_WALK => SHORT_WALK_EXPANSIONS,
-            () => TRIAL_EXPANSIONS,
+        let expansions = match zoned.view.suits_jumps() && zoned.zones.is_empty() {
+            true => JUMPING_EXPANSIONS,
+            false => {
+                let distance = SHORT_WALK.max(first_distance as u64);
+                (MOST_EXPANSIONS * SHORT_WALK.pow(3) / distance.pow(3)).max(LEAST_EXPANSIONS)
+            }
         };
-        Some(Self { expansions, first_distance })
+        Some(Self { expansions: expansions as u32, first_distance })
     }
 
     /// A higher limit, for a search that has reached this one but should go on. That is so if every
