@@ -3,7 +3,9 @@
 //! The bound needs only that neighbours' entries differ by no more than the move between them. So
 //! it survives anything that gets dearer, and what gets cheaper is mended by lowering entries.
 
+use bytemuck::cast;
 use glam::IVec2;
+use wide::{i16x8, u16x8};
 
 use super::landmark_scale::{Mark, Scale};
 use crate::collections::{Bits, Pages, Ring, Window, grow};
@@ -125,18 +127,19 @@ impl Landmarks {
     /// The least that any route from a cell to a goal can cost, counting half of the cell's own toll.
     #[inline(always)]
     pub fn bound(&self, cell: TileId, GoalBounds { least, most, unit, .. }: &GoalBounds) -> Cost {
-        let marks = self.of(cell);
-        let gaps: Marks = std::array::from_fn(|i| {
-            marks[i].saturating_sub(most[i]) | least[i].saturating_sub(marks[i])
-        });
-        Cost::from(gaps.into_iter().fold(0, Mark::max)) * unit
+        // The compiler cannot be relied on to find these instructions.
+        let [marks, least, most] = [*self.of(cell), *least, *most].map(cast::<_, [u16x8; 2]>);
+        let gap = |i: usize| marks[i].saturating_sub(most[i]) | least[i].saturating_sub(marks[i]);
+        // Baseline x86-64 has only a signed maximum.
+        let signed = |i| cast::<_, i16x8>(gap(i)) ^ i16x8::splat(i16::MIN);
+        Cost::from((signed(0).max(signed(1)).reduce_max() ^ i16::MIN) as Mark) * unit
     }
 
     #[inline(always)]
     fn of(&self, cell: TileId) -> &Marks {
-        let start = self.first + self.ring.slot_of(cell) * COUNT;
         // A paused search can hold a cell that has been unloaded.
-        self.marks.get(start..start + COUNT).and_then(<[_]>::first_chunk).unwrap_or(&[0; COUNT])
+        let start = self.first + self.ring.slot_of(cell).min(self.ring.len() - 1) * COUNT;
+        self.marks[start..start + COUNT].try_into().expect("the length is COUNT")
     }
 
     #[inline(always)]
@@ -228,13 +231,14 @@ impl Landmarks {
     }
 
     fn lower_neighbours(&mut self, graph: &CellGraph, cell: TileId) {
-        let own: Marks = std::array::from_fn(|i| self.of(cell)[i] | self.unready[i]);
+        let [own, unready] = [*self.of(cell), self.unready].map(cast::<_, [u16x8; 2]>);
         let mut scale = self.scale;
         scale.for_each_move(graph, cell, |to, length| {
-            let theirs = *self.of(to);
-            let lowered: Marks =
-                std::array::from_fn(|i| theirs[i].min(own[i].saturating_add(length)));
-            if lowered != theirs {
+            let theirs: [u16x8; 2] = cast(*self.of(to));
+            let most = |i: usize| (own[i] | unready[i]).saturating_add(u16x8::splat(length));
+            let excess = [0, 1].map(|i| theirs[i].saturating_sub(most(i)));
+            if excess[0] | excess[1] != u16x8::ZERO {
+                let lowered: Marks = cast([theirs[0] - excess[0], theirs[1] - excess[1]]);
                 self.at_mut(self.ring.slot_of(to)).copy_from_slice(&lowered);
                 self.queue(to);
             }
