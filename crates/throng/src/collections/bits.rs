@@ -2,7 +2,7 @@
 
 use glam::{IVec2, ivec2};
 
-use super::ring::{Ring, Window};
+use super::ring::{Ring, Window, round};
 
 /// Tiles off the map read as clear. The default has no tiles.
 #[derive(Clone, Debug, Default)]
@@ -43,10 +43,21 @@ impl Bits {
         self.word(tile) >> (tile.x & 63) & 1 == 1
     }
 
+    /// The same for a tile that is known to be on the map. Any other gives nonsense, but no panic.
+    #[inline]
+    pub fn get_inside(&self, tile: IVec2) -> bool {
+        self.word_inside(tile) >> (tile.x & 63) & 1 == 1
+    }
+
+    #[inline]
+    fn word_inside(&self, tile: IVec2) -> u64 {
+        round(&self.words, self.ring.along(tile)).copied().unwrap_or(0)
+    }
+
     /// The word that holds a tile.
     #[inline]
     pub fn word(&self, tile: IVec2) -> u64 {
-        self.ring.slot(tile).and_then(|index| self.words.get(index)).copied().unwrap_or(0)
+        if self.ring.has(tile) { self.word_inside(tile) } else { 0 }
     }
 
     #[inline]

@@ -11,4 +11,4 @@ pub(crate) use self::bits::{Bits, bits_between, runs_through, set_bits};
 pub(crate) use self::disjoint_sets::DisjointSets;
 pub(crate) use self::open_list::OpenList;
 pub(crate) use self::pages::{Pages, grow, grow_with};
-pub(crate) use self::ring::{Ring, Window};
+pub(crate) use self::ring::{Ring, Window, round};

@@ -33,7 +33,8 @@ pub(crate) struct Ring<const X: u32 = 0, const Y: u32 = 0> {
     first: u32,
     stride: u32,
     len: u32,
-    /// What `first` would be for the lowest [`TileId`].
+    /// What `first` would be for block (0, 0), and for the lowest [`TileId`].
+    first_zero: u32,
     first_id: u32,
     origin: IVec2,
 }
@@ -52,8 +53,9 @@ impl<const X: u32, const Y: u32> Ring<X, Y> {
         };
         let along = |at: IVec2| i64::from(at.y) * i64::from(stride) + i64::from(at.x);
         let first = along(min + (origin >> Self::BITS)).rem_euclid(len.into());
-        let first_id = (first + along(TileId::RANGE.min - min)) as u32;
-        Self { min, size, first: first as u32, stride, len, first_id, origin }
+        let [first_zero, first_id] =
+            [IVec2::ZERO, TileId::RANGE.min].map(|it| (first + along(it - min)) as u32);
+        Self { min, size, first: first as u32, stride, len, first_zero, first_id, origin }
     }
 
     /// How many slots there are.
@@ -62,29 +64,30 @@ impl<const X: u32, const Y: u32> Ring<X, Y> {
         self.len as usize
     }
 
-    /// The slot of the block that holds a tile, if the loaded box touches that block.
+    /// Whether the loaded box touches the block that holds a tile.
+    #[inline(always)]
+    pub fn has(&self, tile: IVec2) -> bool {
+        let at = (tile >> Self::BITS).wrapping_sub(self.min).as_uvec2();
+        at.x < self.size.x && at.y < self.size.y
+    }
+
+    /// The slot of that block, if so.
     #[inline(always)]
     pub fn slot(&self, tile: IVec2) -> Option<usize> {
-        let at = (tile >> Self::BITS).wrapping_sub(self.min).as_uvec2();
-        (at.x < self.size.x && at.y < self.size.y).then(|| self.slot_inside(tile))
+        self.has(tile).then(|| self.slot_inside(tile))
     }
 
     /// The same for a tile that is known to be in the box. Any other gives nonsense.
     #[inline(always)]
     pub fn slot_inside(&self, tile: IVec2) -> usize {
-        let at = (tile >> Self::BITS).wrapping_sub(self.min).as_uvec2();
-        self.wrapped(at.y.wrapping_mul(self.stride).wrapping_add(at.x).wrapping_add(self.first))
+        self.wrapped(self.along(tile) as u32)
     }
 
-    /// The slot of the next block along a row.
+    /// The same, before it has been [taken round](round) the ring.
     #[inline(always)]
-    pub fn after(&self, slot: usize) -> usize {
-        if slot + 1 == self.len() { 0 } else { slot + 1 }
-    }
-
-    #[inline(always)]
-    pub fn before(&self, slot: usize) -> usize {
-        slot.checked_sub(1).unwrap_or(self.len() - 1)
+    pub fn along(&self, tile: IVec2) -> usize {
+        let at = (tile >> Self::BITS).as_uvec2();
+        at.y.wrapping_mul(self.stride).wrapping_add(at.x).wrapping_add(self.first_zero) as usize
     }
 
     /// The lowest tile of the block in a slot, if the slot is in use.
@@ -122,6 +125,31 @@ impl Ring {
     /// Like [`slot_inside`](Self::slot_inside).
     #[inline(always)]
     pub fn slot_of(&self, id: TileId) -> usize {
-        self.wrapped((id.y() as u32 * self.stride + id.x() as u32).wrapping_add(self.first_id))
+        self.wrapped(self.along_to(id) as u32)
+    }
+
+    /// The same for the tile that is some way from another. Those round one tile share most of the sum.
+    #[inline(always)]
+    pub fn along_from(&self, id: TileId, way: IVec2) -> usize {
+        (self.along_to(id) as u32).wrapping_add_signed(way.y * self.stride as i32 + way.x) as usize
+    }
+
+    /// Like [`along`](Self::along).
+    #[inline(always)]
+    pub fn along_to(&self, id: TileId) -> usize {
+        (id.y() as u32 * self.stride + id.x() as u32).wrapping_add(self.first_id) as usize
+    }
+}
+
+/// The item that is so far along a ring's slots. The check of its bounds is what takes it round, so
+/// a map that has never slid pays nothing for the ring.
+#[inline(always)]
+pub(crate) fn round<T>(items: &[T], along: usize) -> Option<&T> {
+    match items.get(along) {
+        Some(item) => Some(item),
+        None => {
+            std::hint::cold_path();
+            items.get(along - items.len())
+        }
     }
 }

@@ -110,9 +110,10 @@ impl CellGraph {
         self.cells.window().origin
     }
 
+    /// Whether a cell of the map is rough.
     #[inline]
     pub fn is_rough(&self, cell: IVec2) -> bool {
-        self.rough_count > 0 && self.rough.get(cell)
+        self.rough_count > 0 && self.rough.get_inside(cell)
     }
 
     /// Whether over a tenth of the map is rough.

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2, Vec2};
 
-use crate::collections::{Ring, Window, grow_with};
+use crate::collections::{Ring, Window, grow_with, round};
 use crate::geometry::{
     Area, Line, Rate, Span, Step, Steps, TileId, Topology, hex, nearest_on_segment,
 };
@@ -181,7 +181,8 @@ impl Cells {
     /// Any tile's cell: outside the map is solid.
     #[inline]
     pub fn get(&self, tile: IVec2) -> Cell {
-        self.ring.slot(tile).map_or(Cell::OUTSIDE, |index| self.cells[index])
+        let cell = self.ring.has(tile).then(|| round(&self.cells, self.ring.along(tile)));
+        cell.flatten().copied().unwrap_or(Cell::OUTSIDE)
     }
 
     /// A tile's cell, as it would be if the walls that pass a test were ordinary ground.
@@ -202,10 +203,12 @@ impl Cells {
         self.get(id.tile())
     }
 
-    /// The rate of an open tile. A wall, or one just off the map, gives nonsense, but no panic.
+    /// The rate of the open tile that is some way from another. A wall, or one just off the map, gives nonsense,
+    /// but no panic.
     #[inline]
-    pub fn rate(&self, id: TileId) -> Rate {
-        self.cells.get(self.ring.slot_of(id)).map_or(0, |cell| cell.ground().open_rate())
+    pub fn rate(&self, id: TileId, way: IVec2) -> Rate {
+        round(&self.cells, self.ring.along_from(id, way))
+            .map_or(0, |cell| cell.ground().open_rate())
     }
 
     /// Writes a cell, and tells its neighbours nothing.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::{IVec2, Vec2Swizzles, ivec2};
 
-use crate::collections::{Ring, Window, bits_between, grow_with, set_bits};
+use crate::collections::{Ring, Window, bits_between, grow_with, round, set_bits};
 use crate::geometry::{Area, Step, Steps};
 use crate::work::Work;
 
@@ -88,18 +88,18 @@ impl BitLines {
 
     #[inline]
     fn set(&mut self, line: i32, place: i32, bits: [bool; 4]) {
-        let (block, bit) = self.locate(line, place);
-        set_bits(&mut self.blocks[block], bit, bits);
+        let slot = self.ring.slot_inside(ivec2(place + 1, line));
+        set_bits(&mut self.blocks[slot], (place + 1) as u32 % 64, bits);
     }
 
     #[inline(always)]
     fn locate(&self, line: i32, place: i32) -> (usize, u32) {
-        (self.ring.slot_inside(ivec2(place + 1, line)), (place + 1) as u32 % 64)
+        (self.ring.along(ivec2(place + 1, line)), (place + 1) as u32 % 64)
     }
 
     #[inline(always)]
     fn block(&self, index: usize) -> &[u64; 4] {
-        &self.blocks[index]
+        round(&self.blocks, index).unwrap_or(&SOLID)
     }
 
     #[inline(always)]
@@ -108,7 +108,7 @@ impl BitLines {
         let (mut stops, mut length) =
             (self.block(index)[plane] & u64::MAX << bit, 1u32.wrapping_sub(bit));
         while stops == 0 {
-            (index, length) = (self.ring.after(index), length.wrapping_add(64));
+            (index, length) = (index + 1, length.wrapping_add(64));
             stops = self.block(index)[plane];
         }
         let stop = stops.trailing_zeros();
@@ -123,7 +123,7 @@ impl BitLines {
         let (mut index, bit) = self.locate(line, from - 1);
         let (mut stops, mut length) = (self.block(index)[plane] & u64::MAX >> (63 - bit), 1 + bit);
         while stops == 0 {
-            (index, length) = (self.ring.before(index), length + 64);
+            (index, length) = (index - 1, length + 64);
             stops = self.block(index)[plane];
         }
         let stop = stops.ilog2();
@@ -168,7 +168,7 @@ impl BitLines {
             if origin > last {
                 return ControlFlow::Continue(());
             }
-            index = self.ring.after(index);
+            index += 1;
         }
     }
 }

@@ -296,8 +296,11 @@ impl BestFirst {
             let Some(edit) = edits.next() else { break };
             frontier.eighths_owed += EIGHTHS_PER_EDIT;
             self.edits_seen = self.edits_seen.next();
-            if matches!(edit.change, Change::Cheaper | Change::Shortcut) {
-                self.unread = edit.cells.grown(1, 1).within(frontier.nodes.reached());
+            let round = edit.cells.grown(1, 1);
+            if matches!(edit.change, Change::Cheaper | Change::Shortcut)
+                && frontier.nodes.may_have_any(round)
+            {
+                self.unread = round;
             }
         }
         Some(())

@@ -5,6 +5,8 @@
 
 use std::task::{Poll, ready};
 
+use glam::IVec2;
+
 use super::best_first::{Finish, Found};
 use super::estimate::AxisDistance;
 use super::frontier::{Closed, Expander, Frontier};
@@ -272,8 +274,9 @@ impl Frontier {
             }
             (wave[count], count) = ((f, tile), count + 1);
         }
-        let read =
-            |&(_, tile): &(Cost, TileId)| self.nodes.read_round(tile) ^ view.cells.rate(tile);
+        let read = |&(_, tile): &(Cost, TileId)| {
+            self.nodes.read_round(tile) ^ view.cells.rate(tile, IVec2::ZERO)
+        };
         std::hint::black_box(wave[..count].iter().map(read).fold(0, |all, bits| all ^ bits));
         &wave[..count]
     }

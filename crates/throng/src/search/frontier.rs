@@ -1,5 +1,7 @@
 //! A search's open and closed tiles, and the trait by which an expander adds to them.
 
+use glam::IVec2;
+
 use super::estimate::Estimate;
 use super::nodes::{Address, Arrival, Node, Nodes, PageSize, Way};
 use crate::collections::{OpenList, Pages};
@@ -44,19 +46,21 @@ impl Frontier {
         work.charge_eighths(std::mem::take(&mut self.eighths_owed));
     }
 
-    /// Opens those of `steps` that the tile has an exit for. `rate_of` gives a tile's rate.
+    /// Opens those of `steps` that the tile has an exit for. `rate_of` gives the rate of the tile
+    /// that is some way from another.
     #[inline(always)]
     pub fn open_few(
         &mut self,
         view: &View,
         from: Closed,
         steps: Steps,
-        rate_of: impl Fn(TileId) -> Rate,
+        rate_of: impl Fn(TileId, IVec2) -> Rate,
         estimate: &impl Estimate,
     ) {
         for step in steps & view.topology.exits(from.cell.walls()) {
             let to = from.tile.after(step);
-            let g = from.node.g + view.topology.step_cost(step, rate_of(from.tile), rate_of(to));
+            let [here, there] = [IVec2::ZERO, step.offset()].map(|way| rate_of(from.tile, way));
+            let g = from.node.g + view.topology.step_cost(step, here, there);
             if self.nodes.improve(to, g, from.tile, Arrival::new(step, Way::Step)) {
                 self.open.push(g + estimate.at(to), to);
             }
@@ -70,15 +74,15 @@ impl Frontier {
         view: &View,
         from: Closed,
         steps: Steps,
-        rate_of: impl Fn(TileId) -> Rate,
+        rate_of: impl Fn(TileId, IVec2) -> Rate,
         estimate: &impl Estimate,
     ) {
         let Some(mut around) = self.nodes.neighbourhood(from.address) else {
             return self.open_few(view, from, steps, rate_of, estimate);
         };
-        let rate = rate_of(from.tile);
+        let rate = rate_of(from.tile, IVec2::ZERO);
         let g_after = |step| {
-            from.node.g + view.topology.step_cost(step, rate, rate_of(from.tile.after(step)))
+            from.node.g + view.topology.step_cost(step, rate, rate_of(from.tile, step.offset()))
         };
         let improved = Steps::matching(
             #[inline(always)]

@@ -43,7 +43,7 @@ impl Expander for DiagonalsFirst<'_> {
             return self.0.open(from, Steps::ALL, estimate, frontier);
         }
         let rate = from.cell.ground().rate();
-        frontier.open_few(view, from, onward(from), |_| rate, estimate);
+        frontier.open_few(view, from, onward(from), |_, _| rate, estimate);
     }
 }
 
@@ -65,7 +65,7 @@ impl Expander for Runs<'_> {
         }
         let (steps, rate) = (onward(from), from.cell.ground().rate());
         let sides = view.topology.sides();
-        frontier.open_few(view, from, steps & !sides, |_| rate, estimate);
+        frontier.open_few(view, from, steps & !sides, |_, _| rate, estimate);
         let [cost, _] = view.topology.step_costs(rate);
         for step in steps & sides & from.cell.exits() {
             let (run, arrival) = (view.wall_bits.run(at, step), Arrival::new(step, Way::Step));

@@ -11,7 +11,7 @@ use crate::nav::View;
 /// A*: opens every neighbour. It is generic over reading a rate, which a map of one cost can skip.
 pub(super) struct Neighbours<R>(pub R);
 
-impl<R: Fn(TileId) -> Rate> Expander for Neighbours<R> {
+impl<R: Fn(TileId, IVec2) -> Rate> Expander for Neighbours<R> {
     #[inline(always)]
     fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
         frontier.open_many(view, from, self.steps(view), &self.0, estimate);

@@ -120,8 +120,6 @@ pub(super) struct Nodes {
     covered: Area,
     page_table_across: usize,
     page_table_start: usize,
-    /// The box of the pages in use.
-    reached: Area,
     page_size: PageSize,
     slabs: Vec<Box<[Node; AREA]>>,
     nodes_in_use: usize,
@@ -136,7 +134,6 @@ impl Default for Nodes {
             covered: Area::EMPTY,
             page_table_across: 0,
             page_table_start: 0,
-            reached: Area::EMPTY,
             page_size: PageSize::Big,
             slabs: vec![Box::new([Node::UNSEEN; AREA]); FIRST_SLABS],
             nodes_in_use: 0,
@@ -154,7 +151,6 @@ impl Nodes {
         self.stamp -= 2;
         self.nodes_in_use = 0;
         self.page_size = page_size;
-        self.reached = Area::EMPTY;
         self.lay_out(bounds);
     }
 
@@ -163,20 +159,20 @@ impl Nodes {
     pub fn cover(&mut self, bounds: Area, work: &mut Work) {
         if !self.covered.holds(bounds) {
             let entry = |tile| self.page_table[self.page_index(tile)];
-            let pages = Vec::from_iter(self.pages().map(|tile| (tile, entry(tile))));
+            let pages = Vec::from_iter(self.pages_in(self.covered).map(|tile| (tile, entry(tile))));
             self.page_table = Vec::new();
             self.lay_out(self.covered.joined(bounds.grown(SPARE, SPARE)).within(TileId::RANGE));
             for (tile, entry) in pages {
                 let index = self.page_index(tile);
                 self.page_table[index] = entry;
             }
-            work.charge_eighths((self.reached.count() >> (2 * self.page_size as u32)) as u32);
+            work.charge_eighths((self.covered.count() >> (2 * self.page_size as u32 + 2)) as u32);
         }
     }
 
-    /// A box that holds every tile that has been reached.
-    pub fn reached(&self) -> Area {
-        self.reached
+    /// False only if none of these tiles has been reached.
+    pub fn may_have_any(&self, tiles: Area) -> bool {
+        self.pages_in(tiles).next().is_some()
     }
 
     fn lay_out(&mut self, tiles: Area) {
@@ -304,22 +300,19 @@ impl Nodes {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (TileId, Node)> {
-        let tiles = self.pages().flat_map(|first| self.page_of(first).tiles());
+        let tiles = self.pages_in(self.covered).flat_map(|first| {
+            Area::of(first.tile()).grown(0, (1 << self.page_size as i32) - 1).tiles()
+        });
         tiles.map(TileId::new).filter_map(|tile| Some((tile, self.get(tile)?)))
     }
 
-    /// The lowest tile of each page in use.
-    fn pages(&self) -> impl Iterator<Item = TileId> {
-        let (Area { min, max }, bits) = (self.reached, self.page_size as i32);
-        let pages = Area { min: min >> bits, max: max >> bits }.tiles();
+    /// The lowest tile of each page that is in use, and has any of these.
+    fn pages_in(&self, tiles: Area) -> impl Iterator<Item = TileId> {
+        let (Area { min, max }, bits) = (tiles.within(self.covered), self.page_size as i32);
+        let is_any = min.cmple(max).all();
+        let pages = Area { min: min >> bits, max: max >> bits }.tiles().take_while(move |_| is_any);
         let firsts = pages.map(move |page| TileId::new(page << bits));
         firsts.filter(|&first| self.page_table[self.page_index(first)] as Stamp == self.stamp)
-    }
-
-    #[inline]
-    fn page_of(&self, tile: TileId) -> Area {
-        let within = (1 << self.page_size as i32) - 1;
-        Area { min: tile.tile() & !within, max: tile.tile() | within }
     }
 
     #[inline(always)]
@@ -337,7 +330,6 @@ impl Nodes {
             self.add_slab();
         }
         self.nodes_in_use += 1 << (2 * self.page_size as u32);
-        self.reached = self.reached.joined(self.page_of(tile));
         let index = self.page_index(tile);
         self.page_table[index] = (first as u64) << 32 | u64::from(self.stamp);
         first

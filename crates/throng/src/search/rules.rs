@@ -58,7 +58,7 @@ impl<'a> Rules<'a> {
     ) {
         let (view, tile) = (self.zoned.view, from.tile.tile());
         if self.has_plain_steps() && from.cell.is_open() && from.node.g < CEILING / 2 {
-            let rate_of = |to| view.cells.rate(to);
+            let rate_of = |tile, way| view.cells.rate(tile, way);
             match steps {
                 Steps::ALL => frontier.open_many(view, from, steps, rate_of, estimate),
                 _ => frontier.open_few(view, from, steps, rate_of, estimate),

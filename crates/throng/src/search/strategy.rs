@@ -277,11 +277,11 @@ impl Slice<'_> {
             }
             ExpanderKind::Neighbours if rules.are_plain() && view.uniform_cost().is_some() => {
                 let rate = view.cheapest();
-                search.run(task, &Neighbours(move |_| rate), estimate, frontier, work)
+                search.run(task, &Neighbours(move |_, _| rate), estimate, frontier, work)
             }
             ExpanderKind::Neighbours if rules.are_plain() => search.run(
                 task,
-                &Neighbours(|tile| view.cells.rate(tile)),
+                &Neighbours(|tile, way| view.cells.rate(tile, way)),
                 estimate,
                 frontier,
                 work,

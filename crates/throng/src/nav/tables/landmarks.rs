@@ -8,7 +8,7 @@ use glam::IVec2;
 use wide::{i16x8, u16x8};
 
 use super::landmark_scale::{Mark, Scale};
-use crate::collections::{Bits, Pages, Ring, Window, grow};
+use crate::collections::{Bits, Pages, Ring, Window, grow, round};
 use crate::geometry::{Area, Cost, TileId};
 use crate::nav::cell_graph::CellGraph;
 use crate::work::Work;
@@ -17,6 +17,11 @@ pub(super) const COUNT: usize = 16;
 
 /// A cell's entries: half a cache line, and two vector registers.
 pub(super) type Marks = [Mark; COUNT];
+
+/// So that no cell's entries straddle two cache lines.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+struct Aligned(Marks);
 
 /// The least and the most that each landmark's entry is, over a goal's cells.
 #[derive(Clone, Copy, Debug)]
@@ -30,9 +35,7 @@ pub(crate) struct GoalBounds {
 #[derive(Clone, Debug)]
 pub(crate) struct Landmarks {
     ring: Ring,
-    marks: Vec<Mark>,
-    /// Where in `marks` the first cache line starts.
-    first: usize,
+    marks: Vec<Aligned>,
     scale: Scale,
     /// The highest mark for each landmark that cannot be used just now, and zero for the rest.
     pub(super) unready: Marks,
@@ -51,11 +54,9 @@ impl Landmarks {
     /// `epoch` must be higher than any that the view's last landmarks had.
     pub(super) fn new(window: Window, epoch: u64) -> Self {
         let ring = Ring::new(window);
-        let marks: Vec<Mark> = Vec::with_capacity((ring.len() + 2) * COUNT);
         Self {
             ring,
-            first: marks.as_ptr().align_offset(size_of::<Marks>()).min(2 * COUNT),
-            marks,
+            marks: Vec::with_capacity(ring.len()),
             scale: Scale::default(),
             unready: [Mark::MAX; COUNT],
             epoch,
@@ -67,7 +68,7 @@ impl Landmarks {
     }
 
     pub(super) fn grow(&mut self, cells: usize, work: &mut Work) {
-        grow(&mut self.marks, (cells + 2) * COUNT, work);
+        grow(&mut self.marks, cells, work);
     }
 
     /// Takes up a window of the same capacity, in which cells have moved `by` so much.
@@ -84,8 +85,10 @@ impl Landmarks {
     #[inline]
     pub(super) fn forget(&mut self, cell: IVec2) {
         self.is_queued.set(cell, false);
-        let start = self.first + self.ring.slot_inside(cell) * COUNT;
-        self.marks.get_mut(start..start + COUNT).into_iter().for_each(|it| it.fill(Mark::MAX));
+        self.marks
+            .get_mut(self.ring.slot_inside(cell))
+            .into_iter()
+            .for_each(|it| it.0.fill(Mark::MAX));
     }
 
     /// Has upkeep look at every move that gains in an area can have changed.
@@ -138,13 +141,12 @@ impl Landmarks {
     #[inline(always)]
     fn of(&self, cell: TileId) -> &Marks {
         // A paused search can hold a cell that has been unloaded.
-        let start = self.first + self.ring.slot_of(cell).min(self.ring.len() - 1) * COUNT;
-        self.marks[start..start + COUNT].try_into().expect("the length is COUNT")
+        &round(&self.marks, self.ring.along_to(cell)).unwrap_or_else(|| &self.marks[0]).0
     }
 
     #[inline(always)]
-    pub(super) fn at_mut(&mut self, index: usize) -> &mut [Mark] {
-        &mut self.marks[self.first + index * COUNT..][..COUNT]
+    pub(super) fn at_mut(&mut self, index: usize) -> &mut Marks {
+        &mut self.marks[index].0
     }
 
     /// Takes up new or cheaper moves at a cell. Most change no other entry, and so cost no upkeep.
@@ -186,9 +188,9 @@ impl Landmarks {
 
     /// Has upkeep look at every move that a gain at this cell can have changed.
     pub(super) fn queue_round(&mut self, graph: &CellGraph, cell: IVec2) {
-        let round = Area::of(cell).grown(1, 1).tiles().filter(|&cell| graph.passable.get(cell));
+        let near = Area::of(cell).grown(1, 1).tiles().filter(|&cell| graph.passable.get(cell));
         let linked = graph.hops.at(TileId::new(cell)).flat_map(|hop| [hop.from, hop.to]);
-        round.map(TileId::new).chain(linked).for_each(|cell| self.queue(cell));
+        near.map(TileId::new).chain(linked).for_each(|cell| self.queue(cell));
     }
 
     fn queue(&mut self, cell: TileId) {
@@ -239,7 +241,7 @@ impl Landmarks {
             let excess = [0, 1].map(|i| theirs[i].saturating_sub(most(i)));
             if excess[0] | excess[1] != u16x8::ZERO {
                 let lowered: Marks = cast([theirs[0] - excess[0], theirs[1] - excess[1]]);
-                self.at_mut(self.ring.slot_of(to)).copy_from_slice(&lowered);
+                *self.at_mut(self.ring.slot_of(to)) = lowered;
                 self.queue(to);
             }
         });
