@@ -271,3 +271,21 @@ fn those_whose_ground_is_unloaded_wait_for_it_however_far_the_map_has_been() {
     run(&mut sim, &mut grid, 20);
     assert_eq!(grid.tile_at(sim.position(idler).unwrap()), ivec2(25, 1));
 }
+
+#[test]
+fn open_ground_that_comes_in_strips_is_mended_as_one() {
+    let (mut grid, size) = (Grid::empty(Topology::EIGHT_WAY), UVec2::splat(256));
+    grid.reserve(size + 64);
+    grid.load(IVec2::ZERO, size, |_| Some(Terrain::OPEN)).unwrap();
+    grid.upkeep(&mut Work::unlimited());
+    let [whole, in_strips] = [256, 2].map(|rows| {
+        let (mut grid, mut work) = (grid.clone(), Work::unlimited());
+        for y in (0..256).step_by(rows as usize) {
+            grid.load(ivec2(256, y), uvec2(64, rows), |_| Some(Terrain::OPEN)).unwrap();
+            grid.unload(ivec2(0, y), uvec2(64, rows), |_| true);
+        }
+        grid.upkeep(&mut work);
+        work.spent()
+    });
+    assert!(in_strips < whole * 3 / 2, "{in_strips} against {whole}");
+}

@@ -13,8 +13,8 @@ use crate::map::{Edit, Revision};
 use crate::nav::cell_graph::CellGraph;
 use crate::work::Work;
 
-/// The most edits that are mended as one.
-const MOST_MERGED: usize = 64;
+/// The most patches of edits that are held. The rest wait in the log.
+const MOST_PATCHES: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct DiagonalJumpTable {
@@ -28,7 +28,9 @@ pub(crate) struct DiagonalJumpTable {
     /// The rows that have never been written.
     unbuilt: Area,
     seen: Revision,
-    /// The cells round the edits before `seen`: those whose rows have yet to be mended, and columns.
+    /// The edits before `seen` that are still to be mended: boxes, and how many cells of each were edited.
+    patches: Vec<(Area, u64)>,
+    /// The cells round the patch in hand: those whose rows have yet to be mended, and columns.
     edited: [Area; 2],
     /// What is left of the line that is being written.
     stale: Area,
@@ -81,6 +83,7 @@ impl DiagonalJumpTable {
             words: Vec::with_capacity(Self::bytes(capacity) / 8),
             unbuilt: bounds,
             seen: graph.edit_log.edits(),
+            patches: Vec::new(),
             edited: [Area::EMPTY; 2],
             stale: Area::EMPTY,
         }
@@ -90,12 +93,14 @@ impl DiagonalJumpTable {
     pub(super) fn shift(&mut self, by: IVec2) {
         self.origin -= by;
         let areas = self.edited.iter_mut().chain([&mut self.unbuilt, &mut self.stale]);
+        let areas = areas.chain(self.patches.iter_mut().map(|(area, _)| area));
         areas.filter(|area| !area.is_empty()).for_each(|area| *area = area.moved(by));
     }
 
     #[inline]
     pub fn is_current(&self, graph: &CellGraph) -> bool {
         self.seen == graph.edit_log.edits()
+            && self.patches.is_empty()
             && [self.unbuilt, self.stale, self.edited[0], self.edited[1]]
                 .iter()
                 .all(|it| it.is_empty())
@@ -134,8 +139,10 @@ impl DiagonalJumpTable {
                 self.write(graph, min, work);
             } else if let Some(axis) = self.edited.iter().position(|area| !area.is_empty()) {
                 self.take_line(graph, axis, work);
-            } else if self.seen != graph.edit_log.edits() {
-                self.take_edits(graph, work);
+            } else if self.seen != graph.edit_log.edits() && self.patches.len() < MOST_PATCHES {
+                self.take_edit(graph, work);
+            } else if !self.patches.is_empty() {
+                self.edited = [self.patches.remove(0).0.grown(1, 1); 2];
             } else if let Some(row) = self.unbuilt.take_row() {
                 self.stale = row;
             } else {
@@ -145,19 +152,20 @@ impl DiagonalJumpTable {
     }
 
     /// Edits that lie together, as the strips of one chunk do, share their rows and columns.
-    fn take_edits(&mut self, graph: &CellGraph, work: &mut Work) {
-        let Some(edits) = graph.edit_log.since(self.seen) else {
+    fn take_edit(&mut self, graph: &CellGraph, work: &mut Work) {
+        let Some(Edit { cells, .. }) = graph.edit_log.since(self.seen).and_then(|mut it| it.next())
+        else {
+            self.patches.clear();
             return (self.unbuilt, self.seen) = (graph.cells.bounds(), graph.edit_log.edits());
         };
-        let (mut all, mut count) = (Area::EMPTY, 0);
-        for Edit { cells, .. } in edits.take(MOST_MERGED) {
-            if all.joined(cells).count() > 2 * (count + cells.count()) {
-                break;
-            }
-            (all, count, self.seen) = (all.joined(cells), count + cells.count(), self.seen.next());
-            work.charge(1);
+        self.seen = self.seen.next();
+        work.charge(1);
+        let joined = |(area, count): (Area, u64)| (area.joined(cells), count + cells.count());
+        let is_dense = |(area, count): (Area, u64)| area.count() <= 2 * count;
+        match self.patches.iter_mut().find(|patch| is_dense(joined(**patch))) {
+            Some(patch) => *patch = joined(*patch),
+            None => self.patches.push((cells, cells.count())),
         }
-        self.edited = [all.grown(1, 1).within(graph.cells.bounds()); 2];
     }
 
     /// An edit changes the stops on the cells round it, and so each jump that leads to those.

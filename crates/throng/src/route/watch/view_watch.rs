@@ -127,6 +127,12 @@ impl ViewWatch {
             (*has_read_pieces, *cursor) = (true, Cursor::default());
         }
         let cells = match change {
+            // No later edit may come to clear out what was filed on ground that has gone.
+            Some(Change::Closed) if cells.is_some_and(|it| it.count() > 1) => {
+                let is_alive =
+                    |area: &ShortcutArea, _: &mut Work| subjects.contains_key(area.subject);
+                return self.shortcut_areas.scan(cells, cursor, work, is_alive);
+            }
             Some(Change::Closed | Change::Dearer | Change::Marked) => return Poll::Ready(()),
             Some(Change::Cheaper) => cells,
             Some(Change::Shortcut) | None => None,
