@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::IVec2;
 
 use super::cells::Cells;
-use crate::collections::{Bits, Window};
-use crate::geometry::{Cost, PLAIN_STEP, TileId};
+use crate::collections::{Bits, Window, bits_between};
+use crate::geometry::{Area, Cost, PLAIN_STEP, TileId};
 use crate::map::Link;
 
 /// One way across a link. They sort by entry, then exit, and then the cheapest first.
@@ -55,6 +55,13 @@ impl Hops {
     #[inline]
     pub fn is_end(&self, tile: IVec2) -> bool {
         self.ends.get(tile)
+    }
+
+    pub fn has_end_in(&self, Area { min, max }: Area) -> bool {
+        let is_in_row = |y| {
+            bits_between(min.x, max.x).any(|(x, bits)| self.ends.word(IVec2::new(x, y)) & bits != 0)
+        };
+        !self.is_empty() && (min.y..=max.y).any(is_in_row)
     }
 
     pub fn ends_in_word(&self, tile: IVec2) -> u64 {

@@ -67,7 +67,7 @@ struct Share<M> {
     sample: RouteRequest,
     /// `None` while it is checked out.
     shared: Option<Shared>,
-    /// The grid and the tick as it began.
+    /// The last state of the grid that it is known to be right for, and the tick as it began.
     began: (Revision, u64),
     last_used: Duration,
     most_units: u64,
@@ -93,7 +93,16 @@ impl<M: Copy + Eq> Share<M> {
             }
     }
 
-    /// An edit spoils a field only for requests made since. To the others it is like any edit
+    fn catch_up(&mut self, grid: &Grid) {
+        if let Some(Shared::Goal(shared_field)) = &mut self.shared
+            && self.began.0 != grid.revision()
+            && shared_field.outlasts_edits(grid, &self.sample.goal).is_some()
+        {
+            self.began.0 = grid.revision();
+        }
+    }
+
+    /// An edit that touches a field spoils it only for requests made since. To the others it is like any edit
     /// during a search, so constant building cannot starve them.
     fn serves<K>(&self, ticket: &Ticket<K, M>, grid: &Grid) -> bool {
         let (revision, tick) = self.began;
@@ -193,8 +202,8 @@ impl<M: Copy + Eq> Sharing<M> {
         grid_of: impl Fn(M) -> Option<&'a Grid>,
     ) {
         let is_over = |share: &mut Share<M>| {
-            let is_current =
-                grid_of(share.map).is_some_and(|grid| grid.revision() == share.began.0);
+            let grid = grid_of(share.map).inspect(|grid| share.catch_up(grid));
+            let is_current = grid.is_some_and(|grid| grid.revision() == share.began.0);
             let is_kept = share.group.is_none() && is_current && now - share.last_used < KEPT;
             let before = if is_current { u64::MAX } else { share.began.1 };
             share.shared.is_some() && !is_kept && !is_awaited(share.share_key, before)

@@ -5,9 +5,14 @@ use std::collections::BTreeMap;
 use super::path::{Origin, Route};
 use super::smoothing::{Smoother, Vertex};
 use crate::collections::Pages;
-use crate::geometry::Clearance;
-use crate::search::FlowField;
+use crate::geometry::{Area, Clearance};
+use crate::map::Edit;
+use crate::nav::Grid;
+use crate::search::{FlowField, Goal};
 use crate::work::Work;
+
+/// More edits than this in one tick are taken to have touched every field.
+const MOST_EDITS_READ: usize = 256;
 
 #[derive(Debug)]
 pub(crate) enum Shared {
@@ -24,6 +29,24 @@ pub(crate) struct SharedField {
     /// The view as the field began.
     pub(super) origin: Option<Origin>,
     pub(super) tails: Tails,
+}
+
+impl SharedField {
+    /// Catches up with the grid's edits, if all lie clear of what it has read. It is then as good as new.
+    pub fn outlasts_edits(&mut self, grid: &Grid, goal: &Goal) -> Option<()> {
+        let origin = self.origin.as_mut().filter(|it| it.tile == grid.origin())?;
+        let view = grid.ready_view(&origin.class)?;
+        let mut edits =
+            view.edit_log.since(origin.edits).filter(|it| it.len() <= MOST_EDITS_READ)?;
+        // A link may lead from anywhere to what it has read.
+        let is_near = |Edit { cells, .. }| {
+            self.field.may_have_read(cells)
+                || goal.may_depend_on(view, cells)
+                || view.hops.has_end_in(cells)
+        };
+        let is_clear = !goal.may_depend_on(view, Area::EMPTY) && !edits.any(is_near);
+        is_clear.then(|| origin.edits = view.edit_log.edits())
+    }
 }
 
 /// The smoothed ends of routes to one goal, as a tree. Routes that meet at a turn go the same way

@@ -17,7 +17,7 @@ use super::request::RouteRequest;
 use super::rules::Rules;
 use super::trace::Turn;
 use crate::collections::Pages;
-use crate::geometry::{Cost, Step, TileId};
+use crate::geometry::{Area, Cost, Step, TileId};
 use crate::nav::{Reachability, View, ZonedView};
 use crate::work::Work;
 
@@ -95,6 +95,11 @@ impl FlowField {
             *cursor = next;
         }
         Poll::Pending
+    }
+
+    /// False only if it has read none of these cells, nor any beside them.
+    pub fn may_have_read(&self, cells: Area) -> bool {
+        self.frontier.nodes.may_have_any(cells.grown(1, 1))
     }
 
     pub fn bytes(&self) -> usize {

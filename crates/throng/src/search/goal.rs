@@ -32,6 +32,7 @@ pub(crate) struct Targets {
     pub(super) list: Vec<(usize, Target)>,
     /// The widest, ranges included.
     widest: f32,
+    need_sight: bool,
     /// Boxes that between them hold every target and its range, if there are too many to list.
     groups: Vec<[Vec2; 2]>,
 }
@@ -127,6 +128,19 @@ impl Goal {
             .min(view.cells.bounds().size())
     }
 
+    /// False only if an edit of these cells cannot change where a route to it may end.
+    pub(crate) fn may_depend_on(&self, view: &View, cells: Area) -> bool {
+        let cells = cells.grown(view.class.width, view.class.width);
+        match &self.0 {
+            GoalKind::Point(point) => cells.contains(view.topology.tile_at(*point)),
+            // Sight is judged in the default view, whose edits may differ.
+            GoalKind::Targets(targets) if view.class.is_default() || !targets.need_sight => {
+                targets.boxes(view).any(|area| area.meets(cells))
+            }
+            _ => true,
+        }
+    }
+
     pub(super) fn validate(&self) -> Result<(), PathError> {
         match self.0 {
             GoalKind::Point(point) if !point.is_finite() => Err(PathError::InvalidPoint),
@@ -158,7 +172,8 @@ impl Targets {
         let groups =
             list.chunks(list.len().div_ceil(MOST_BOXES)).filter(|_| list.len() > MOST_BOXES);
         let groups = groups.filter_map(|group| group.iter().map(bounds).reduce(join)).collect();
-        Self { list, widest, groups }
+        let need_sight = list.iter().any(|(_, target)| target.needs_sight);
+        Self { list, widest, need_sight, groups }
     }
 
     /// At most [`MOST_BOXES`] areas, which between them hold every cell where a route can end.

@@ -20,7 +20,7 @@ pub struct Target {
     /// The tiles of a building among hexes, which does not fill that box.
     hexes: Option<Area>,
     pub(super) range: f32,
-    needs_sight: bool,
+    pub(super) needs_sight: bool,
     has_valid_size: bool,
     /// Whether it comes from tile numbers, and has yet to be counted from a grid's origin.
     is_numbered: bool,

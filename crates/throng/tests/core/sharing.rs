@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use rand::prelude::*;
-use throng::glam::{IVec2, Vec2, ivec2};
+use throng::glam::{IVec2, Vec2, ivec2, uvec2};
 use throng::*;
 
 use crate::game::*;
@@ -77,10 +77,26 @@ fn a_handful_do_not_start_a_shared_search() {
 }
 
 #[test]
-fn a_shared_search_serves_latecomers_until_an_edit_or_a_long_rest() {
-    let edit = |game: &mut Game| game.grid().set(GOAL + 1, Terrain::cost(2.0)).unwrap();
+fn a_shared_search_serves_latecomers_until_an_edit_touches_it_or_a_long_rest() {
+    let edit = |game: &mut Game| game.grid().set(GOAL + IVec2::X, Terrain::cost(2.0)).unwrap();
     let rest = |game: &mut Game| (0..700).for_each(|_| _ = game.tick(Budget::work(100)));
-    let changes: [(&dyn Fn(&mut Game), u64); 3] = [(&|_| {}, 1), (&edit, 0), (&rest, 0)];
+    let join_at = |x| {
+        move |game: &mut Game| {
+            game.grid().load(ivec2(x, 0), uvec2(9, 9), |_| Some(Terrain::OPEN)).unwrap()
+        }
+    };
+    let link = |game: &mut Game| {
+        join_at(SIDE + 40)(game);
+        game.grid().set_link(0, Link::one_way(ivec2(SIDE + 40, 0), GOAL)).unwrap();
+    };
+    let changes: [(&dyn Fn(&mut Game), u64); 6] = [
+        (&|_| {}, 1),
+        (&edit, 0),
+        (&rest, 0),
+        (&join_at(SIDE + 40), 1),
+        (&join_at(SIDE), 0),
+        (&link, 0),
+    ];
     for (change, served) in changes {
         let mut game = Game::on(town());
         ask_from_all_over(&mut game, 0..1000, |_| GOAL);
