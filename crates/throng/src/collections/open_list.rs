@@ -47,7 +47,14 @@ pub(crate) struct OpenList {
 
 impl Default for OpenList {
     fn default() -> Self {
-        let mut links = Vec::with_capacity(LINKS);
+        Self::with_room(LINKS)
+    }
+}
+
+impl OpenList {
+    /// A list that will seldom have more entries than this. On a small map, that saves most of its memory.
+    pub fn with_room(entries: usize) -> Self {
+        let mut links = Vec::with_capacity(entries.min(LINKS));
         links.push(Link { f: Cost::MAX, tile: TileId::default(), next: FLOOR });
         Self {
             tops: Box::new([FLOOR; BUCKETS]),
@@ -60,9 +67,7 @@ impl Default for OpenList {
             heap: Heap::default(),
         }
     }
-}
 
-impl OpenList {
     /// Empties the list, and sizes the ring for steps that raise F by up to `window`.
     pub fn begin(&mut self, window: Cost) {
         while self.filled_words != 0 {

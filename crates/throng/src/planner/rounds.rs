@@ -36,6 +36,7 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
             |share_key, tick| self.queue.has_sharers_before(share_key, tick),
             |map| host.grid(map),
         );
+        self.retired.extend(self.slots.iter_mut().filter_map(|slot| slot.take_outgrown(host)));
         while let Some(units) = meter.next_round(self.longest_round(), || host.elapsed()) {
             let can_search = meter.requests_left > 0 && !self.is_idle();
             let is_upkeep_due = match can_search {
@@ -50,6 +51,7 @@ impl<K: Copy + Ord + Send, M: Copy + Eq + Send> Planner<K, M> {
                     units.min(SHORT_ROUND)
                 });
                 self.sharing.upkeep(&mut work);
+                while self.retired.pop_if(|finder| finder.shrink(&mut work)).is_some() {}
                 host.upkeep(!can_search, &mut work);
                 meter.charge(work.spent());
                 needs_upkeep = work.is_spent();

@@ -47,6 +47,8 @@ pub(crate) struct Planner<K, M> {
     pub(super) queue: Queue<K, M>,
     pub(super) slots: [Slot<K, M>; SLOTS],
     pub(super) sharing: Sharing<M>,
+    /// Finders whose memory is being given back.
+    pub(super) retired: Vec<Pathfinder>,
     /// The slot that ran last.
     pub(super) turn: usize,
     /// Search work that upkeep has not yet had its share of. An overrun makes it negative.
@@ -62,6 +64,7 @@ impl<K: Copy + Ord, M: Copy + Eq> Default for Planner<K, M> {
             queue: Queue::new(),
             slots: std::array::from_fn(|_| Slot::new()),
             sharing: Sharing::new(),
+            retired: Vec::new(),
             turn: SHORT_SLOT,
             upkeep_credit: 0,
             tick: 0,

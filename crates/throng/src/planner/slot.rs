@@ -7,12 +7,16 @@ use super::host::Host;
 use super::queue::Ticket;
 use super::sharing::Checkout;
 use crate::error::PathError;
+use crate::map::Revision;
 use crate::nav::Grid;
 use crate::route::{Pathfinder, Route, Shared};
 use crate::work::Work;
 
 /// Queueing, starting and handing over one request.
 const REQUEST_UNITS: u32 = 16;
+
+/// A slot keeps this many bytes, whatever becomes of the map that it needed them for.
+const BYTES_KEPT: usize = 1 << 18;
 
 #[derive(Debug)]
 pub(super) struct Running<K, M> {
@@ -40,6 +44,8 @@ pub(super) struct Slot<K, M> {
     pub finished: Vec<Finished<K, M>>,
     /// About how many units its requests have been taking.
     pub usual_units: u64,
+    /// About the most bytes that its finder has taken, and the map and the grid that it took them for.
+    largest: Option<(usize, M, Revision)>,
 }
 
 impl<K, M: Copy> Slot<K, M> {
@@ -51,6 +57,7 @@ impl<K, M: Copy> Slot<K, M> {
             batch: VecDeque::new(),
             finished: Vec::new(),
             usual_units: 1024,
+            largest: None,
         }
     }
 
@@ -94,12 +101,26 @@ impl<K, M: Copy> Slot<K, M> {
                 (work.spent(), self.checkout.as_mut().map(|checkout| &mut checkout.shared));
             let outcome = self.finder.resume_sharing(grid, shared, work);
             running.spent += work.spent() - before;
+            // The table of pages has a bit's worth for each tile.
+            let bytes = self.finder.memory()[1] + grid.bounds().count() as usize / 8;
+            if bytes > self.largest.map_or(BYTES_KEPT, |(most, ..)| most) {
+                self.largest = Some((bytes, running.ticket.map, grid.revision()));
+            }
             let Poll::Ready(outcome) = outcome else { return };
             self.finish(outcome, work);
             if let Some(next) = self.batch.pop_front_if(|_| !work.is_spent()) {
                 self.start(next);
             }
         }
+    }
+
+    /// Gives up its finder for a new one, if it is idle and that grew large on a grid that is gone.
+    pub fn take_outgrown(&mut self, host: &impl Host<K, M>) -> Option<Pathfinder> {
+        self.largest.take_if(|&mut (_, map, revision)| {
+            let is_there = host.grid(map).is_some_and(|it| it.revision().is_of_same_grid(revision));
+            self.running.is_none() && !is_there
+        })?;
+        Some(std::mem::take(&mut self.finder))
     }
 
     fn finish(&mut self, outcome: Result<Route, PathError>, work: &mut Work) {

@@ -219,6 +219,10 @@ impl Pathfinder {
         self.search.measured_chunks()
     }
 
+    pub(crate) fn shrink(&mut self, work: &mut Work) -> bool {
+        self.search.shrink(work)
+    }
+
     pub(crate) fn is_alone(&self) -> bool {
         self.is_alone
     }

@@ -171,6 +171,12 @@ impl TileSearch {
         self.frontier.nodes.memory()
     }
 
+    /// Frees most of its memory as far as `work` allows, and returns whether that is done. It is of no
+    /// further use.
+    pub fn shrink(&mut self, work: &mut Work) -> bool {
+        self.frontier.nodes.shrink(work)
+    }
+
     pub fn nodes(&self) -> impl Iterator<Item = (TileId, Node)> {
         self.frontier.nodes.iter()
     }

@@ -1,8 +1,8 @@
-//! Nothing keeps a route once its agent has no use for it.
+//! Nothing keeps a route, or the memory of a search, once there is no use for it.
 
 use std::sync::Arc;
 
-use throng::glam::vec2;
+use throng::glam::{ivec2, vec2};
 use throng::*;
 
 use crate::game::*;
@@ -32,4 +32,26 @@ fn a_route_is_let_go_however_its_walk_ends() {
         game.tick(Budget::UNLIMITED);
         assert_eq!(route.strong_count(), 0, "ending {number}");
     }
+}
+
+/// Fresh memory is charged for, so the work of a search shows whether the planner had kept any.
+#[test]
+fn the_memory_of_searches_goes_with_their_map() {
+    let mut game = Game::on(serpentine(301));
+    let search = |game: &mut Game| {
+        game.grid().set_table_limit(0);
+        game.grid().upkeep(&mut Work::unlimited());
+        game.ask(
+            [0],
+            RouteRequest::between_tiles(ivec2(0, 0), ivec2(0, 300)).with_method(Method::A_STAR),
+        );
+        game.tick(Budget::UNLIMITED)
+    };
+    let [cold, warm, still_warm] = [(); 3].map(|()| search(&mut game));
+    assert!(warm + 5000 < cold && still_warm == warm, "{cold}, {warm}, {still_warm}");
+    game.maps.grid = None;
+    let slices = Vec::from_iter((0..100).map(|_| game.tick(Budget::work(500))));
+    assert!(slices[0] >= 500 && slices[99] == 0 && slices.iter().all(|&it| it < 600), "{slices:?}");
+    game.maps.grid = Some(serpentine(301));
+    assert_eq!(search(&mut game), cold);
 }

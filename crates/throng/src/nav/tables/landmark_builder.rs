@@ -69,7 +69,7 @@ impl LandmarkBuilder {
             scale: Scale::rough(graph),
             flipped: Vec::with_capacity(cells),
             remoteness: Vec::with_capacity(cells),
-            open: OpenList::default(),
+            open: OpenList::with_room(cells),
             flood: None,
             sites: Pages::default(),
             furthest: 0,
