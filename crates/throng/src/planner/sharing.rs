@@ -183,6 +183,9 @@ impl<M: Copy + Eq> Sharing<M> {
             share.most_units = share.most_units.max(2 * saving);
             return;
         }
+        if saving < tiles as u64 + ticket.request.goal.units_to_list(grid.view()) {
+            return;
+        }
         let bytes = LEAST_BYTES + tiles * BYTES_PER_TILE;
         let fields = self.shares.iter().filter(|share| share.group.is_none()).count();
         if fields < MOST_FIELDS

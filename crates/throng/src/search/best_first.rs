@@ -30,6 +30,8 @@ pub(super) enum End {
     LandmarksReplaced,
     /// The portals, or the corridor that they gave, lead to no end. That proves nothing.
     NoCorridor,
+    /// The goal is out of reach, and these are the nearest cells that are not.
+    Nearest(Vec<IVec2>),
 }
 
 /// Where a route ends.
@@ -57,6 +59,8 @@ pub(super) struct Attempt {
     pub skips_landmarks: bool,
     /// The goal is out of reach, so the search is for the tile nearest to it.
     pub wants_nearest: bool,
+    /// It has searched for the cells of an [`End::Nearest`].
+    pub has_aimed_short: bool,
     /// Its zones are in its way, or may be.
     pub minds_zones: bool,
     /// How many times it has ended with [`End::NoCorridor`].
@@ -113,7 +117,16 @@ impl BestFirst {
         let goal = zoned.cell_for(point);
         let stop_rule = match &request.goal.0 {
             GoalKind::Flood(_) => StopRule::Never,
-            _ if attempt.wants_nearest => StopRule::Nearest(Nearest::new(view, goal, starts)),
+            _ if attempt.wants_nearest => {
+                // The regions know nothing of zones.
+                let is_free = request.method.is_automatic() && zoned.zones.is_empty();
+                StopRule::Nearest(Nearest::new(
+                    view,
+                    goal,
+                    starts,
+                    is_free && !attempt.has_aimed_short,
+                ))
+            }
             GoalKind::Targets(_) => StopRule::Targets(GoalReachScan::new(zoned)),
             _ if !view.is_open(goal) && !zoned.is_loaded(point) => {
                 return Err(PathError::GoalOutside);
@@ -211,7 +224,11 @@ impl BestFirst {
         let is_over = match (&mut self.stop_rule, &request.goal.0) {
             (StopRule::Tile, _) => return Some(End::At(self.finish_at(zoned.view, tile))),
             (StopRule::Nearest(nearest), _) => {
-                nearest.is_settled_by(zoned, tile, [g, f], estimate, work)
+                let is_settled = nearest.is_settled_by(zoned, tile, [g, f], estimate, work);
+                if let Some(cells) = nearest.take_proven().filter(|_| !is_settled) {
+                    return Some(End::Nearest(cells));
+                }
+                is_settled
             }
             (StopRule::Targets(scan), GoalKind::Targets(targets)) => {
                 let reached = match self.expanded {

@@ -153,13 +153,14 @@ impl FlowField {
         if !matches!(self.stage, Stage::New) {
             self.frontier.nodes.cover(zoned.view.cells.bounds(), work);
         }
-        ready!(self.seed(zoned, request, work));
-        if self.frontier.has_settled(start, self.settled) {
+        if matches!(self.stage, Stage::Spreading) && self.frontier.has_settled(start, self.settled)
+        {
             return Poll::Ready(true);
         }
         if self.spent > self.most_units || self.bytes() > self.most_bytes {
             return Poll::Ready(false);
         }
+        ready!(self.seed(zoned, request, work));
         let rules = Rules::new(zoned, request).backwards();
         match zoned.view.topology.has_diagonals() && rules.has_plain_steps() {
             true => self.spread(start, zoned, &Runs(rules), work),

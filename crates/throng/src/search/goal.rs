@@ -128,6 +128,14 @@ impl Goal {
             .min(view.cells.bounds().size())
     }
 
+    /// About how many units it takes to find every cell where a route to it can end.
+    pub(crate) fn units_to_list(&self, view: &View) -> u64 {
+        let GoalKind::Targets(targets) = &self.0 else { return 0 };
+        let each =
+            |target: &Target| 1 + if target.needs_sight { target.range as u64 / 16 } else { 0 };
+        targets.list.iter().map(|(_, target)| target.cells(view).count() * each(target)).sum()
+    }
+
     /// False only if an edit of these cells cannot change where a route to it may end.
     pub(crate) fn may_depend_on(&self, view: &View, cells: Area) -> bool {
         let cells = cells.grown(view.class.width, view.class.width);

@@ -2,14 +2,15 @@
 //!
 //! Flooding the start's whole region would find the nearest tile, but slowly on a big map. So a
 //! scan runs outward from the goal in step with the search, and the regions tell it which tiles
-//! are candidates. Whichever of the flood and the scan is done first bounds the work.
+//! are candidates. Whichever of the flood and the scan is done first bounds the work. If the regions
+//! are sure of the nearest candidates, an ordinary search can go straight to those.
 
 use glam::IVec2;
 
 use super::estimate::Estimate;
 use super::starts::Starts;
 use crate::geometry::{Cost, Rings, TileId};
-use crate::nav::{View, ZonedView};
+use crate::nav::{Reachability, View, ZonedView};
 use crate::work::Work;
 
 const SCANNED_PER_EXPANSION: u32 = 8;
@@ -23,16 +24,31 @@ pub(super) struct Nearest {
     scan: Option<Rings>,
     /// The least squared distance of any tile that may be reachable, and the highest H there.
     bound: (i64, Cost),
+    /// The tiles at that distance, unless the flood must judge between them.
+    nearest: Option<Vec<IVec2>>,
 }
 
 impl Nearest {
-    pub fn new(view: &View, goal: IVec2, starts: Starts) -> Self {
+    pub fn new(view: &View, goal: IVec2, starts: Starts, may_hand_over: bool) -> Self {
         let scan = Some(Rings::new(goal, view.cells.bounds()));
-        Self { goal, starts, best: None, scan, bound: (i64::MAX, 0) }
+        Self {
+            goal,
+            starts,
+            best: None,
+            scan,
+            bound: (i64::MAX, 0),
+            nearest: may_hand_over.then(Vec::new),
+        }
     }
 
     pub fn best(&self) -> Option<TileId> {
         self.best.map(|(_, _, tile)| tile)
+    }
+
+    /// The nearest tiles that can be reached, once the scan has proved them so.
+    pub fn take_proven(&mut self) -> Option<Vec<IVec2>> {
+        // The goal's own tile is no end for a partial route.
+        self.nearest.take_if(|tiles| self.scan.is_none() && !tiles.is_empty() && self.bound.0 > 0)
     }
 
     /// Takes in a closed tile, and says whether any tile still to come could be better.
@@ -73,6 +89,12 @@ impl Nearest {
                 && zoned.is_open(tile)
                 && self.starts.may_reach(zoned.view, tile)
             {
+                let is_sure = |start| zoned.view.reach(start, tile) == Reachability::Yes;
+                self.nearest.take_if(|_| !self.starts.tiles().any(is_sure));
+                if let Some(tiles) = &mut self.nearest {
+                    tiles.retain(|_| distance == self.bound.0);
+                    tiles.push(tile);
+                }
                 let h = estimate.at(TileId::new(tile));
                 self.bound =
                     (distance, if distance == self.bound.0 { h.max(self.bound.1) } else { h });

@@ -4,14 +4,15 @@ use std::task::{Poll, ready};
 
 use glam::IVec2;
 
-use super::best_first::{Attempt, End, Found, Task};
+use super::best_first::{Attempt, End, Finish, Found, Task};
 use super::estimate::Estimate;
 use super::frontier::Frontier;
-use super::goal::GoalKind;
+use super::goal::{Goal, GoalKind};
 use super::nodes::Node;
 use super::portal_search::PortalSearch;
 use super::request::RouteRequest;
 use super::strategy::Strategy;
+use super::target::Target;
 use super::trace::{Trace, Turn};
 use super::zone_check::ZoneCheck;
 use crate::collections::Pages;
@@ -55,6 +56,8 @@ pub(crate) struct TileSearch {
     /// Begun once a route that was found without the zones has been traced.
     check: Option<ZoneCheck>,
     attempt: Attempt,
+    /// What it is searching for in place of a goal that is out of reach.
+    stand_in: Option<RouteRequest>,
     /// From the goal back to the start.
     pub turns: Pages<Turn>,
     /// The tiles that the latest slice expanded, over all of its attempts.
@@ -68,6 +71,7 @@ impl TileSearch {
         self.trace = None;
         self.check = None;
         self.attempt = Attempt::default();
+        self.stand_in = None;
         self.turns.clear();
     }
 
@@ -111,11 +115,12 @@ impl TileSearch {
             if work.is_spent() {
                 return Poll::Pending;
             }
+            let task = Task { request: self.stand_in.as_ref().unwrap_or(request), ..task };
             let Some(search) = &mut self.search else {
                 work.charge(START_UNITS);
                 match Strategy::start(task, self.attempt, &mut self.frontier, work) {
                     Err(PathError::GoalOutside) if request.or_nearest => {
-                        self.attempt.wants_nearest = true
+                        (self.stand_in, self.attempt.wants_nearest) = (None, true)
                     }
                     started => self.search = Some(started?),
                 }
@@ -128,7 +133,14 @@ impl TileSearch {
             self.expanded_in_slice += search.search.expanded - before;
             match ready!(end) {
                 End::Failed(_) if request.or_nearest && !self.attempt.wants_nearest => {
-                    (self.search, self.attempt.wants_nearest) = (None, true);
+                    (self.search, self.stand_in, self.attempt.wants_nearest) = (None, None, true);
+                }
+                End::Nearest(cells) => {
+                    let ends =
+                        cells.into_iter().map(|it| Target::point(task.zoned.view.centre(it)));
+                    self.stand_in = Some(request.clone().with_goal(Goal::any_of(ends)));
+                    self.search = None;
+                    (self.attempt.wants_nearest, self.attempt.has_aimed_short) = (false, true);
                 }
                 End::Failed(error) => return Poll::Ready(Err(error)),
                 End::OutOfDate => (self.search, self.attempt.is_restart) = (None, true),
@@ -139,7 +151,12 @@ impl TileSearch {
                     self.search = None;
                     self.attempt.corridors_failed += 1;
                 }
-                End::At(finish) => {
+                End::At(mut finish) => {
+                    if self.stand_in.is_some() {
+                        let (target, _) = request.goal.nearest_to(request.start);
+                        let point = task.zoned.view.centre(finish.cell.tile());
+                        finish = Finish { target, point, is_partial: true, ..finish };
+                    }
                     let cost = self.frontier.nodes.get(finish.cell).map_or(0, |node| node.g);
                     self.trace = Some((
                         Trace::from_end(finish.cell, task.zoned.view.topology),

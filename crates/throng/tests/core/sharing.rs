@@ -232,3 +232,44 @@ fn a_field_agrees_with_dijkstra_from_every_tile() {
         }
     }
 }
+
+#[test]
+fn a_crowd_sent_to_a_point_that_is_cut_off_costs_little_more_than_one_that_is_not() {
+    let mut grid = town();
+    let ring = (0..SIDE * SIDE).map(|i| ivec2(i % SIDE, i / SIDE));
+    for tile in ring.filter(|tile| tile.chebyshev_distance(ivec2(128, 128)) == 12) {
+        grid.set(tile, Terrain::WALL).unwrap();
+    }
+    grid.upkeep(&mut Work::unlimited());
+    for group in [None, Some(1)] {
+        let [in_reach, cut_off] = [(112.5, false), (128.5, true)].map(|(at, is_partial)| {
+            let mut game = Game::on(grid.clone());
+            let agents = Vec::from_iter((0..100).map(|number| {
+                let start = grid.centre(ivec2(number % 20, number / 20 * 8));
+                let offset = if group.is_some() { (number % 9 - 4) as f32 } else { 0.0 };
+                let stop =
+                    Stop { group, or_nearest: true, ..Stop::point(Vec2::new(at + offset, at)) };
+                game.send(start, AgentSettings::default(), stop)
+            }));
+            let work = game.plan(Budget::UNLIMITED);
+            assert!(agents.iter().all(|&it| game.outcome(it).unwrap().is_partial() == is_partial));
+            work
+        });
+        assert!(cut_off < 10 * in_reach, "{group:?}: {cut_off} against {in_reach}");
+    }
+}
+
+#[test]
+fn a_goal_that_is_dear_to_list_is_not_shared_by_a_few() {
+    let points = (0..1000).map(|i| Vec2::new(150.5 - (i % 32) as f32, 150.5 - (i / 32) as f32));
+    let goal = Goal::any_of(points.map(|point| Target::point(point).within(128.0).in_sight()));
+    let [few, more] = [8, 16].map(|count| {
+        let mut grid = open_grid(SIDE as u32, SIDE as u32);
+        (0..40).for_each(|it| grid.set(ivec2(it, 40 - it), Terrain::cost(2.0)).unwrap());
+        let mut game = Game::on(grid);
+        game.plan(Budget::UNLIMITED);
+        game.ask(0..count, RouteRequest::new(Vec2::ONE, goal.clone()));
+        work_to_drain(&mut game, Budget::work(50_000))
+    });
+    assert!(more < 3 * few, "{more} against {few}");
+}
