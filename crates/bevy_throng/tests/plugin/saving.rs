@@ -75,7 +75,9 @@ fn sample() -> Value {
 /// The sample is never edited: a new format gets a new one beside it.
 #[test]
 fn a_save_in_the_first_format_opens_whole() {
-    let (old, new): (Save, _) = (from_value(sample()).unwrap(), everything());
+    let (mut old, new): (Save, _) = (from_value(sample()).unwrap(), everything());
+    assert_eq!(to_value(&old.zones).unwrap(), sample()["zones"]);
+    old.zones.iter_mut().for_each(|zone| **zone = zone.moved_by(IVec2::ZERO));
     assert_eq!(to_value(&old).unwrap(), to_value(&new).unwrap());
     assert_eq!((&old.agents, &old.order, old.link), (&new.agents, &new.order, new.link));
     let [old_grid, new_grid] = [&old, &new].map(|save| save.map.grid().unwrap());

@@ -98,7 +98,11 @@ impl Serialize for Zone {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let forbids_the_rest = self.forbids_the_rest();
         let tiles = self.marked().map(|tile| (tile, self.extra_cost(tile))).collect();
-        SavedZone::V2 { forbids_the_rest, tiles }.serialize(serializer)
+        let saved = match self.counts_from_corner() {
+            true => SavedZone::V1 { forbids_the_rest, tiles },
+            false => SavedZone::V2 { forbids_the_rest, tiles },
+        };
+        saved.serialize(serializer)
     }
 }
 
