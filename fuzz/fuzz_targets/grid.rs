@@ -23,13 +23,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn afresh(grid: &Grid) -> Grid {
-    let size = grid.size().as_ivec2();
-    let mut copy = Grid::new(grid.size().x, grid.size().y, grid.topology()).unwrap();
-    for tile in (0..size.element_product()).map(|i| glam::ivec2(i % size.x, i / size.x)) {
-        copy.set(tile, grid.get(tile).unwrap()).unwrap();
-    }
+    let mut copy = Grid::empty(grid.topology());
+    copy.load(grid.min_tile(), grid.size(), |tile| grid.get(tile)).unwrap();
     grid.footprints().for_each(|(key, it)| copy.set_footprint(key, it).unwrap());
-    grid.links().for_each(|(key, it)| copy.set_link(key, it).unwrap());
+    let awake = grid.links().filter(|(_, it)| it.ways().flatten().all(|end| grid.is_loaded(end)));
+    awake.for_each(|(key, it)| copy.set_link(key, it).unwrap());
     copy
 }
 
@@ -63,7 +61,7 @@ fn compare(script: &mut Script, grid: &Grid, finder: &mut Pathfinder) {
 }
 
 fn edit_during_search(script: &mut Script, grid: &mut Grid, finder: &mut Pathfinder) {
-    let method = script.pick([Method::AUTO, Method::A_STAR, Method::WALL_HUG]);
+    let method = script.pick([Method::AUTO, Method::QUICK, Method::A_STAR, Method::WALL_HUG]);
     finder.start(script.request(grid.topology()).with_method(method));
     for _ in 0..script.below(12) {
         if finder.resume(grid, &mut Work::units(script.below(40).into())).is_ready() {

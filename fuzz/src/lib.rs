@@ -9,18 +9,27 @@ const NONSENSE: [f32; 10] =
 /// Once the bytes run out, it reads zeroes.
 pub struct Script<'a> {
     bytes: std::slice::Iter<'a, u8>,
+    /// The box that the grid starts with.
+    min: IVec2,
     size: IVec2,
 }
 
 impl<'a> Script<'a> {
     /// A script, and the open grid that it starts with.
     pub fn begin(bytes: &'a [u8]) -> (Self, Grid) {
-        let mut script = Self { bytes: bytes.iter(), size: IVec2::ONE };
+        let mut script = Self { bytes: bytes.iter(), min: IVec2::ZERO, size: IVec2::ONE };
         // Words hold 64 tiles and chunks 32, so sides lie round those.
         let size = uvec2(script.pick([12, 1, 5, 33, 66]), script.pick([9, 1, 3, 20, 34]));
         let topology = script.pick([Topology::EIGHT_WAY, Topology::FOUR_WAY, Topology::HEX]);
         script.size = size.as_ivec2();
-        (script, Grid::new(size.x, size.y, topology).unwrap())
+        script.min = script.pick([IVec2::ZERO, ivec2(-7, -2)]);
+        let mut grid = Grid::new(size.x, size.y, topology).unwrap();
+        if script.min != IVec2::ZERO {
+            grid = Grid::empty(topology);
+            grid.reserve(size + 24);
+            grid.load(script.min, size, |_| Some(Terrain::OPEN)).unwrap();
+        }
+        (script, grid)
     }
 
     pub fn is_over(&self) -> bool {
@@ -44,7 +53,7 @@ impl<'a> Script<'a> {
     }
 
     pub fn point(&mut self) -> Vec2 {
-        vec2(self.number(self.size.x as f32), self.number(self.size.y as f32))
+        self.min.as_vec2() + vec2(self.number(self.size.x as f32), self.number(self.size.y as f32))
     }
 
     pub fn tile(&mut self) -> IVec2 {
@@ -80,7 +89,7 @@ impl<'a> Script<'a> {
     /// Makes an edit, which the grid may refuse.
     pub fn edit(&mut self, grid: &mut Grid) {
         let key = self.below(12).into();
-        match self.below(10) {
+        match self.below(12) {
             0..3 => _ = grid.set(self.tile(), self.terrain()),
             3..6 => {
                 let (from, terrain) = (self.tile(), self.terrain());
@@ -96,7 +105,27 @@ impl<'a> Script<'a> {
                 _ = grid.set_link(key, self.pick([link, link.with_kind(kind)]));
             }
             8 => grid.remove_footprint(key),
-            _ => grid.remove_link(key),
+            9 => grid.remove_link(key),
+            _ => self.stream(grid),
+        }
+    }
+
+    /// Loads or unloads some tiles of a rectangle.
+    fn stream(&mut self, grid: &mut Grid) {
+        let min = self.tile().saturating_sub(IVec2::splat(self.pick([0, 6, 70])));
+        let size = uvec2(self.pick([1, 5, 20, 80, 0]), self.pick([1, 5, 20, 80, u32::MAX]));
+        let (terrain, every) = (self.terrain(), self.pick([1, 3, 7]));
+        let is_picked = |tile: IVec2| (tile.x + 2 * tile.y) % every == 0;
+        // The origin stays at zero, where points are made.
+        let is_near = min.chebyshev_distance(IVec2::ZERO) < 200;
+        match self.below(4) {
+            0 => grid.unload(min, size, is_picked),
+            1 if is_near => _ = grid.load(min, size, |tile| is_picked(tile).then_some(terrain)),
+            _ if is_near => {
+                _ = grid
+                    .load(min, size, |it| Some(if is_picked(it) { Terrain::OPEN } else { terrain }))
+            }
+            _ => {}
         }
     }
 

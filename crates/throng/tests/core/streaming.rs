@@ -1,5 +1,7 @@
 //! Walkers on ground that streams in and out.
 
+use std::ops::Range;
+
 use rand::prelude::*;
 use throng::glam::{Affine2, DVec2, IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
 use throng::*;
@@ -14,9 +16,15 @@ struct Stream {
     grid: Grid,
     centre: DVec2,
     layout: Layout,
+    prey: Vec2,
+    loading: Range<u64>,
 }
 
-impl Objects for Stream {}
+impl Objects for Stream {
+    fn object(&self, _: u64) -> Option<Object> {
+        Some(Object { position: self.prey, ..Object::default() })
+    }
+}
 
 impl Environment for Stream {
     fn maps(&self) -> Vec<u64> {
@@ -29,6 +37,10 @@ impl Environment for Stream {
 
     fn grid_mut(&mut self, _: u64) -> Option<&mut Grid> {
         Some(&mut self.grid)
+    }
+
+    fn loading(&self, _: u64) -> Range<u64> {
+        self.loading.clone()
     }
 }
 
@@ -47,11 +59,25 @@ fn terrain(tile: IVec2) -> Terrain {
 
 impl Stream {
     fn new(topology: Topology, min: IVec2, size: UVec2) -> Self {
-        let mut stream =
-            Self { grid: Grid::empty(topology), centre: DVec2::ZERO, layout: Layout::IDENTITY };
+        let mut stream = Self {
+            grid: Grid::empty(topology),
+            centre: DVec2::ZERO,
+            layout: Layout::IDENTITY,
+            prey: Vec2::ZERO,
+            loading: 0..0,
+        };
         stream.grid.reserve(size + CHUNK as u32);
         stream.load(min, size);
         stream.recentre(min + size.as_ivec2() / 2);
+        stream
+    }
+
+    /// One chunk, so far from its origin that a visit 3,000 tiles further east moves that.
+    fn off_centre(topology: Topology, min: IVec2) -> Self {
+        let mut stream = Self::new(topology, min - ivec2(2000, 0), UVec2::ONE);
+        stream.load(min, UVec2::splat(64));
+        stream.grid.unload(min - ivec2(2000, 0), UVec2::ONE, |_| true);
+        stream.recentre(min + 32);
         stream
     }
 
@@ -133,7 +159,6 @@ fn tables_keep_up_with_a_window_that_moves_a_column_a_second() {
     }
     assert_ne!(stream.grid.origin(), IVec2::ZERO);
     let totals = sim.totals();
-    println!("{seconds_ready} s, {ticks_ready} ticks, {} units a second, {totals:?}", spent / 16);
     assert!(seconds_ready >= 12 && ticks_ready > 16 * 20, "{seconds_ready} s, {ticks_ready} ticks");
     assert!(totals.submitted < orders * 3 / 2 && totals.failed < orders / 50, "{totals:?}");
 }
@@ -168,14 +193,7 @@ fn a_walk_is_the_same_far_out_and_through_moves_of_the_origin_and_the_world() {
     for topology in [Topology::EIGHT_WAY, Topology::HEX] {
         let min = ivec2(999_936, -999_936);
         let walk = |is_disturbed: bool| {
-            let (mut stream, mut sim) =
-                (Stream::new(topology, min, UVec2::splat(64)), Simulation::default());
-            // This leaves the map far from its origin.
-            stream.grid.unload(min, UVec2::MAX, |_| true);
-            [min - ivec2(9000, 0), min - ivec2(2000, 0)]
-                .into_iter()
-                .for_each(|it| stream.visit(it));
-            stream.load(min, UVec2::splat(64));
+            let (mut stream, mut sim) = (Stream::off_centre(topology, min), Simulation::default());
             let [start, goal, beside] = [5, 50, 60].map(|it| stream.open_near(min + it));
             let (walker, idler) =
                 (send(&mut sim, start, goal), sim.add(beside, AgentSettings::default()));
@@ -288,4 +306,74 @@ fn open_ground_that_comes_in_strips_is_mended_as_one() {
         work.spent()
     });
     assert!(in_strips < whole * 3 / 2, "{in_strips} against {whole}");
+}
+
+#[test]
+fn every_kind_of_order_ends_well_however_often_the_origin_moves() {
+    for topology in [Topology::EIGHT_WAY, Topology::FOUR_WAY, Topology::HEX] {
+        let min = ivec2(-500_000, -70);
+        let (mut stream, mut sim) = (Stream::off_centre(topology, min), Simulation::default());
+        let (gate, hut) = (min + ivec2(40, 0), min + ivec2(20, 50));
+        stream.grid.set_footprint(1, Footprint::new(gate, uvec2(1, 64), Terrain::WALL)).unwrap();
+        stream.grid.set_footprint(2, Footprint::new(hut, uvec2(3, 3), Terrain::WALL)).unwrap();
+        let at = |x, y| stream.open_near(min + ivec2(x, y));
+        let [entry, exit] = [at(4, 8), at(30, 8)].map(|it| stream.map(0).unwrap().tile_at(it));
+        let orders: [Order; 6] = [
+            Order::point(at(30, 30)).then(&Order::point(at(8, 40))),
+            Order::point(at(34, 9)),
+            Stop::object(2).into(),
+            Stop::object(3).into(),
+            Stop { keeps_trying: true, ..Stop::point(at(55, 20)) }.into(),
+            Stop { waypoints: WaypointMode::TileByTile, ..Stop::point(at(25, 60)) }.into(),
+        ];
+        let agents = Vec::from_iter((0..24).map(|number| {
+            let agent =
+                sim.add(at(2 + number / 6 * 3, 2 + number % 6 * 3), AgentSettings::default());
+            sim.set_order(agent, Some(orders[number as usize % 6].clone()));
+            agent
+        }));
+        let lairs = [at(30, 20), at(10, 30)];
+        stream.grid.set_link(4, Link::one_way(entry, exit)).unwrap();
+        let (mut moves, mut crossings) = (0, 0);
+        for number in 0..2400 {
+            stream.prey = lairs[usize::from(number > 200)];
+            if number == 900 {
+                stream.grid.remove_footprint(1);
+            }
+            let (origin, before) =
+                (stream.grid.origin(), Vec::from_iter(agents.iter().map(|&it| sim.position(it))));
+            stream.visit(min + ivec2(if number / 37 % 2 == 0 { 3000 } else { -3000 }, 0));
+            moves += usize::from(stream.grid.origin() != origin);
+            sim.tick(&mut stream, 1.0 / 60.0, 1500);
+            for (&agent, before) in agents.iter().zip(before) {
+                let (now, has_crossed) =
+                    (sim.position(agent).unwrap(), sim.last_move(agent).is_some_and(|it| it.1));
+                assert!(has_crossed || now.distance(before.unwrap()) < 0.1, "{before:?} to {now}");
+                assert!(stream.grid.is_open(stream.map(0).unwrap().tile_at(now)));
+                crossings += usize::from(has_crossed);
+            }
+        }
+        let ends = Vec::from_iter(agents.iter().map(|&it| sim.status(it).unwrap()));
+        assert!(ends.iter().all(|&it| it == Status::Arrived), "{topology:?}: {ends:?}");
+        assert!(moves > 60 && crossings >= 4, "{moves} moves, {crossings} crossings");
+    }
+}
+
+#[test]
+fn an_order_waits_for_the_ground_that_was_promised_and_for_no_more() {
+    let mut stream = Stream::new(Topology::EIGHT_WAY, IVec2::ZERO, UVec2::splat(64));
+    let (mut sim, start) = (Simulation::default(), stream.open_near(ivec2(60, 9)));
+    let mut whole = stream.grid.clone();
+    whole.load(ivec2(64, 0), UVec2::splat(64), |tile| Some(terrain(tile))).unwrap();
+    let near = whole.nearest_open(vec2(70.5, 9.5), 8).unwrap();
+    let agents =
+        [near, ivec2(200, 9)].map(|it| send(&mut sim, start, stream.map(0).unwrap().centre(it)));
+    let mut run = |stream: &mut Stream, loading| {
+        stream.loading = loading;
+        (0..600).for_each(|_| _ = tick(&mut sim, stream));
+        agents.map(|it| sim.status(it).unwrap())
+    };
+    assert_eq!(run(&mut stream, 0..1), [Status::AwaitingRoute; 2]);
+    stream.load(ivec2(64, 0), UVec2::splat(64));
+    assert_eq!(run(&mut stream, 1..5), [Status::Arrived, Status::Failed(PathError::GoalOutside)]);
 }
