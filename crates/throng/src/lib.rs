@@ -51,7 +51,7 @@ pub use crowd::{AgentId, Member, Move};
 pub use error::{GridError, PathError};
 pub use geometry::{Layout, Topology};
 pub use map::{Footprint, Link, Profile, Revision, Terrain, TerrainKind, Zone};
-pub use nav::{AgentView, Grid, PlacedGrid, Reachability, Wall};
+pub use nav::{AgentView, ChunkView, Grid, PlacedGrid, Reachability, Wall};
 pub use planner::{Budget, RequestTotals};
 pub use route::{Crossing, MoveRange, Pathfinder, Route};
 pub use search::{Goal, Heuristic, Method, RouteRequest, Target, Visit, WaypointMode};

@@ -7,6 +7,7 @@ mod overlays;
 mod panel;
 mod pen;
 mod plugin;
+mod portals;
 mod search;
 
 pub use self::overlays::{Overlay, Overlays};

@@ -29,6 +29,9 @@ pub enum Overlay {
     Radii,
     /// Where each agent would be in a quarter of a second: blue by its route, green as it moves. F11.
     Velocities,
+    /// The hierarchy that the default agent's long searches use: chunks in cyan, and portals in
+    /// green. On a map of few costs, only the chunks that a search has needed are there. F12.
+    Portals,
 }
 
 impl Overlay {
@@ -45,6 +48,7 @@ impl Overlay {
         Self::Clearance,
         Self::Radii,
         Self::Velocities,
+        Self::Portals,
     ];
 }
 
@@ -52,36 +56,69 @@ impl Overlay {
 #[derive(Resource, Clone, Debug, Reflect)]
 #[reflect(Resource, Default)]
 pub struct Overlays {
-    shown: [bool; Overlay::ALL.len()],
-    keys: [Option<KeyCode>; Overlay::ALL.len()],
+    shown: [bool; IN_SCENES],
+    keys: [Option<KeyCode>; IN_SCENES],
+    #[reflect(ignore)]
+    others: Others,
+}
+
+/// Scenes hold this many overlays, and a saved array cannot change its length.
+const IN_SCENES: usize = Overlay::Portals as usize;
+
+/// Whether each of the other overlays is on, and its key.
+#[derive(Clone, Debug)]
+struct Others([(bool, Option<KeyCode>); Overlay::ALL.len() - IN_SCENES]);
+
+impl Default for Others {
+    fn default() -> Self {
+        Self([(false, Some(KeyCode::F12))])
+    }
 }
 
 impl Overlays {
     /// Whether an overlay is on.
     pub fn is_shown(&self, overlay: Overlay) -> bool {
-        self.shown[overlay as usize]
+        self.switch(overlay).0
     }
 
     /// Turns an overlay on or off.
     pub fn set(&mut self, overlay: Overlay, shown: bool) {
-        self.shown[overlay as usize] = shown;
+        *self.switch_mut(overlay).0 = shown;
     }
 
     /// The key that toggles an overlay.
     pub fn key(&self, overlay: Overlay) -> Option<KeyCode> {
-        self.keys[overlay as usize]
+        self.switch(overlay).1
     }
 
     /// Toggles an overlay with another key, or with none.
     pub fn bind(&mut self, overlay: Overlay, key: impl Into<Option<KeyCode>>) {
-        self.keys[overlay as usize] = key.into();
+        *self.switch_mut(overlay).1 = key.into();
+    }
+
+    fn switch(&self, overlay: Overlay) -> (bool, Option<KeyCode>) {
+        match overlay as usize {
+            index @ ..IN_SCENES => (self.shown[index], self.keys[index]),
+            index => self.others.0[index - IN_SCENES],
+        }
+    }
+
+    fn switch_mut(&mut self, overlay: Overlay) -> (&mut bool, &mut Option<KeyCode>) {
+        match overlay as usize {
+            index @ ..IN_SCENES => (&mut self.shown[index], &mut self.keys[index]),
+            index => {
+                let (shown, key) = &mut self.others.0[index - IN_SCENES];
+                (shown, key)
+            }
+        }
     }
 }
 
 impl Default for Overlays {
     fn default() -> Self {
         use KeyCode::{F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11};
-        Self { shown: default(), keys: [F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11].map(Some) }
+        let keys = [F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11].map(Some);
+        Self { shown: default(), keys, others: default() }
     }
 }
 

@@ -5,9 +5,9 @@ use bevy::prelude::*;
 
 use super::overlays::{self, Overlay, Overlays};
 use super::pen::{DEPTH_BIAS, LINE_WIDTH, OverlayGizmos};
-use super::{agents, crowd, maps, panel, search};
+use super::{agents, crowd, maps, panel, portals, search};
 
-/// Draws the [`Overlay`]s. They start off, and F1 to F11 toggle them: see [`Overlays`].
+/// Draws the [`Overlay`]s. They start off, and F1 to F12 toggle them: see [`Overlays`].
 ///
 /// An overlay that is off runs no system. In an app without gizmos, nothing is drawn.
 ///
@@ -75,6 +75,8 @@ impl Plugin for PathfindingDebugPlugin {
                     .run_if(shown_or_toggled(Overlay::Fixtures)),
                 maps::keep_drawn(Overlay::Clearance, maps::draw_clearance)
                     .run_if(shown_or_toggled(Overlay::Clearance)),
+                maps::keep_drawn(Overlay::Portals, portals::draw)
+                    .run_if(shown_or_toggled(Overlay::Portals)),
                 search::draw.run_if(shown(Overlay::Search)),
                 agents::draw_raw_routes.run_if(shown(Overlay::RawRoutes)),
                 agents::draw_smoothed_routes.run_if(shown(Overlay::SmoothedRoutes)),

@@ -135,7 +135,8 @@ impl Destination {
         self
     }
 
-    /// Chooses the search.
+    /// Chooses the search. An agent's long route over mixed ground may cost a little more than the
+    /// best, unless this is given [`Method::BEST`].
     pub fn with_method(self, method: Method) -> Self {
         self.with_each(|stop| stop.method = method)
     }

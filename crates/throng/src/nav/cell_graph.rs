@@ -14,6 +14,9 @@ use crate::geometry::{Area, Cost, PLAIN, Rate, Step, Steps, TileId, Topology, co
 use crate::map::{AgentClass, EditLog, Ground};
 use crate::work::Work;
 
+/// A search that jumps may expand every rough cell, so this many slow it however large the map is.
+const MOST_ROUGH: u32 = 1 << 14;
+
 #[derive(Clone, Debug)]
 pub(crate) struct CellGraph {
     /// The simulation's searches and routes hold a clone of this, which keeps the view from being dropped.
@@ -124,7 +127,7 @@ impl CellGraph {
 
     /// Whether jumps are mostly long: the tiles are squares, and few are rough.
     pub fn suits_jumps(&self) -> bool {
-        !self.topology.is_hex() && 25 * self.rough_count <= self.loaded
+        !self.topology.is_hex() && self.rough_count <= MOST_ROUGH.min(self.loaded / 25)
     }
 
     /// Some of the rates that most cells have, with their counts, the commonest first.

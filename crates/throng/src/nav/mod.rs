@@ -9,6 +9,7 @@ mod grid;
 mod hops;
 mod links;
 mod placed;
+mod portal_view;
 mod portals;
 mod queries;
 mod region_chunk;
@@ -34,6 +35,7 @@ pub(crate) use self::escape::Escape;
 pub use self::grid::Grid;
 pub(crate) use self::hops::Hop;
 pub use self::placed::PlacedGrid;
+pub use self::portal_view::ChunkView;
 pub(crate) use self::portals::{
     ChunkKey, Course, Field, MeasuredChunks, Patch, Place, PortalChunk,
 };

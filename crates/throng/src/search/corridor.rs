@@ -112,13 +112,7 @@ impl Corridor {
         block.y as usize * self.row_bytes + block.x as usize / 8
     }
 
-    pub fn has(&self, tile: IVec2) -> bool {
-        let block = self.block_of(tile);
-        self.area.grown(0, -1).contains(tile)
-            && self.bits[self.byte_of(block)] >> (block.x % 8) & 1 == 1
-    }
-
-    /// The steps from a tile inside that stay inside.
+    /// The steps from a tile that end inside.
     #[inline(always)]
     fn steps_from(&self, tile: IVec2) -> Steps {
         // A tile's neighbours lie in four blocks. This is by its place in its own, and their bits.
@@ -133,6 +127,10 @@ impl Corridor {
             }
             steps
         };
+        // A link can lead far outside.
+        if !self.area.grown(-1, -3).contains(tile) {
+            return Steps::NONE;
+        }
         let block = self.block_of(tile - 1);
         let two_at = |at: usize| {
             usize::from(u16::from_le_bytes([self.bits[at], self.bits[at + 1]]) >> (block.x & 7) & 3)
@@ -159,10 +157,8 @@ pub(super) struct InCorridor<'a> {
 impl Expander for InCorridor<'_> {
     #[inline(always)]
     fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
-        let tile = from.tile.tile();
-        // A link can lead out of it.
-        if view.hops.is_empty() || self.corridor.has(tile) {
-            let steps = self.steps(view) & self.corridor.steps_from(tile);
+        let steps = self.steps(view) & self.corridor.steps_from(from.tile.tile());
+        if steps != Steps::NONE {
             self.rules.open(from, steps, estimate, frontier);
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::IVec2;
 
-use crate::nav::{ChunkKey, Course, Field, MeasuredChunks, Patch, PortalChunk, ZonedView};
+use crate::nav::{ChunkKey, Course, Field, MeasuredChunks, Patch, PortalChunk, View, ZonedView};
 use crate::work::Work;
 
 const EIGHTHS_PER_PORTAL: u32 = 2;
@@ -17,6 +17,13 @@ pub(super) struct PortalChunks {
 }
 
 impl PortalChunks {
+    /// Drops what it has measured, unless that is of this view as it stands.
+    pub fn catch_up(&mut self, view: &View) {
+        if !self.measured.are_of(view) {
+            *self = Self { measured: MeasuredChunks::new(view), zoned: BTreeMap::new() };
+        }
+    }
+
     pub fn forget_zones(&mut self) {
         self.zoned.clear();
     }

@@ -68,7 +68,7 @@ impl PortalSearch {
         frontier: &mut Frontier,
         work: &mut Work,
     ) -> Poll<bool> {
-        self.chunks.measured.catch_up(task.zoned.view);
+        self.chunks.catch_up(task.zoned.view);
         while !work.is_spent() {
             self.stage = match self.stage {
                 Stage::Pop => match (frontier.open.pop(), self.best) {

@@ -9,6 +9,7 @@ use throng::*;
 use crate::game::Game;
 use crate::jumps::{TOPOLOGIES, any_tile};
 use crate::maps::*;
+use crate::{hex_reference, reference};
 
 /// Small patches of many costs, which leave nothing to jump across. Some are walls.
 pub fn countryside(topology: Topology, side: i32, rng: &mut StdRng) -> Grid {
@@ -201,6 +202,150 @@ fn a_corridor_that_is_blocked_during_the_search_gives_way_to_another() {
         let route = finish(&mut finder, &grid, 50).unwrap();
         assert!(route.tiles().any(|tile| tile == far) && !route.is_blocked(), "after {units}");
     }
+}
+
+/// A window of 128 tiles that slides over a wide countryside, far from tile (0, 0).
+struct Window {
+    world: Grid,
+    grid: Grid,
+    left: i32,
+}
+
+impl Window {
+    const SIDE: i32 = 128;
+    /// The window passes tile 4,096, so the origin of tile space has to move.
+    const CORNER: IVec2 = ivec2(3904, -999_936);
+
+    fn new(topology: Topology, rng: &mut StdRng) -> Self {
+        let (world, mut grid) = (countryside(topology, 320, rng), Grid::empty(topology));
+        grid.reserve(UVec2::splat(160));
+        // With no landmarks, a route depends only on the ground.
+        grid.set_table_limit(20 * 160 * 160);
+        let mut window = Self { world, grid, left: 0 };
+        window.slide(0);
+        window
+    }
+
+    fn slide(&mut self, by: i32) {
+        let Self { world, grid, left } = self;
+        let size = ivec2(Self::SIDE, Self::SIDE).as_uvec2();
+        grid.unload(Self::CORNER + ivec2(*left, 0), size.with_x(by as u32), |_| true);
+        *left += by;
+        let is_new = |tile: IVec2| by == 0 || tile.x >= *left + Self::SIDE - by;
+        let terrain = |tile| world.get(tile - Self::CORNER).filter(|_| is_new(tile - Self::CORNER));
+        grid.load(Self::CORNER + ivec2(*left, 0), size, terrain).unwrap();
+    }
+
+    fn any_tile(&self, rng: &mut StdRng) -> IVec2 {
+        self.grid.min_tile() + any_tile(IVec2::splat(Self::SIDE), rng)
+    }
+
+    fn edit(&mut self, rng: &mut StdRng) {
+        let sorts = [Terrain::WALL, Terrain::OPEN, Terrain::cost(0.5), Terrain::breakable(3.0)];
+        let size = *[ivec2(1, 1), ivec2(40, 1), ivec2(1, 40)].choose(rng).unwrap();
+        let (tile, other, key) = (self.any_tile(rng), self.any_tile(rng), rng.random_range(0..3));
+        match rng.random_range(0..20) {
+            0 => self.grid.set_link(key, Link::one_way(tile, other).with_cost(40.0)).unwrap_or(()),
+            1 => self.grid.remove_link(key),
+            _ => paint(&mut self.grid, tile, size, *sorts.choose(rng).unwrap()),
+        }
+    }
+
+    /// The same ground, with no history.
+    fn afresh(&self) -> Grid {
+        let mut fresh = Grid::empty(self.grid.topology());
+        fresh.set_table_limit(20 * 160 * 160);
+        fresh.load(self.grid.min_tile(), self.grid.size(), |tile| self.grid.get(tile)).unwrap();
+        self.grid.links().for_each(|(key, link)| _ = fresh.set_link(key, link));
+        fresh
+    }
+}
+
+/// What a route's tiles cost by the rules of movement. It panics at a move that they forbid.
+fn legal_cost(grid: &Grid, route: &Route) -> f64 {
+    let walk = |from: IVec2, to: IVec2| match grid.topology() {
+        Topology::HEX => hex_reference::step_cost(grid, from, to, 1),
+        _ if (to - from).abs().element_sum() == 1 => hex_reference::step_cost(grid, from, to, 1),
+        Topology::EIGHT_WAY => reference::step_cost(grid, from, to),
+        _ => None,
+    };
+    let tiles = Vec::from_iter(route.tiles());
+    let cost = |pair: &[IVec2]| {
+        let is_linked = grid.links().any(|(_, link)| link.ways().any(|way| way == pair));
+        walk(pair[0], pair[1]).or(is_linked.then_some(40.0)).expect("a legal move")
+    };
+    tiles.windows(2).map(cost).sum()
+}
+
+#[test]
+fn after_any_edits_joins_and_leaves_a_route_is_found_if_there_is_one_and_is_legal() {
+    let (mut finder, mut by_portals) = (Pathfinder::default(), 0);
+    for seed in 0..12 {
+        let rng = &mut StdRng::seed_from_u64(seed);
+        let mut window = Window::new(TOPOLOGIES[seed as usize % 3], rng);
+        for round in 0..12 {
+            window.slide(rng.random_range(1..16));
+            (0..rng.random_range(0..30)).for_each(|_| window.edit(rng));
+            window.grid.upkeep(&mut Work::units(*[0, 5000, u64::MAX].choose(rng).unwrap()));
+            let (grid, mut fresh) = (&window.grid, window.afresh());
+            fresh.upkeep(&mut Work::unlimited());
+            for ends in (0..8).map(|_| [(); 2].map(|()| window.any_tile(rng))) {
+                let case = format!("seed {seed}, round {round}, {ends:?}");
+                let request = |grid: &Grid, method| {
+                    let [start, goal] = ends.map(|end| grid.centre(end));
+                    RouteRequest::new(start, goal).with_method(method)
+                };
+                let best = finder.find(&fresh, request(&fresh, Method::A_STAR));
+                let quick = finder.find(grid, request(grid, Method::QUICK));
+                assert_eq!(quick.as_ref().err(), best.as_ref().err(), "{case}");
+                let (Ok(best), Ok(quick)) = (best, quick) else { continue };
+                assert_near(legal_cost(grid, &quick), quick.cost());
+                assert_eq!([quick.tiles().next(), quick.tiles().last()], ends.map(Some), "{case}");
+                assert!(quick.cost() < 1.1 * best.cost() + 5.0, "{case}");
+                by_portals += usize::from(quick.cost() > best.cost());
+            }
+            let portals = |grid: &Grid| {
+                Vec::from_iter(grid.portal_chunks().map(|chunk| (chunk.corners, chunk.portals)))
+            };
+            let right = portals(&fresh);
+            assert!(
+                portals(grid).iter().all(|chunk| right.contains(chunk)),
+                "seed {seed}, {round}"
+            );
+        }
+    }
+    assert!(by_portals > 100, "{by_portals}");
+}
+
+#[test]
+fn a_paused_search_ends_whatever_comes_and_goes_under_its_portals() {
+    let mut found = 0;
+    for seed in 0..9 {
+        let rng = &mut StdRng::seed_from_u64(seed);
+        let mut window = Window::new(TOPOLOGIES[seed as usize % 3], rng);
+        for _ in 0..40 {
+            window.grid.upkeep(&mut Work::unlimited());
+            let [start, goal] = [(); 2].map(|()| window.grid.centre(window.any_tile(rng)));
+            let zone =
+                Zone::forbidding((0..rng.random_range(0..600)).map(|_| window.any_tile(rng)));
+            let mut finder = Pathfinder::default();
+            finder.start(RouteRequest::new(start, goal).with_zone(zone).with_method(Method::QUICK));
+            let slide_at = rng.random_range(0..60);
+            let outcome = (0..10_000).find_map(|slice| {
+                match slice == slide_at {
+                    true => window.slide(4),
+                    false if slice < 100 && slice % 10 == 0 => window.edit(rng),
+                    false => {}
+                }
+                match finder.resume(&window.grid, &mut Work::units(100)) {
+                    Poll::Ready(outcome) => Some(outcome),
+                    Poll::Pending => None,
+                }
+            });
+            found += usize::from(outcome.expect("the search ends").is_ok());
+        }
+    }
+    assert!(found > 100, "{found}");
 }
 
 /// Sends 60 agents far, while so many tiles are edited on each tick. Returns the ticks until all have routes.

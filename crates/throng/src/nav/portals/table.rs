@@ -71,6 +71,14 @@ impl PortalTable {
         self.pages[slot / SLOTS_PER_PAGE].get(slot % SLOTS_PER_PAGE)?.as_ref()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (ChunkKey, &PortalChunk)> {
+        self.bounds.tiles().map(ChunkKey::new).filter_map(|key| Some((key, self.get(key)?)))
+    }
+
+    pub fn count(&self) -> u64 {
+        self.measured
+    }
+
     pub(in crate::nav) fn is_complete(&self) -> bool {
         self.measured == self.bounds.count()
     }
@@ -142,12 +150,9 @@ impl MeasuredChunks {
         (self.revision, self.origin) == (graph.edit_log.edits(), graph.origin())
     }
 
-    /// Drops them all, unless they are of this view as it stands.
-    pub fn catch_up(&mut self, graph: &CellGraph) {
-        if !self.are_of(graph) {
-            let (revision, origin) = (graph.edit_log.edits(), graph.origin());
-            *self = Self { revision, origin, chunks: BTreeMap::new() };
-        }
+    /// None yet, of this view as it stands.
+    pub fn new(graph: &CellGraph) -> Self {
+        Self { revision: graph.edit_log.edits(), origin: graph.origin(), chunks: BTreeMap::new() }
     }
 
     pub fn get_or_measure(
