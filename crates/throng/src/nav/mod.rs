@@ -37,7 +37,7 @@ pub(crate) use self::hops::Hop;
 pub use self::placed::PlacedGrid;
 pub use self::portal_view::ChunkView;
 pub(crate) use self::portals::{
-    ChunkKey, Course, Field, MeasuredChunks, Patch, Place, PortalChunk,
+    ChunkKey, Field, MeasuredChunks, Patch, Place, PortalChunk,
 };
 pub use self::regions::Reachability;
 pub(crate) use self::shift::Shift;

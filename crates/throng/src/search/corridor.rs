@@ -1,151 +1,136 @@
-//! A band of tiles along the way that the portals suggest, and the expander that keeps inside it.
+//! The tiles along the way that the portals suggest, and the expander that keeps to them.
 //!
-//! The band is a few tiles wide, so the route need not touch any portal.
+//! The corridor widens at each portal, so the route need not touch any.
 
 use std::task::Poll;
 
-use glam::{IVec2, ivec2};
+use glam::IVec2;
 
 use super::estimate::Estimate;
 use super::frontier::{Closed, Expander, Frontier};
 use super::rules::Rules;
 use crate::collections::{Pages, grow};
 use crate::geometry::{Area, Step, Steps};
-use crate::nav::{ChunkKey, Course, View};
+use crate::nav::View;
 use crate::work::Work;
 
-/// How many blocks of 2 × 2 tiles the band reaches to each side of a course, and of a portal.
+/// How many tiles the corridor reaches to each side of the way, and of a portal.
 type Margins = [i32; 2];
 
-/// A course is the best between its ends, so it is mostly at portals that a route can gain.
-const NARROW: Margins = [0, 1];
+/// The way is the best between one portal and the next, so it is mostly at portals that a route can gain.
+const NARROW: Margins = [0, 2];
 
-/// On a route of few legs, a small loss is a large share, and a wider band costs little.
-const WIDE: Margins = [1, 2];
-const FEW_LEGS: usize = 6;
+/// On a way of few tiles, a small loss is a large share, and a wider corridor costs little.
+const WIDE: Margins = [2, 4];
+const FEW_TILES: usize = 80;
 
-/// With no smoothing to follow, the band must hold the straight line, which can pass between portals.
-const WIDEST: Margins = [2, 3];
+/// With no smoothing to follow, it must hold the straight line, which can pass between portals.
+const WIDEST: Margins = [5, 6];
 
-/// The way across one chunk.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Leg {
-    pub chunk: ChunkKey,
-    pub course: Course,
-    pub from: IVec2,
-}
+/// Room round the way for the widest margin, and the neighbours of that.
+const BORDER: i32 = WIDEST[1] + 1;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Corridor {
-    /// Those that have yet to be drawn.
-    legs: Pages<Leg>,
-    count: usize,
-    /// The tiles that `bits` covers. It starts on the corner of a chunk.
+    /// The tiles of the way, each with whether it is a portal, and how many of them are drawn.
+    way: Pages<(IVec2, bool)>,
+    drawn: usize,
+    /// The box of the way.
     area: Area,
-    /// A bit for each block, row by row.
+    /// A bit for each tile of that box and its border, row by row.
     bits: Vec<u8>,
     row_bytes: usize,
 }
 
 impl Corridor {
     pub fn clear(&mut self) {
-        self.legs.clear();
+        self.way.clear();
         self.bits.clear();
-        (self.area, self.count) = (Area::EMPTY, 0);
+        (self.area, self.drawn) = (Area::EMPTY, 0);
     }
 
-    pub fn add(&mut self, leg: Leg) {
-        self.area = self.area.joined(leg.chunk.area().grown(ChunkKey::SIDE, ChunkKey::SIDE));
-        self.legs.push(leg);
-        self.count += 1;
+    pub fn add_portal(&mut self, tile: IVec2) {
+        self.push(tile, true);
     }
 
-    /// Draws the legs, once they have all been added.
+    /// Adds a tile, and those that some steps lead to from there.
+    #[inline]
+    pub fn add_way(&mut self, mut tile: IVec2, steps: impl Iterator<Item = Step>) {
+        self.push(tile, false);
+        for step in steps {
+            tile += step.offset();
+            self.push(tile, false);
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, tile: IVec2, is_portal: bool) {
+        self.area = self.area.joined(Area::of(tile));
+        self.way.push((tile, is_portal));
+    }
+
+    /// Draws the way with its margins, once all of it has been added.
     pub fn draw(&mut self, view: &View, is_smoothed: bool, work: &mut Work) -> Poll<()> {
-        let [course_margin, portal_margin] = match is_smoothed {
-            true if self.count > FEW_LEGS => NARROW,
+        let margins = match is_smoothed {
+            true if self.way.len() > FEW_TILES => NARROW,
             true => WIDE,
             false => WIDEST,
         };
-        let blocks = (self.area.max - self.area.min) / 2;
-        self.row_bytes = blocks.x as usize / 8 + 1;
-        let len = self.row_bytes * blocks.y as usize;
+        let size = self.area.grown(BORDER, BORDER).size();
+        self.row_bytes = size.x as usize / 8 + 1;
+        let len = self.row_bytes * size.y as usize + size_of::<u32>();
         self.bits.reserve_exact(len - self.bits.len());
-        while grow(&mut self.bits, len, work) && !work.is_spent() {
-            let Some(Leg { chunk, course, from }) = self.legs.pop() else { return Poll::Ready(()) };
-            work.charge(4);
-            let first = self.block_of(chunk.area().min);
-            // The last row and column stand for the far borders too.
-            let rows = course.0.to_le_bytes();
-            for (y, row) in
-                (0..).zip(rows.into_iter().chain([rows[7]])).filter(|&(_, row)| row != 0)
-            {
-                let row = u32::from(row) | u32::from(row & 128) << 1;
-                self.draw_row(first + ivec2(0, y), row, course_margin);
+        let mut open = 0;
+        while grow(&mut self.bits, len, work) && self.drawn < self.way.len() && !work.is_spent() {
+            let (tile, is_portal) = self.way[self.drawn];
+            let margin = margins[usize::from(is_portal)];
+            let (first, shift) = self.place_of(tile - margin);
+            for at in (0..=2 * margin as usize).map(|row| first + row * self.row_bytes) {
+                let word = self.word(at) | ((2 << (2 * margin)) - 1) << shift;
+                self.bits[at..at + 4].copy_from_slice(&word.to_le_bytes());
             }
-            read_ahead(view, chunk, course);
-            self.draw_row(self.block_of(from), 1, portal_margin);
+            // This brings the cells into the cache together. The search would wait for each in turn.
+            open += u32::from(view.is_open(tile));
+            self.drawn += 1;
+            work.charge_eighths(1 + margin as u32);
         }
-        Poll::Pending
+        std::hint::black_box(open);
+        if self.drawn < self.way.len() { Poll::Pending } else { Poll::Ready(()) }
     }
 
-    /// Draws up to nine blocks from `first` on, with a margin.
-    fn draw_row(&mut self, first: IVec2, row: u32, margin: i32) {
-        let corner = first - margin;
-        let row = (0..=2 * margin).fold(0, |wide, by| wide | row << by) << (corner.x % 8);
-        for y in corner.y..=first.y + margin {
-            let at = self.byte_of(corner.with_y(y));
-            self.bits[at..at + 3]
-                .iter_mut()
-                .zip(row.to_le_bytes())
-                .for_each(|(old, new)| *old |= new);
-        }
+    /// A tile's byte, and its bit there.
+    #[inline(always)]
+    fn place_of(&self, tile: IVec2) -> (usize, u32) {
+        let at = (tile - self.area.min + BORDER).as_uvec2();
+        (at.y as usize * self.row_bytes + at.x as usize / 8, at.x % 8)
     }
 
     #[inline(always)]
-    fn block_of(&self, tile: IVec2) -> IVec2 {
-        (tile - self.area.min) >> 1
-    }
-
-    #[inline(always)]
-    fn byte_of(&self, block: IVec2) -> usize {
-        block.y as usize * self.row_bytes + block.x as usize / 8
+    fn word(&self, at: usize) -> u32 {
+        self.bits[at..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes))
     }
 
     /// The steps from a tile that end inside.
     #[inline(always)]
     fn steps_from(&self, tile: IVec2) -> Steps {
-        // A tile's neighbours lie in four blocks. This is by its place in its own, and their bits.
-        const STEPS: [Steps; 64] = {
-            let (mut steps, mut index) = ([Steps::NONE; 64], 0);
-            while index < 64 * 8 {
-                let (case, offset) = (index / 8, Step::from_index(index as u32).offset());
-                let x = (((case >> 4 & 1) ^ 1) + 1 + offset.x) / 2;
-                let y = (((case >> 5 & 1) ^ 1) + 1 + offset.y) / 2;
-                steps[case as usize].0 |= ((case >> (2 * y + x) & 1) << (index % 8)) as u8;
+        /// By the bits of a tile and its neighbours, row by row.
+        const STEPS: [Steps; 512] = {
+            let (mut steps, mut index) = ([Steps::NONE; 512], 0);
+            while index < 512 * 8 {
+                let (bits, offset) = (index / 8, Step::from_index(index as u32).offset());
+                steps[bits].0 |= ((bits >> (3 * offset.y + offset.x + 4) & 1) << (index % 8)) as u8;
                 index += 1;
             }
             steps
         };
         // A link can lead far outside.
-        if !self.area.grown(-1, -3).contains(tile) {
+        if !self.area.grown(BORDER - 1, BORDER - 1).contains(tile) {
             return Steps::NONE;
         }
-        let block = self.block_of(tile - 1);
-        let two_at = |at: usize| {
-            usize::from(u16::from_le_bytes([self.bits[at], self.bits[at + 1]]) >> (block.x & 7) & 3)
-        };
-        let (at, place) = (self.byte_of(block), (tile.y & 1) << 5 | (tile.x & 1) << 4);
-        STEPS[place as usize | two_at(at + self.row_bytes) << 2 | two_at(at)]
+        let (first, shift) = self.place_of(tile - 1);
+        let row = |y: usize| (self.word(first + y * self.row_bytes) >> shift & 7) << (3 * y);
+        STEPS[(row(0) | row(1) | row(2)) as usize]
     }
-}
-
-/// Brings a course's cells into the cache all at once. The search would wait for each row in turn.
-fn read_ahead(view: &View, chunk: ChunkKey, course: Course) {
-    let rows = (0..).zip(course.0.to_le_bytes()).filter(|&(_, row)| row != 0);
-    let firsts = rows.map(|(y, row)| chunk.area().min + 2 * ivec2(row.trailing_zeros() as i32, y));
-    let open = firsts.flat_map(|it| [it, it + IVec2::Y]).map(|it| u32::from(view.is_open(it)));
-    std::hint::black_box(open.sum::<u32>());
 }
 
 /// A*, inside a corridor.
@@ -158,8 +143,9 @@ impl Expander for InCorridor<'_> {
     #[inline(always)]
     fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
         let steps = self.steps(view) & self.corridor.steps_from(from.tile.tile());
-        if steps != Steps::NONE {
-            self.rules.open(from, steps, estimate, frontier);
+        match self.rules.are_plain() {
+            true => frontier.open_few(view, from, steps, |to| view.cells.rate(to), estimate),
+            false => self.rules.open(from, steps, estimate, frontier),
         }
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::IVec2;
 
-use crate::nav::{ChunkKey, Course, Field, MeasuredChunks, Patch, PortalChunk, View, ZonedView};
+use super::corridor::Corridor;
+use crate::nav::{ChunkKey, Field, MeasuredChunks, Patch, PortalChunk, View, ZonedView};
 use crate::work::Work;
 
 const EIGHTHS_PER_PORTAL: u32 = 2;
@@ -50,21 +51,24 @@ impl PortalChunks {
         }
     }
 
-    /// The course between two cells of a chunk.
-    pub fn course(
+    /// Adds the best way between two cells of a chunk to a corridor.
+    pub fn add_way(
         &mut self,
         zoned: ZonedView,
         key: ChunkKey,
         ends: [IVec2; 2],
+        corridor: &mut Corridor,
         work: &mut Work,
-    ) -> Course {
-        let ends = ends.map(|end| key.place_of(end));
-        self.get_or_measure(zoned, key, work).and_then(|chunk| chunk.course(ends)).unwrap_or_else(
-            || {
+    ) {
+        let places = ends.map(|end| key.place_of(end));
+        match self.get_or_measure(zoned, key, work).and_then(|chunk| chunk.course(places)) {
+            Some((first, steps)) => corridor.add_way(key.cell_at(first), steps),
+            None => {
                 let patch = zoned.patch(key, work);
-                Field::new(&patch, [ends[0]], work).course_from(&patch, ends[1], work)
-            },
-        )
+                let field = Field::new(&patch, [places[1]], work);
+                corridor.add_way(ends[0], field.steps_from(&patch, places[0]));
+            }
+        }
     }
 
     #[inline(always)]

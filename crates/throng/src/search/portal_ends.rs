@@ -7,8 +7,9 @@ use glam::IVec2;
 
 use super::best_first::Task;
 use super::goal::GoalKind;
+use super::corridor::Corridor;
 use crate::geometry::Area;
-use crate::nav::{ChunkKey, Course, Field, Place, ZonedView};
+use crate::nav::{ChunkKey, Field, Place, ZonedView};
 use crate::work::Work;
 
 /// A chunk is looked at when the search first comes to it, so far targets cost nothing.
@@ -50,17 +51,11 @@ impl PortalEnds {
         Poll::Ready(self.fields[&key].as_deref())
     }
 
-    /// The way to the nearest end, from a cell of a chunk that has a field.
-    pub fn course_from(
-        &self,
-        cell: IVec2,
-        key: ChunkKey,
-        zoned: ZonedView,
-        work: &mut Work,
-    ) -> Course {
-        self.fields.get(&key).and_then(Option::as_ref).map_or(Course::ANYWHERE, |field| {
-            field.course_from(&zoned.patch(key, work), key.place_of(cell), work)
-        })
+    /// Adds the way from a cell of a chunk to the nearest end there to a corridor.
+    pub fn add_way(&self, zoned: ZonedView, key: ChunkKey, from: IVec2, corridor: &mut Corridor, work: &mut Work) {
+        if let Some(Some(field)) = self.fields.get(&key) {
+            corridor.add_way(from, field.steps_from(&zoned.patch(key, work), key.place_of(from)));
+        }
     }
 
     fn find_ends(

@@ -3,14 +3,14 @@
 use std::task::{Poll, ready};
 
 use super::best_first::Task;
-use super::corridor::{Corridor, Leg};
+use super::corridor::Corridor;
 use super::estimate::Estimate;
 use super::frontier::Frontier;
 use super::nodes::{Arrival, Node, Way};
 use super::portal_chunks::PortalChunks;
 use super::portal_ends::PortalEnds;
 use crate::geometry::{Area, Cost, PLAIN_STEP, Step, TileId};
-use crate::nav::{ChunkKey, Course, ZonedView};
+use crate::nav::{ChunkKey, ZonedView};
 use crate::work::Work;
 
 /// A way through portals costs a little more than the best, so an estimate can be raised by this
@@ -77,8 +77,7 @@ impl PortalSearch {
                     }
                     (_, None) => return Poll::Ready(false),
                     (_, Some(Best { from, chunk, .. })) => {
-                        let course = self.ends.course_from(from.tile(), chunk, task.zoned, work);
-                        self.corridor.add(Leg { chunk, course, from: from.tile() });
+                        self.ends.add_way(task.zoned, chunk, from.tile(), &mut self.corridor, work);
                         Stage::Trace(from)
                     }
                 },
@@ -178,7 +177,7 @@ impl PortalSearch {
         Poll::Ready(())
     }
 
-    /// Adds the leg that led to a node.
+    /// Adds a node to the corridor, with the way that led to it.
     fn trace(
         &mut self,
         zoned: ZonedView,
@@ -186,20 +185,14 @@ impl PortalSearch {
         frontier: &Frontier,
         work: &mut Work,
     ) -> Stage {
-        work.charge(2);
+        work.charge(3);
+        self.corridor.add_portal(tile.tile());
         let Some(node) = frontier.nodes.get(tile).filter(|node| node.parent() != tile) else {
             return Stage::Draw;
         };
         let ends = [node.parent().tile(), tile.tile()];
-        let number = chunk_crossed(tile, node);
-        if let Some(chunk) =
-            ChunkKey::holding(ends[usize::from(number.is_some())], number.unwrap_or(0))
-        {
-            let course = match number {
-                Some(_) => self.chunks.course(zoned, chunk, ends, work),
-                None => Course::default(),
-            };
-            self.corridor.add(Leg { chunk, course, from: ends[0] });
+        if let Some(chunk) = chunk_crossed(tile, node).and_then(|it| ChunkKey::holding(ends[1], it)) {
+            self.chunks.add_way(zoned, chunk, ends, &mut self.corridor, work);
         }
         Stage::Trace(node.parent())
     }

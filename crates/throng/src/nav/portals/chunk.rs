@@ -1,9 +1,10 @@
 //! One chunk's portals, with the cost and the course of the best way between each pair.
 
 use super::chunk_key::{Place, SIDE};
-use super::course::Course;
+use super::course::{Course, downhill};
 use super::distances::{Distances, LANES};
 use super::patch::Patch;
+use crate::geometry::Step;
 use crate::work::Work;
 
 /// What a chunk may take for each of its cells. One with too many portals goes without its courses,
@@ -26,7 +27,7 @@ impl PortalChunk {
             |bytes| if size_of_val(&*portals) + pairs * bytes <= room { pairs } else { 0 };
         let mut costs = vec![f32::INFINITY; pairs_kept(size_of::<f32>())];
         let mut courses =
-            vec![Course::ANYWHERE; pairs_kept(size_of::<f32>() + size_of::<Course>())];
+            vec![Course::UNKNOWN; pairs_kept(size_of::<f32>() + size_of::<Course>())];
         work.charge(10);
         // The last portal has been measured from all the others.
         let sources = if costs.is_empty() { &[] } else { &portals[..portals.len() - 1] };
@@ -39,7 +40,8 @@ impl PortalChunk {
                     if let Some(course) =
                         courses.get_mut(pair(from, to)).filter(|_| cost.is_finite())
                     {
-                        *course = Course::downhill(patch, place, |at| distances.at(at, lane), work);
+                        *course = Course::of(downhill(patch, place, |at| distances.at(at, lane)));
+ work.charge(2);
                     }
                 }
             }
@@ -56,9 +58,10 @@ impl PortalChunk {
         Some(others.map(move |(to, &place)| (place, self.costs[pair(from, to)])))
     }
 
-    /// The course between two portals, if it is kept.
-    pub fn course(&self, ends: [Place; 2]) -> Option<Course> {
-        self.courses.get(pair(self.number_of(ends[0])?, self.number_of(ends[1])?)).copied()
+    /// The course between two portals, if it is kept: the one that it starts from, and its steps.
+    pub fn course(&self, ends: [Place; 2]) -> Option<(Place, impl Iterator<Item = Step> + use<>)> {
+        let [a, b] = [self.number_of(ends[0])?, self.number_of(ends[1])?];
+        Some((self.portals[a.max(b)], self.courses.get(pair(a, b))?.steps()?))
     }
 
     #[inline]

@@ -5,7 +5,7 @@
 
 use glam::{IVec2, ivec2};
 
-use crate::geometry::Area;
+use crate::geometry::{Area, Step};
 
 /// From one border to the next.
 pub(super) const SIDE: i32 = 16;
@@ -18,8 +18,6 @@ pub(super) const PLACES: usize = WIDTH * WIDTH;
 pub(crate) struct ChunkKey([i32; 2]);
 
 impl ChunkKey {
-    pub const SIDE: i32 = SIDE;
-
     #[inline]
     pub(super) fn new(at: IVec2) -> Self {
         Self(at.into())
@@ -87,4 +85,10 @@ impl Place {
     pub(super) fn index(self) -> usize {
         (usize::from(self.0[1]) + 1) * WIDTH + usize::from(self.0[0]) + 1
     }
+}
+
+/// How far a step moves an index of a patch.
+#[inline(always)]
+pub(super) const fn stride_of(step: Step) -> isize {
+    step.offset().y as isize * WIDTH as isize + step.offset().x as isize
 }

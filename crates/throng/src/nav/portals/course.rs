@@ -1,60 +1,63 @@
-//! Roughly where the best way between two cells of a chunk runs.
+//! The steps of the best way between two cells of a chunk.
 
-use super::chunk_key::{PLACES, Place, SIDE, WIDTH};
+use super::chunk_key::{Place, stride_of};
 use super::patch::{ONWARD, Patch};
-use crate::work::Work;
+use crate::geometry::Step;
 
-/// The blocks of 2 × 2 cells that a way crosses, as eight rows of a byte each. The far borders count
-/// with the blocks beside them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Course(pub u64);
+/// Up to 21 steps of three bits each, the first lowest, under a bit that marks their end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Course(u64);
 
 impl Course {
-    /// For a way that is not known.
-    pub const ANYWHERE: Self = Self(u64::MAX);
+    pub const UNKNOWN: Self = Self(0);
 
-    /// The bit for each index of a patch.
-    const BITS: [u8; PLACES] = {
-        const fn block(at: usize) -> usize {
-            if at > SIDE as usize { 7 } else { at.saturating_sub(1) / 2 }
-        }
-        let (mut bits, mut index) = ([0; PLACES], 0);
-        while index < PLACES {
-            bits[index] = (block(index / WIDTH) * 8 + block(index % WIDTH)) as u8;
-            index += 1;
-        }
-        bits
-    };
-
-    /// The way from a place to where the distance is zero. `distance_at` takes an index of the patch.
+    /// It is unknown if there are too many steps.
     #[inline]
-    pub(super) fn downhill(
-        patch: &Patch,
-        from: Place,
-        distance_at: impl Fn(usize) -> f32,
-        work: &mut Work,
-    ) -> Self {
-        let (mut index, mut blocks) = (from.index(), 0);
-        loop {
-            blocks |= 1 << Self::BITS[index];
-            work.charge_eighths(1);
-            if distance_at(index) == 0.0 {
-                return Self(blocks);
+    pub fn of(steps: impl Iterator<Item = Step>) -> Self {
+        let (mut bits, mut shift) = (0, 0);
+        for step in steps {
+            if shift + 3 >= u64::BITS {
+                return Self::UNKNOWN;
             }
-            // Costs are positive, so their bits are in the same order.
-            let by = |next, step: f32| {
-                u64::from((distance_at(next) + step).to_bits()) << 32 | next as u64
-            };
-            let best = patch.steps.iter().zip(ONWARD).fold(u64::MAX, |best, (steps, onward)| {
-                best.min(by(index + onward, steps[index]))
-                    .min(by(index - onward, steps[index - onward]))
-            });
-            let next = best as u32 as usize;
-            // An edit can leave no way down, and beside huge tolls a cheap step is lost in rounding.
-            if distance_at(next) >= distance_at(index) {
-                return Self::ANYWHERE;
-            }
-            index = next;
+            (bits, shift) = (bits | (step.index() as u64) << shift, shift + 3);
         }
+        Self(bits | 1 << shift)
     }
+
+    #[inline]
+    pub fn steps(self) -> Option<impl Iterator<Item = Step>> {
+        let count = self.0.checked_ilog2()? / 3;
+        Some((0..count).map(move |number| Step::from_index((self.0 >> (3 * number)) as u32)))
+    }
+}
+
+/// The steps from a place to where the distance is zero. `distance_at` takes an index of the patch.
+///
+/// They stop short if there is no way down, which an edit can bring about, or rounding beside huge tolls.
+#[inline]
+pub(super) fn downhill(
+    patch: &Patch,
+    from: Place,
+    distance_at: impl Fn(usize) -> f32,
+) -> impl Iterator<Item = Step> {
+    let (mut index, mut last) = (from.index(), 0);
+    std::iter::from_fn(move || {
+        let mut best = u64::MAX;
+        for (costs, step) in patch.steps.iter().zip(ONWARD) {
+            let stride = stride_of(step) as usize;
+            let both = [(step, index + stride, index), (step.reversed(), index - stride, index - stride)];
+            for (step, next, lower) in both {
+                // Costs are positive, so their bits are in the same order. A turn must gain more than
+                // rounding could, or the way across even ground would zigzag.
+                let cost = (distance_at(next) + costs[lower]).to_bits() + 8 * u32::from(step.index() != last);
+                best = best.min(u64::from(cost) << 3 | step.index() as u64);
+            }
+        }
+        let step = Step::from_index(best as u32);
+        let next = index.wrapping_add_signed(stride_of(step));
+        (distance_at(next) < distance_at(index)).then(|| {
+            (index, last) = (next, step.index());
+            step
+        })
+    })
 }

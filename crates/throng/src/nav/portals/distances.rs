@@ -6,8 +6,9 @@
 use wide::{CmpLt, f32x8};
 
 use super::chunk_key::{PLACES, Place, WIDTH};
-use super::course::Course;
+use super::course::downhill;
 use super::patch::Patch;
+use crate::geometry::Step;
 use crate::work::Work;
 
 pub(super) const LANES: usize = 8;
@@ -28,9 +29,9 @@ impl Field {
         Self(std::array::from_fn(|index| distances.at(index, 0)))
     }
 
-    /// The way from a place to the nearest of those.
-    pub fn course_from(&self, patch: &Patch, place: Place, work: &mut Work) -> Course {
-        Course::downhill(patch, place, |index| self.0[index], work)
+    /// The steps from a place to the nearest of those.
+    pub fn steps_from(&self, patch: &Patch, place: Place) -> impl Iterator<Item = Step> {
+        downhill(patch, place, |index| self.0[index])
     }
 
     #[inline]

@@ -12,7 +12,6 @@ mod table;
 
 pub(crate) use self::chunk::PortalChunk;
 pub(crate) use self::chunk_key::{ChunkKey, Place};
-pub(crate) use self::course::Course;
 pub(crate) use self::distances::Field;
 pub(crate) use self::patch::Patch;
 pub(crate) use self::table::{MeasuredChunks, PortalTable};

@@ -1,14 +1,17 @@
 //! A copy of one chunk's ground, and what each step inside it costs.
 
-use super::chunk_key::{ChunkKey, PLACES, Place, WIDTH};
+use super::chunk_key::{ChunkKey, PLACES, Place, WIDTH, stride_of};
 use super::placement;
 use crate::geometry::{Area, PLAIN, PLAIN_STEP, Step, Steps};
 use crate::map::Ground;
 use crate::nav::cell_graph::CellGraph;
 use crate::work::Work;
 
-/// From a place to its neighbours to the east, north, north-east and north-west.
-pub(super) const ONWARD: [usize; 4] = [1, WIDTH, WIDTH + 1, WIDTH - 1];
+/// East, north, north-east and north-west. The other steps are these, reversed.
+pub(super) const ONWARD: [Step; 4] = {
+    let step = Step::from_index;
+    [step(0), step(1), step(4), step(5)]
+};
 
 const READING_UNITS: u32 = 25;
 
@@ -60,8 +63,8 @@ impl Patch {
         let topology = graph.topology;
         let diagonal = topology.step_costs(PLAIN)[1] as f32 / PLAIN_STEP as f32;
         let mut steps = [[f32::INFINITY; PLACES]; 4];
-        for (way, step) in [0, 1, 4, 5].map(Step::from_index).into_iter().enumerate() {
-            let (costs, onward) = (&mut steps[way][..PLACES - WIDTH - 1], ONWARD[way]);
+        for (way, step) in ONWARD.into_iter().enumerate() {
+            let (costs, onward) = (&mut steps[way][..PLACES - WIDTH - 1], stride_of(step) as usize);
             if topology.sides().contains(step) {
                 for (from, cost) in costs.iter_mut().enumerate() {
                     *cost = halves[from] + halves[from + onward];
