@@ -221,5 +221,5 @@ fn f_of(g: Cost, h: Cost) -> Cost {
 
 #[inline(always)]
 fn cost_of(tiles: f32) -> Option<Cost> {
-    (tiles < f32::INFINITY).then(|| (tiles * PLAIN_STEP as f32) as i64 as Cost)
+    (tiles < f32::INFINITY).then_some((tiles * PLAIN_STEP as f32) as i64 as Cost)
 }

@@ -32,6 +32,8 @@ struct Side {
     halves: [f32; LENGTH],
     /// The cheapest way from one chunk to the other through each cell. It may run along the side.
     crossings: [f32; LENGTH],
+    /// The halves of the two cells beside each, summed.
+    flanks: [f32; LENGTH],
 }
 
 impl Side {
@@ -51,7 +53,8 @@ impl Side {
             }
             costs
         });
-        Self { halves, crossings: std::array::from_fn(|at| back[at] + forth[at]) }
+        let flanks = std::array::from_fn(|at| exits.iter().map(|it| all[it[0] + at * along]).sum());
+        Self { halves, crossings: std::array::from_fn(|at| back[at] + forth[at]), flanks }
     }
 
     fn choose(mut self, mut add: impl FnMut(usize)) {
@@ -70,11 +73,17 @@ impl Side {
     /// Strikes off the crossings for which a portal here stands in.
     fn serve_from(&mut self, portal: usize) {
         self.crossings[portal] = f32::INFINITY;
+        let straight = |at: usize| self.flanks[at] + 2.0 * self.halves[at];
+        let is_corner = portal == 0 || portal == LENGTH - 1;
         for way in [1, -1] {
             let (mut at, mut walk) = (portal, 0.0);
+            // The way there and back beside the line, which gets round a pillar or a breakable wall on it.
+            let mut detour = if is_corner { f32::INFINITY } else { straight(portal) };
             while let Some(next) = at.checked_add_signed(way).filter(|&next| next < LENGTH) {
+                detour += self.flanks[at] + self.flanks[next];
                 (at, walk) = (next, walk + self.halves[at] + self.halves[next]);
-                if walk <= REACH * self.crossings[at] {
+                let is_short_detour = detour < straight(at) + 4.0 * REACH * self.flanks[at] && detour.is_finite();
+                if walk <= REACH * self.crossings[at] && walk.is_finite() || is_short_detour {
                     self.crossings[at] = f32::INFINITY;
                 }
             }
