@@ -185,6 +185,13 @@ impl Cells {
         cell.flatten().copied().unwrap_or(Cell::OUTSIDE)
     }
 
+    /// So many cells eastward from one, if they are all on the map and lie together in memory.
+    #[inline]
+    pub fn row<const N: usize>(&self, first: IVec2) -> Option<&[Cell; N]> {
+        self.ring.slot(first + IVec2::X * (N as i32 - 1))?;
+        self.cells[self.ring.slot(first)?..].first_chunk()
+    }
+
     /// A tile's cell, as it would be if the walls that pass a test were ordinary ground.
     #[inline]
     pub fn without_walls(&self, tile: IVec2, is_gone: impl Fn(IVec2, Ground) -> bool) -> Cell {

@@ -36,9 +36,7 @@ pub use self::grid::Grid;
 pub(crate) use self::hops::Hop;
 pub use self::placed::PlacedGrid;
 pub use self::portal_view::ChunkView;
-pub(crate) use self::portals::{
-    ChunkKey, Field, MeasuredChunks, Patch, Place, PortalChunk,
-};
+pub(crate) use self::portals::{Distances, MeasuredChunks, Patch, Place, PortalChunk, Square};
 pub use self::regions::Reachability;
 pub(crate) use self::shift::Shift;
 pub(crate) use self::sight::Sight;

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::cells::Cell;
 use super::grid::Grid;
-use super::portals::{ChunkKey, Patch};
+use super::portals::{Patch, Square};
 use super::view::View;
 use crate::geometry::Area;
 use crate::map::{Ground, Zone};
@@ -102,12 +102,13 @@ impl ZonedView<'_> {
         self.zones.len() as u32 * self.view.class.width.pow(2) as u32
     }
 
-    pub fn patch(self, key: ChunkKey, work: &mut Work) -> Patch {
+    pub fn patch(self, key: Square, work: &mut Work) -> Patch {
         if !self.may_mark(Patch::area_read(key)) {
             return Patch::of_view(self.view, key, work);
         }
         work.charge(100 * self.marks_per_cell());
-        Patch::new(self.view, key, |cell| self.ground(cell), work)
+        let row_from = |first| std::array::from_fn(|x| self.ground(first + IVec2::X * x as i32));
+        Patch::new(self.view, key, row_from, work)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
-//! The tiles along the way that the portals suggest, and the expander that keeps to them.
+//! The tiles of the way that the portals suggest, and the expander that keeps to them.
 //!
-//! The corridor widens at each portal, so the route need not touch any.
+//! Searching them is quick, and gives a route that obeys every rule on the map as it stands.
 
 use std::task::Poll;
 
@@ -14,27 +14,13 @@ use crate::geometry::{Area, Step, Steps};
 use crate::nav::View;
 use crate::work::Work;
 
-/// How many tiles the corridor reaches to each side of the way, and of a portal.
-type Margins = [i32; 2];
-
-/// The way is the best between one portal and the next, so it is mostly at portals that a route can gain.
-const NARROW: Margins = [0, 2];
-
-/// On a way of few tiles, a small loss is a large share, and a wider corridor costs little.
-const WIDE: Margins = [2, 4];
-const FEW_TILES: usize = 80;
-
-/// With no smoothing to follow, it must hold the straight line, which can pass between portals.
-const WIDEST: Margins = [5, 6];
-
-/// Room round the way for the widest margin, and the neighbours of that.
-const BORDER: i32 = WIDEST[1] + 1;
+/// Room round the way for its neighbours.
+const BORDER: i32 = 1;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Corridor {
-    /// The tiles of the way, each with whether it is a portal, and how many of them are drawn.
-    way: Pages<(IVec2, bool)>,
-    drawn: usize,
+    /// The tiles of the way that have yet to be drawn.
+    way: Pages<IVec2>,
     /// The box of the way.
     area: Area,
     /// A bit for each tile of that box and its border, row by row.
@@ -46,56 +32,28 @@ impl Corridor {
     pub fn clear(&mut self) {
         self.way.clear();
         self.bits.clear();
-        (self.area, self.drawn) = (Area::EMPTY, 0);
-    }
-
-    pub fn add_portal(&mut self, tile: IVec2) {
-        self.push(tile, true);
-    }
-
-    /// Adds a tile, and those that some steps lead to from there.
-    #[inline]
-    pub fn add_way(&mut self, mut tile: IVec2, steps: impl Iterator<Item = Step>) {
-        self.push(tile, false);
-        for step in steps {
-            tile += step.offset();
-            self.push(tile, false);
-        }
+        self.area = Area::EMPTY;
     }
 
     #[inline]
-    fn push(&mut self, tile: IVec2, is_portal: bool) {
+    pub fn add(&mut self, tile: IVec2) {
         self.area = self.area.joined(Area::of(tile));
-        self.way.push((tile, is_portal));
+        self.way.push(tile);
     }
 
-    /// Draws the way with its margins, once all of it has been added.
-    pub fn draw(&mut self, view: &View, is_smoothed: bool, work: &mut Work) -> Poll<()> {
-        let margins = match is_smoothed {
-            true if self.way.len() > FEW_TILES => NARROW,
-            true => WIDE,
-            false => WIDEST,
-        };
+    /// Draws the way, once all of it has been added.
+    pub fn draw(&mut self, work: &mut Work) -> Poll<()> {
         let size = self.area.grown(BORDER, BORDER).size();
         self.row_bytes = size.x as usize / 8 + 1;
         let len = self.row_bytes * size.y as usize + size_of::<u32>();
         self.bits.reserve_exact(len - self.bits.len());
-        let mut open = 0;
-        while grow(&mut self.bits, len, work) && self.drawn < self.way.len() && !work.is_spent() {
-            let (tile, is_portal) = self.way[self.drawn];
-            let margin = margins[usize::from(is_portal)];
-            let (first, shift) = self.place_of(tile - margin);
-            for at in (0..=2 * margin as usize).map(|row| first + row * self.row_bytes) {
-                let word = self.word(at) | ((2 << (2 * margin)) - 1) << shift;
-                self.bits[at..at + 4].copy_from_slice(&word.to_le_bytes());
-            }
-            // This brings the cells into the cache together. The search would wait for each in turn.
-            open += u32::from(view.is_open(tile));
-            self.drawn += 1;
-            work.charge_eighths(1 + margin as u32);
+        while grow(&mut self.bits, len, work) && !work.is_spent() {
+            let Some(tile) = self.way.pop() else { return Poll::Ready(()) };
+            let (byte, bit) = self.place_of(tile);
+            self.bits[byte] |= 1 << bit;
+            work.charge_eighths(1);
         }
-        std::hint::black_box(open);
-        if self.drawn < self.way.len() { Poll::Pending } else { Poll::Ready(()) }
+        Poll::Pending
     }
 
     /// A tile's byte, and its bit there.
@@ -124,7 +82,7 @@ impl Corridor {
             steps
         };
         // A link can lead far outside.
-        if !self.area.grown(BORDER - 1, BORDER - 1).contains(tile) {
+        if !self.area.contains(tile) {
             return Steps::NONE;
         }
         let (first, shift) = self.place_of(tile - 1);

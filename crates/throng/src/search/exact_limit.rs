@@ -13,12 +13,12 @@ const MOST_CORRIDORS: u8 = 2;
 const MOST_MARKS_PER_CELL: u32 = 16;
 
 /// Portals lose about the same on any route, which is a large share of a short one. So a walk of
-/// this many tiles gets the most expansions, and they fall with the cube of a longer distance.
+/// this many tiles gets the most expansions, and they fall with the fourth power of a longer distance.
 const SHORT_WALK: u64 = 24;
 const MOST_EXPANSIONS: u64 = 4096;
 
 /// Enough for a search to show how it is getting on.
-const LEAST_EXPANSIONS: u64 = 16;
+const LEAST_EXPANSIONS: u64 = 4;
 
 /// Where jumps do well, portals are measured only on demand, so only a very long search gains.
 const JUMPING_EXPANSIONS: u64 = 16_384;
@@ -49,7 +49,7 @@ impl ExactLimit {
             true => JUMPING_EXPANSIONS,
             false => {
                 let distance = SHORT_WALK.max(first_distance as u64);
-                (MOST_EXPANSIONS * SHORT_WALK.pow(3) / distance.pow(3)).max(LEAST_EXPANSIONS)
+                (MOST_EXPANSIONS * SHORT_WALK.pow(4) / distance.pow(4)).max(LEAST_EXPANSIONS)
             }
         };
         Some(Self { expansions: expansions as u32, first_distance })

@@ -36,7 +36,7 @@ impl Method {
     /// [`BEST`](Self::BEST) where that is quick, and otherwise a search by way of the grid's portals.
     ///
     /// It finds a route whenever there is one. A short walk gets the best. A long one over mixed
-    /// ground or hexes is found several times as fast, and commonly costs about 1% more than the best.
+    /// ground or hexes is found several times as fast, and commonly costs under 1% more than the best.
     pub const QUICK: Self = Self { kind: Kind::Quick, ..Self::A_STAR };
 
     /// Plain A* with the tightest heuristic that never overestimates: the best route.

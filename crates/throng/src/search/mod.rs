@@ -17,6 +17,7 @@ mod nodes;
 mod portal_chunks;
 mod portal_ends;
 mod portal_search;
+mod refinement;
 mod request;
 mod rules;
 mod starts;

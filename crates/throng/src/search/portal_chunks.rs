@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::IVec2;
 
-use super::corridor::Corridor;
-use crate::nav::{ChunkKey, Field, MeasuredChunks, Patch, PortalChunk, View, ZonedView};
+use super::refinement::Refinement;
+use crate::nav::{Distances, MeasuredChunks, Patch, PortalChunk, Square, View, ZonedView};
 use crate::work::Work;
 
 const EIGHTHS_PER_PORTAL: u32 = 2;
@@ -14,7 +14,7 @@ const EIGHTHS_PER_PORTAL: u32 = 2;
 pub(super) struct PortalChunks {
     pub measured: MeasuredChunks,
     /// Those that the zones come near. It is `None` where they turn out to mark nothing.
-    zoned: BTreeMap<ChunkKey, Option<PortalChunk>>,
+    zoned: BTreeMap<Square, Option<PortalChunk>>,
 }
 
 impl PortalChunks {
@@ -34,7 +34,7 @@ impl PortalChunks {
     pub fn for_each_portal(
         &mut self,
         zoned: ZonedView,
-        key: ChunkKey,
+        key: Square,
         from: IVec2,
         work: &mut Work,
         mut visit: impl FnMut(IVec2, f32),
@@ -45,28 +45,29 @@ impl PortalChunks {
             Some(costs) => costs.for_each(|(to, cost)| visit(key.cell_at(to), cost)),
             // A start is seldom a portal, and an edit can move one that the search has reached.
             None => {
-                let field = Field::new(&zoned.patch(key, work), [key.place_of(from)], work);
+                let field =
+                    Distances::from_nearest(&zoned.patch(key, work), [key.place_of(from)], work);
                 chunk.portals.iter().for_each(|&to| visit(key.cell_at(to), field.at(to)));
             }
         }
     }
 
-    /// Adds the best way between two cells of a chunk to a corridor.
+    /// Adds the best way from one cell of a chunk to another to the whole way.
     pub fn add_way(
         &mut self,
         zoned: ZonedView,
-        key: ChunkKey,
+        key: Square,
         ends: [IVec2; 2],
-        corridor: &mut Corridor,
+        way: &mut Refinement,
         work: &mut Work,
     ) {
         let places = ends.map(|end| key.place_of(end));
         match self.get_or_measure(zoned, key, work).and_then(|chunk| chunk.course(places)) {
-            Some((first, steps)) => corridor.add_way(key.cell_at(first), steps),
+            Some((first, steps)) => way.add(key.cell_at(first), steps, first != places[0]),
             None => {
                 let patch = zoned.patch(key, work);
-                let field = Field::new(&patch, [places[1]], work);
-                corridor.add_way(ends[0], field.steps_from(&patch, places[0]));
+                let field = Distances::from_nearest(&patch, [places[1]], work);
+                way.add(ends[0], field.steps_from(&patch, places[0]), false);
             }
         }
     }
@@ -75,7 +76,7 @@ impl PortalChunks {
     fn get_or_measure<'a>(
         &'a mut self,
         zoned: ZonedView<'a>,
-        key: ChunkKey,
+        key: Square,
         work: &mut Work,
     ) -> Option<&'a PortalChunk> {
         let table = zoned.view.tables.portals.as_ref().filter(|table| table.has(key))?;
@@ -90,7 +91,7 @@ impl PortalChunks {
 }
 
 #[cold]
-fn measure_if_marked(zoned: ZonedView, key: ChunkKey, work: &mut Work) -> Option<PortalChunk> {
+fn measure_if_marked(zoned: ZonedView, key: Square, work: &mut Work) -> Option<PortalChunk> {
     let patch = zoned.patch(key, work);
     (!patch.has_ground_of(&Patch::of_view(zoned.view, key, work)))
         .then(|| PortalChunk::measure(&patch, patch.portals(zoned.view), work))

@@ -7,15 +7,15 @@ use glam::IVec2;
 
 use super::best_first::Task;
 use super::goal::GoalKind;
-use super::corridor::Corridor;
+use super::refinement::Refinement;
 use crate::geometry::Area;
-use crate::nav::{ChunkKey, Field, Place, ZonedView};
+use crate::nav::{Distances, Place, Square, ZonedView};
 use crate::work::Work;
 
 /// A chunk is looked at when the search first comes to it, so far targets cost nothing.
 #[derive(Clone, Debug, Default)]
 pub(super) struct PortalEnds {
-    fields: BTreeMap<ChunkKey, Option<Box<Field>>>,
+    fields: BTreeMap<Square, Option<Box<Distances>>>,
     /// For the chunk in hand: the cells that may be ends, how many are tested, and those that are.
     scan: Option<(Area, i32)>,
     found: Vec<Place>,
@@ -32,11 +32,11 @@ impl PortalEnds {
     #[inline]
     pub fn field_in(
         &mut self,
-        key: ChunkKey,
+        key: Square,
         task: Task,
         boxes: &[Area],
         work: &mut Work,
-    ) -> Poll<Option<&Field>> {
+    ) -> Poll<Option<&Distances>> {
         if boxes.iter().all(|area| area.within(key.area()).is_empty()) {
             return Poll::Ready(None);
         }
@@ -44,27 +44,28 @@ impl PortalEnds {
             ready!(self.find_ends(key, task, boxes, work));
             let field = (!self.found.is_empty()).then(|| {
                 let patch = task.zoned.patch(key, work);
-                Field::new(&patch, self.found.drain(..), work)
+                Distances::from_nearest(&patch, self.found.drain(..), work)
             });
             self.fields.insert(key, field.map(Box::new));
         }
         Poll::Ready(self.fields[&key].as_deref())
     }
 
-    /// Adds the way from a cell of a chunk to the nearest end there to a corridor.
-    pub fn add_way(&self, zoned: ZonedView, key: ChunkKey, from: IVec2, corridor: &mut Corridor, work: &mut Work) {
+    /// Begins a way at the nearest end in a chunk, and takes it back to a cell there.
+    pub fn add_way(
+        &self,
+        zoned: ZonedView,
+        key: Square,
+        from: IVec2,
+        way: &mut Refinement,
+        work: &mut Work,
+    ) {
         if let Some(Some(field)) = self.fields.get(&key) {
-            corridor.add_way(from, field.steps_from(&zoned.patch(key, work), key.place_of(from)));
+            way.add(from, field.steps_from(&zoned.patch(key, work), key.place_of(from)), true);
         }
     }
 
-    fn find_ends(
-        &mut self,
-        key: ChunkKey,
-        task: Task,
-        boxes: &[Area],
-        work: &mut Work,
-    ) -> Poll<()> {
+    fn find_ends(&mut self, key: Square, task: Task, boxes: &[Area], work: &mut Work) -> Poll<()> {
         let GoalKind::Targets(targets) = &task.request.goal.0 else {
             self.found.push(key.place_of(boxes[0].min));
             return Poll::Ready(());

@@ -1,4 +1,4 @@
-//! A* from portal to portal. Its result is a corridor, in which the tiles are then searched.
+//! A* from portal to portal. The way that it finds is refined, and becomes a corridor of tiles.
 
 use std::task::{Poll, ready};
 
@@ -9,13 +9,14 @@ use super::frontier::Frontier;
 use super::nodes::{Arrival, Node, Way};
 use super::portal_chunks::PortalChunks;
 use super::portal_ends::PortalEnds;
+use super::refinement::Refinement;
 use crate::geometry::{Area, Cost, PLAIN_STEP, Step, TileId};
-use crate::nav::{ChunkKey, ZonedView};
+use crate::nav::{Square, ZonedView};
 use crate::work::Work;
 
-/// A way through portals costs a little more than the best, so an estimate can be raised by this
-/// share and still be fair. That spares many expansions.
-const ESTIMATE_RAISED_BY: Cost = 16;
+/// A way through portals costs a little more than the best, so estimates are raised by one part in
+/// this many. That spares many expansions, and what it costs is mostly won back by refinement.
+const ESTIMATE_RAISED_BY: Cost = 12;
 
 /// A dearer route than this is left to the exact search, so that no sum here can overflow.
 const CEILING: Cost = Cost::MAX / 2;
@@ -27,6 +28,7 @@ enum Stage {
     /// Going on from a closed node into one of the chunks that hold it, by number.
     Expand(TileId, Node, u32),
     Trace(TileId),
+    Refine,
     Draw,
 }
 
@@ -35,7 +37,7 @@ enum Stage {
 struct Best {
     cost: Cost,
     from: TileId,
-    chunk: ChunkKey,
+    chunk: Square,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -46,6 +48,7 @@ pub(super) struct PortalSearch {
     /// Empty between expansions.
     improved: Vec<(Cost, TileId)>,
     pub chunks: PortalChunks,
+    way: Refinement,
     pub corridor: Corridor,
 }
 
@@ -55,6 +58,7 @@ impl PortalSearch {
         (self.stage, self.best) = (Stage::Pop, None);
         self.ends.clear();
         self.chunks.forget_zones();
+        self.way.clear();
         self.corridor.clear();
     }
 
@@ -77,12 +81,12 @@ impl PortalSearch {
                     }
                     (_, None) => return Poll::Ready(false),
                     (_, Some(Best { from, chunk, .. })) => {
-                        self.ends.add_way(task.zoned, chunk, from.tile(), &mut self.corridor, work);
+                        self.ends.add_way(task.zoned, chunk, from.tile(), &mut self.way, work);
                         Stage::Trace(from)
                     }
                 },
                 Stage::Expand(tile, node, number) => {
-                    if let Some(key) = ChunkKey::holding(tile.tile(), number) {
+                    if let Some(key) = Square::holding(tile.tile(), number) {
                         ready!(self.try_ending(task, boxes, (tile, node.g), key, work));
                         self.cross(task.zoned, key, (tile, node.g), estimate, frontier, work);
                         frontier.pay(work);
@@ -90,12 +94,11 @@ impl PortalSearch {
                     expansion(tile, node, number + 1)
                 }
                 Stage::Trace(tile) => self.trace(task.zoned, tile, frontier, work),
-                Stage::Draw => {
-                    return self
-                        .corridor
-                        .draw(task.zoned.view, task.request.is_smoothed(), work)
-                        .map(|()| true);
+                Stage::Refine => {
+                    ready!(self.way.resume(task.zoned, &mut self.corridor, work));
+                    Stage::Draw
                 }
+                Stage::Draw => return self.corridor.draw(work).map(|()| true),
             };
         }
         Poll::Pending
@@ -131,7 +134,7 @@ impl PortalSearch {
     fn cross(
         &mut self,
         zoned: ZonedView,
-        key: ChunkKey,
+        key: Square,
         (from, g): (TileId, Cost),
         estimate: &impl Estimate,
         frontier: &mut Frontier,
@@ -165,7 +168,7 @@ impl PortalSearch {
         task: Task,
         boxes: &[Area],
         (from, g): (TileId, Cost),
-        chunk: ChunkKey,
+        chunk: Square,
         work: &mut Work,
     ) -> Poll<()> {
         if let Some(field) = ready!(self.ends.field_in(chunk, task, boxes, work))
@@ -177,7 +180,7 @@ impl PortalSearch {
         Poll::Ready(())
     }
 
-    /// Adds a node to the corridor, with the way that led to it.
+    /// Takes the way back from a node to its parent.
     fn trace(
         &mut self,
         zoned: ZonedView,
@@ -186,13 +189,13 @@ impl PortalSearch {
         work: &mut Work,
     ) -> Stage {
         work.charge(3);
-        self.corridor.add_portal(tile.tile());
         let Some(node) = frontier.nodes.get(tile).filter(|node| node.parent() != tile) else {
-            return Stage::Draw;
+            return Stage::Refine;
         };
-        let ends = [node.parent().tile(), tile.tile()];
-        if let Some(chunk) = chunk_crossed(tile, node).and_then(|it| ChunkKey::holding(ends[1], it)) {
-            self.chunks.add_way(zoned, chunk, ends, &mut self.corridor, work);
+        let ends = [tile.tile(), node.parent().tile()];
+        match chunk_crossed(tile, node).and_then(|number| Square::holding(ends[0], number)) {
+            Some(chunk) => self.chunks.add_way(zoned, chunk, ends, &mut self.way, work),
+            None => self.way.jump_to(ends[1]),
         }
         Stage::Trace(node.parent())
     }
@@ -210,7 +213,7 @@ fn chunk_crossed(tile: TileId, node: Node) -> Option<u32> {
 fn expansion(tile: TileId, node: Node, first: u32) -> Stage {
     let crossed = chunk_crossed(tile, node);
     (first..4)
-        .find(|&number| Some(number) != crossed && ChunkKey::holding(tile.tile(), number).is_some())
+        .find(|&number| Some(number) != crossed && Square::holding(tile.tile(), number).is_some())
         .map_or(Stage::Pop, |number| Stage::Expand(tile, node, number))
 }
 

@@ -100,7 +100,7 @@ fn a_long_route_is_nearly_the_best_for_a_fraction_of_the_work() {
                 }
             });
             let (work, cost) = compare(&grid, requests);
-            assert!(work < 0.4 && cost < 1.03, "{topology:?}, sort {sort}: {work}, {cost}");
+            assert!(work < 0.4 && cost < 1.015, "{topology:?}, sort {sort}: {work}, {cost}");
         }
     }
 }
@@ -143,6 +143,33 @@ fn a_route_over_open_ground_does_not_bend_towards_a_portal() {
             assert!(furthest <= 1.0, "{topology:?} {ends:?}: {furthest}");
         }
     }
+}
+
+#[test]
+fn a_route_round_a_swamp_keeps_to_its_edge_wherever_the_portals_are() {
+    let rng = &mut StdRng::seed_from_u64(10);
+    for topology in TOPOLOGIES {
+        let mut grid = countryside(topology, 256, rng);
+        paint(&mut grid, IVec2::ZERO, ivec2(256, 160), Terrain::OPEN);
+        for top in 70..86 {
+            paint(&mut grid, ivec2(90, 0), ivec2(70, top), Terrain::cost(9.0));
+            let ends = [ivec2(20, 30), ivec2(235, 40)].map(|end| topology.centre(end));
+            let request = RouteRequest::new(ends[0], ends[1]).with_method(Method::QUICK);
+            let route = search(&grid, request).0.unwrap();
+            assert_eq!(route.tiles().map(|tile| tile.y).max(), Some(top), "{topology:?}");
+        }
+    }
+}
+
+#[test]
+fn a_very_long_way_is_refined_in_parts() {
+    let mut grid = Grid::new(200, 200, Topology::HEX).unwrap();
+    for (number, y) in (0..).zip((5..200).step_by(6)) {
+        paint(&mut grid, ivec2(number % 2 * 4, y), ivec2(196, 1), Terrain::WALL);
+    }
+    let ends = [IVec2::ZERO, IVec2::splat(199)].map(|end| grid.centre(end));
+    let (work, cost) = compare(&prepared(grid), [RouteRequest::new(ends[0], ends[1])]);
+    assert!(work < 1.0 && cost < 1.002, "{work}, {cost}");
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! One chunk's portals, with the cost and the course of the best way between each pair.
 
-use super::chunk_key::{Place, SIDE};
 use super::course::{Course, downhill};
 use super::distances::{Distances, LANES};
 use super::patch::Patch;
+use super::square::{Place, SIDE};
 use crate::geometry::Step;
 use crate::work::Work;
 
@@ -26,22 +26,22 @@ impl PortalChunk {
         let pairs_kept =
             |bytes| if size_of_val(&*portals) + pairs * bytes <= room { pairs } else { 0 };
         let mut costs = vec![f32::INFINITY; pairs_kept(size_of::<f32>())];
-        let mut courses =
-            vec![Course::UNKNOWN; pairs_kept(size_of::<f32>() + size_of::<Course>())];
+        let mut courses = vec![Course::UNKNOWN; pairs_kept(size_of::<f32>() + size_of::<Course>())];
         work.charge(10);
         // The last portal has been measured from all the others.
         let sources = if costs.is_empty() { &[] } else { &portals[..portals.len() - 1] };
         for (batch, sources) in sources.chunks(LANES).enumerate() {
-            let distances = Distances::new(patch, sources.iter().copied().zip(0..), work);
+            let distances = Distances::from_each(patch, sources, work);
             for (lane, from) in (batch * LANES..).take(sources.len()).enumerate() {
                 for (to, &place) in portals.iter().enumerate().skip(from + 1) {
-                    let cost = distances.at(place.index(), lane);
+                    let cost = distances.in_lane(place.index(), lane);
                     costs[pair(from, to)] = cost;
                     if let Some(course) =
                         courses.get_mut(pair(from, to)).filter(|_| cost.is_finite())
                     {
-                        *course = Course::of(downhill(patch, place, |at| distances.at(at, lane)));
- work.charge(2);
+                        *course =
+                            Course::of(downhill(patch, place, |at| distances.in_lane(at, lane)));
+                        work.charge(2);
                     }
                 }
             }

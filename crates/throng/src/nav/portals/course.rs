@@ -1,7 +1,7 @@
 //! The steps of the best way between two cells of a chunk.
 
-use super::chunk_key::{Place, stride_of};
 use super::patch::{ONWARD, Patch};
+use super::square::{Place, stride_of};
 use crate::geometry::Step;
 
 /// Up to 21 steps of three bits each, the first lowest, under a bit that marks their end.
@@ -45,11 +45,13 @@ pub(super) fn downhill(
         let mut best = u64::MAX;
         for (costs, step) in patch.steps.iter().zip(ONWARD) {
             let stride = stride_of(step) as usize;
-            let both = [(step, index + stride, index), (step.reversed(), index - stride, index - stride)];
+            let both =
+                [(step, index + stride, index), (step.reversed(), index - stride, index - stride)];
             for (step, next, lower) in both {
                 // Costs are positive, so their bits are in the same order. A turn must gain more than
                 // rounding could, or the way across even ground would zigzag.
-                let cost = (distance_at(next) + costs[lower]).to_bits() + 8 * u32::from(step.index() != last);
+                let cost = (distance_at(next) + costs[lower]).to_bits()
+                    + 8 * u32::from(step.index() != last);
                 best = best.min(u64::from(cost) << 3 | step.index() as u64);
             }
         }

@@ -1,10 +1,13 @@
-//! A copy of one chunk's ground, and what each step inside it costs.
+//! A copy of one square's ground, and what each step inside it costs.
 
-use super::chunk_key::{ChunkKey, PLACES, Place, WIDTH, stride_of};
+use super::square::{PLACES, Place, Square, WIDTH, stride_of};
+use glam::IVec2;
+
 use super::placement;
 use crate::geometry::{Area, PLAIN, PLAIN_STEP, Step, Steps};
 use crate::map::Ground;
 use crate::nav::cell_graph::CellGraph;
+use crate::nav::cells::Cell;
 use crate::work::Work;
 
 /// East, north, north-east and north-west. The other steps are these, reversed.
@@ -13,13 +16,13 @@ pub(super) const ONWARD: [Step; 4] = {
     [step(0), step(1), step(4), step(5)]
 };
 
-const READING_UNITS: u32 = 25;
+const READING_UNITS: u32 = 15;
 
 /// Costs are in tiles of ordinary ground, and infinite where there is no way. A toll counts half on
 /// the way in and half on the way out, so that a step costs the same both ways.
 #[derive(Clone, Debug)]
 pub(crate) struct Patch {
-    key: ChunkKey,
+    key: Square,
     /// Each cell's share of a step across one of its edges.
     halves: [f32; PLACES],
     /// For each of [`ONWARD`], the cost of that step from each place.
@@ -28,52 +31,60 @@ pub(crate) struct Patch {
 
 impl Patch {
     /// The cells that a patch is made from.
-    pub fn area_read(key: ChunkKey) -> Area {
+    pub fn area_read(key: Square) -> Area {
         key.area().grown(1, 1)
     }
 
-    pub fn of_view(graph: &CellGraph, key: ChunkKey, work: &mut Work) -> Self {
-        Self::new(graph, key, |cell| graph.cells.get(cell).ground(), work)
+    pub fn of_view(graph: &CellGraph, key: Square, work: &mut Work) -> Self {
+        let row_from = |first| match graph.cells.row(first) {
+            Some(cells) => cells.map(Cell::ground),
+            None => std::array::from_fn(|x| graph.cells.get(first + IVec2::X * x as i32).ground()),
+        };
+        Self::new(graph, key, row_from, work)
     }
 
+    /// `row_from` gives the ground of a cell and of those to the east of it.
+    #[inline]
     pub fn new(
         graph: &CellGraph,
-        key: ChunkKey,
-        ground_of: impl Fn(glam::IVec2) -> Ground,
+        key: Square,
+        row_from: impl Fn(IVec2) -> [Ground; WIDTH],
         work: &mut Work,
     ) -> Self {
         work.charge(READING_UNITS);
-        let mut halves = [f32::INFINITY; PLACES];
-        // The same, but for a diagonal, which no breakable wall allows.
-        let mut open_halves = [f32::INFINITY; PLACES];
-        let first = Self::area_read(key).min;
-        for y in 0..WIDTH {
-            for x in 0..WIDTH {
-                let (ground, index) =
-                    (ground_of(first + glam::ivec2(x as i32, y as i32)), y * WIDTH + x);
-                if ground.is_open() {
-                    halves[index] = ground.open_rate() as f32 * const { 0.5 / PLAIN as f32 };
-                    open_halves[index] = halves[index];
-                } else if ground.is_passable() {
-                    halves[index] = 0.5 + ground.toll_in_tiles() as f32 / 2.0;
-                }
+        let (first, mut grounds) = (Self::area_read(key).min, [Ground::SOLID; PLACES]);
+        for (y, row) in (0..).zip(grounds.chunks_exact_mut(WIDTH)) {
+            row.copy_from_slice(&row_from(first + IVec2::Y * y));
+        }
+        // These are for diagonals, which no breakable wall allows.
+        let open_halves = grounds.map(|ground| match ground.is_open() {
+            true => ground.open_rate() as i32 as f32 * const { 0.5 / PLAIN as f32 },
+            false => f32::INFINITY,
+        });
+        let mut halves = open_halves;
+        if graph.has_breakables() {
+            for (half, ground) in halves.iter_mut().zip(grounds).filter(|it| it.1.is_breakable()) {
+                *half = 0.5 + ground.toll_in_tiles() as f32 / 2.0;
             }
         }
 
         let topology = graph.topology;
         let diagonal = topology.step_costs(PLAIN)[1] as f32 / PLAIN_STEP as f32;
         let mut steps = [[f32::INFINITY; PLACES]; 4];
-        for (way, step) in ONWARD.into_iter().enumerate() {
-            let (costs, onward) = (&mut steps[way][..PLACES - WIDTH - 1], stride_of(step) as usize);
+        for (costs, step) in steps.iter_mut().zip(ONWARD) {
+            // Slices of one known length let these loops be vectorised.
+            const LEN: usize = PLACES - WIDTH - 1;
+            let (costs, onward) = (&mut costs[..LEN], stride_of(step) as usize);
             if topology.sides().contains(step) {
-                for (from, cost) in costs.iter_mut().enumerate() {
-                    *cost = halves[from] + halves[from + onward];
-                }
+                let [from, to] = [0, onward].map(|by| &halves[by..][..LEN]);
+                (0..LEN).for_each(|at| costs[at] = from[at] + to[at]);
             } else if topology.steps() == Steps::ALL {
-                for (from, cost) in costs.iter_mut().enumerate().skip(1) {
-                    let flanks = open_halves[from + WIDTH] + open_halves[from + onward - WIDTH];
-                    let length = if flanks < f32::INFINITY { diagonal } else { f32::INFINITY };
-                    *cost = (open_halves[from] + open_halves[from + onward]) * length;
+                // One flank of a step to the north-west is a place back, so this starts from the second.
+                let [from, to, left, right] = [1, onward + 1, WIDTH + 1, onward + 1 - WIDTH]
+                    .map(|by| &open_halves[by..][..LEN - 1]);
+                for (at, cost) in costs[1..].iter_mut().enumerate() {
+                    let is_clear = left[at] + right[at] < f32::INFINITY;
+                    *cost = (from[at] + to[at]) * if is_clear { diagonal } else { f32::INFINITY };
                 }
             }
         }

@@ -6,7 +6,7 @@
 
 use glam::{IVec2, ivec2};
 
-use super::chunk_key::{PLACES, Place, SIDE, WIDTH};
+use super::square::{PLACES, Place, SIDE, WIDTH};
 
 const LENGTH: usize = SIDE as usize + 1;
 
@@ -82,7 +82,8 @@ impl Side {
             while let Some(next) = at.checked_add_signed(way).filter(|&next| next < LENGTH) {
                 detour += self.flanks[at] + self.flanks[next];
                 (at, walk) = (next, walk + self.halves[at] + self.halves[next]);
-                let is_short_detour = detour < straight(at) + 4.0 * REACH * self.flanks[at] && detour.is_finite();
+                let is_short_detour =
+                    detour < straight(at) + 4.0 * REACH * self.flanks[at] && detour.is_finite();
                 if walk <= REACH * self.crossings[at] && walk.is_finite() || is_short_detour {
                     self.crossings[at] = f32::INFINITY;
                 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use glam::IVec2;
 
 use super::chunk::{BYTES_PER_CELL, PortalChunk};
-use super::chunk_key::{ChunkKey, SIDE};
 use super::patch::Patch;
+use super::square::{SIDE, Square};
 use crate::collections::{Ring, Window};
 use crate::geometry::Area;
 use crate::map::Revision;
@@ -61,18 +61,18 @@ impl PortalTable {
 
     /// Whether a chunk is on the map.
     #[inline]
-    pub fn has(&self, key: ChunkKey) -> bool {
+    pub fn has(&self, key: Square) -> bool {
         self.bounds.contains(key.at())
     }
 
     #[inline]
-    pub fn get(&self, key: ChunkKey) -> Option<&PortalChunk> {
-        let slot = self.ring.slot(key.at() << BITS)?;
+    pub fn get(&self, key: Square) -> Option<&PortalChunk> {
+        let slot = self.ring.slot(key.area().min)?;
         self.pages[slot / SLOTS_PER_PAGE].get(slot % SLOTS_PER_PAGE)?.as_ref()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (ChunkKey, &PortalChunk)> {
-        self.bounds.tiles().map(ChunkKey::new).filter_map(|key| Some((key, self.get(key)?)))
+    pub fn iter(&self) -> impl Iterator<Item = (Square, &PortalChunk)> {
+        self.bounds.tiles().map(Square::chunk).filter_map(|key| Some((key, self.get(key)?)))
     }
 
     pub fn count(&self) -> u64 {
@@ -91,7 +91,7 @@ impl PortalTable {
     /// Drops the chunks that depend on some cells.
     #[inline]
     pub(in crate::nav) fn note_edit(&mut self, cells: Area) {
-        self.drop_all(ChunkKey::reading(cells));
+        self.drop_all(Square::reading(cells));
     }
 
     #[inline]
@@ -104,7 +104,7 @@ impl PortalTable {
 
     pub(in crate::nav) fn upkeep(&mut self, graph: &CellGraph, work: &mut Work) {
         while !self.is_complete() && !work.is_spent() {
-            let next = self.bounds.tile(self.cursor).map(ChunkKey::new);
+            let next = self.bounds.tile(self.cursor).map(Square::chunk);
             self.cursor = if next.is_some() { self.cursor + 1 } else { 0 };
             self.is_new &= next.is_some();
             work.charge_eighths(1);
@@ -119,8 +119,8 @@ impl PortalTable {
         std::mem::take(&mut measured.chunks).into_iter().for_each(|(key, it)| self.insert(key, it));
     }
 
-    fn insert(&mut self, key: ChunkKey, chunk: PortalChunk) {
-        let Some(slot) = self.ring.slot(key.at() << BITS) else { return };
+    fn insert(&mut self, key: Square, chunk: PortalChunk) {
+        let Some(slot) = self.ring.slot(key.area().min) else { return };
         let page = &mut self.pages[slot / SLOTS_PER_PAGE];
         page.resize(SLOTS_PER_PAGE, None);
         self.measured += u64::from(page[slot % SLOTS_PER_PAGE].replace(chunk).is_none());
@@ -138,7 +138,7 @@ pub(crate) struct MeasuredChunks {
     /// The view, and its state.
     revision: Revision,
     origin: IVec2,
-    chunks: BTreeMap<ChunkKey, PortalChunk>,
+    chunks: BTreeMap<Square, PortalChunk>,
 }
 
 impl MeasuredChunks {
@@ -158,14 +158,14 @@ impl MeasuredChunks {
     pub fn get_or_measure(
         &mut self,
         graph: &CellGraph,
-        key: ChunkKey,
+        key: Square,
         work: &mut Work,
     ) -> &PortalChunk {
         self.chunks.entry(key).or_insert_with(|| measure(graph, key, work))
     }
 }
 
-fn measure(graph: &CellGraph, key: ChunkKey, work: &mut Work) -> PortalChunk {
+fn measure(graph: &CellGraph, key: Square, work: &mut Work) -> PortalChunk {
     let patch = Patch::of_view(graph, key, work);
     PortalChunk::measure(&patch, patch.portals(graph), work)
 }

@@ -1,7 +1,7 @@
-//! Which chunk a cell is in, and where.
+//! Squares of 17 × 17 cells, and the places in them.
 //!
-//! Neighbouring chunks share the line of cells between them. So every step lies inside some chunk,
-//! on any topology, and a portal is a single cell.
+//! A *chunk* is a square whose corner is on a multiple of 16, so neighbouring chunks share the line of
+//! cells between them. Every step then lies inside some chunk, on any topology, and a portal is one cell.
 
 use glam::{IVec2, ivec2};
 
@@ -10,21 +10,38 @@ use crate::geometry::{Area, Step};
 /// From one border to the next.
 pub(super) const SIDE: i32 = 16;
 
-/// The side of a chunk with both of its borders, and a ring of the cells round them.
+/// The side of a square with both of its borders, and a ring of the cells round them.
 pub(super) const WIDTH: usize = SIDE as usize + 3;
 pub(super) const PLACES: usize = WIDTH * WIDTH;
 
+/// It is named by its lowest cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct ChunkKey([i32; 2]);
+pub(crate) struct Square([i32; 2]);
 
-impl ChunkKey {
+impl Square {
+    /// The chunk at these coordinates, which count chunks.
     #[inline]
-    pub(super) fn new(at: IVec2) -> Self {
-        Self(at.into())
+    pub(super) fn chunk(at: IVec2) -> Self {
+        Self((at * SIDE).into())
     }
 
     #[inline]
     pub(super) fn at(self) -> IVec2 {
+        self.corner() >> SIDE.ilog2()
+    }
+
+    #[inline]
+    pub fn can_hold(area: Area) -> bool {
+        (area.max - area.min).max_element() <= SIDE
+    }
+
+    /// The one that has an area in its middle.
+    pub fn round(area: Area) -> Self {
+        Self(((area.min + area.max + 1 - SIDE) >> 1_u32).into())
+    }
+
+    #[inline]
+    fn corner(self) -> IVec2 {
         self.0.into()
     }
 
@@ -32,7 +49,8 @@ impl ChunkKey {
     #[inline]
     pub fn holding(cell: IVec2, number: u32) -> Option<Self> {
         let back = ivec2(number as i32 & 1, number as i32 >> 1 & 1);
-        (cell & (SIDE - 1) & -back == IVec2::ZERO).then(|| Self::new((cell >> SIDE.ilog2()) - back))
+        (cell & (SIDE - 1) & -back == IVec2::ZERO)
+            .then(|| Self::chunk((cell >> SIDE.ilog2()) - back))
     }
 
     /// Its number among the chunks that hold one of its cells.
@@ -51,21 +69,21 @@ impl ChunkKey {
     /// Its cells, borders included.
     #[inline]
     pub fn area(self) -> Area {
-        Area::of(self.at() * SIDE).grown(0, SIDE)
+        Area::of(self.corner()).grown(0, SIDE)
     }
 
     #[inline]
     pub fn place_of(self, cell: IVec2) -> Place {
-        Place::new(cell - self.at() * SIDE)
+        Place::new(cell - self.corner())
     }
 
     #[inline]
     pub fn cell_at(self, place: Place) -> IVec2 {
-        self.at() * SIDE + place.offset()
+        self.corner() + place.offset()
     }
 }
 
-/// A cell of a chunk, counted from its lowest corner.
+/// A cell of a square, counted from its lowest corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Place([u8; 2]);
 
