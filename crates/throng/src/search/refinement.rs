@@ -36,7 +36,6 @@ pub(super) struct Refinement {
     /// How many of those the squares have covered.
     covered: usize,
     /// Since the last link. They are boxed, so that the list never has much to copy as it grows.
-    #[expect(clippy::vec_box)]
     squares: Vec<Box<Swept>>,
     /// Where the walk back has got to, once the squares reach a link or the end.
     back_at: Option<IVec2>,
