@@ -34,6 +34,10 @@ impl Choice {
     pub fn of(search: Search, has_tables: bool) -> Self {
         Self { search, steps: Steps::Eight, no_tables: !has_tables, slice: None }
     }
+
+    pub fn with_steps(self, steps: Steps) -> Self {
+        Self { steps, ..self }
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -42,14 +42,7 @@ pub fn generate_all(queries: usize) -> Result<Vec<Map>> {
             canvas.town();
             canvas.paint(canvas.size / 2, IVec2::splat(24), Terrain::cost(3.0));
         }),
-        ("rooms with breakable walls", |canvas| {
-            canvas.rooms();
-            canvas
-                .terrain
-                .iter_mut()
-                .filter(|it| **it == Terrain::WALL)
-                .for_each(|it| *it = Terrain::breakable(20.0));
-        }),
+        ("rooms with breakable walls", Canvas::fortress),
         ("swamps and roads", Canvas::wilds),
     ];
     let generate = |(name, draw): (&str, _)| {
@@ -134,7 +127,23 @@ impl Canvas {
         }
     }
 
-    fn wilds(&mut self) {
+    pub fn fortress(&mut self) {
+        self.rooms();
+        let walls = self.terrain.iter_mut().filter(|it| **it == Terrain::WALL);
+        walls.for_each(|it| *it = Terrain::breakable(20.0));
+    }
+
+    /// Patches of eight costs, so that nearly every tile is beside another.
+    pub fn hills(&mut self) {
+        for (tiles_each, sides) in [(4000, 20..60), (200, 1..6)] {
+            for quarters in 5..=12 {
+                self.scatter(tiles_each, sides.clone(), Terrain::cost(quarters as f32 / 4.0));
+            }
+        }
+        self.scatter(400, 1..8, Terrain::WALL);
+    }
+
+    pub fn wilds(&mut self) {
         self.scatter(2500, 10..50, Terrain::cost(3.0));
         self.scatter(2500, 3..25, Terrain::WALL);
         for _ in 0..self.size.x / 32 {

@@ -25,18 +25,18 @@ const HEADS: &[&str] = &[
 ];
 
 /// One solver's answers on one map, and how long its derived data took.
-struct Run {
-    answers: Vec<Answer>,
+pub struct Run {
+    pub answers: Vec<Answer>,
     upkeep: Duration,
 }
 
 impl Run {
     fn of(map: &Map, search: Search, has_tables: bool) -> Result<Self> {
-        let mut solver = Solver::for_map(
-            &map.scenario,
-            &Choice::of(search, has_tables),
-            RouteRequest::DEFAULT_RADIUS,
-        )?;
+        Self::with(map, &Choice::of(search, has_tables))
+    }
+
+    pub fn with(map: &Map, choice: &Choice) -> Result<Self> {
+        let mut solver = Solver::for_map(&map.scenario, choice, RouteRequest::DEFAULT_RADIUS)?;
         let began = Instant::now();
         solver.upkeep(Work::unlimited());
         let upkeep = began.elapsed();
@@ -52,7 +52,7 @@ impl Run {
         found.clone().map(of).sum::<f64>() / found.count() as f64
     }
 
-    fn search_micros(&self) -> f64 {
+    pub fn search_micros(&self) -> f64 {
         self.mean(|answer| micros(answer.searching))
     }
 
