@@ -80,7 +80,8 @@ pub struct AllPathfindingSystems;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PathfindingSystems {
-    /// Maps take up changes to their tiles, transforms, footprints and links.
+    /// Maps take up changes to their tiles, transforms, footprints and links. New ground takes up to
+    /// half of the [`PathBudget`].
     SyncMaps,
     /// Changes to agents are read, and new orders and route requests join the [`PathRequestQueue`].
     Request,
@@ -142,14 +143,13 @@ impl Plugin for PathfindingPlugin {
 
         #[cfg(feature = "tilemap")]
         {
-            use map::tilemap::{
-                Rebuilds, TileIndex, apply_tables, follow_tilemaps, index_tiles, shift_zones,
-            };
-            let rebuilt = (shift_zones, sync::ask_again_after_rebuilds);
-            let follow = (apply_tables, index_tiles, follow_tilemaps, rebuilt).chain();
-            app.init_resource::<TileIndex>()
-                .init_resource::<Rebuilds>()
-                .add_systems(self.schedule, follow.in_set(SyncMaps).before(map::place_grids));
+            let follow = map::tilemap::set_up(app, self.schedule);
+            app.add_systems(self.schedule, follow.in_set(SyncMaps).before(map::place_grids));
         }
+        #[cfg(feature = "serde")]
+        app.add_systems(
+            self.schedule,
+            map::convert_old_zones.in_set(SyncMaps).after(map::lay_links),
+        );
     }
 }

@@ -23,6 +23,8 @@ pub struct PathRequestQueue {
     pub(crate) time_this_frame: Duration,
     pub(crate) time_last_frame: Duration,
     pub(crate) work_last_tick: u64,
+    /// The time and the work that this tick has spent on reading new ground, ahead of planning.
+    pub(crate) reading: (Duration, u64),
 }
 
 impl PathRequestQueue {

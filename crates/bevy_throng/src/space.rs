@@ -1,7 +1,7 @@
 //! Where entities are on the ground, this very tick.
 
 use bevy::ecs::system::SystemParam;
-use bevy::math::{Affine2, Affine3A};
+use bevy::math::{Affine2, Affine3A, DAffine2, DAffine3, DVec3};
 use bevy::prelude::*;
 
 use crate::disabled::QueryAll;
@@ -80,13 +80,29 @@ pub(crate) struct Space<'w, 's> {
 impl Space<'_, '_> {
     /// Takes an entity's own ground plane to the world's.
     pub fn plane_of(&self, entity: Entity) -> Affine2 {
-        self.project(self.to_world(entity), *self.ground, 0.0)
+        self.exact_plane_of(entity).as_affine2()
     }
 
-    /// The same for its XY plane, where a tilemap is drawn whatever the ground is.
+    /// The same in `f64`, for a map, whose tiles may lie far from its entity.
+    pub fn exact_plane_of(&self, entity: Entity) -> DAffine2 {
+        self.project_exactly(entity, *self.ground)
+    }
+
+    /// That for its XY plane, where a tilemap is drawn whatever the ground is.
     #[cfg(feature = "tilemap")]
-    pub fn face_of(&self, entity: Entity) -> Affine2 {
-        self.project(self.to_world(entity), GroundPlane::XY, 0.0)
+    pub fn face_of(&self, entity: Entity) -> DAffine2 {
+        self.project_exactly(entity, GroundPlane::XY)
+    }
+
+    #[cfg(feature = "tilemap")]
+    pub fn own_transform(&self, entity: Entity) -> Option<&Transform> {
+        Some(self.nodes.get(entity).ok()?.0)
+    }
+
+    /// Takes an entity's space to that of an ancestor, or to the world if it is not one.
+    #[cfg(feature = "tilemap")]
+    pub fn to_ancestor(&self, entity: Entity, ancestor: Entity) -> DAffine3 {
+        compose_exactly(entity, |it| self.node(it).filter(|_| it != ancestor))
     }
 
     #[cfg(feature = "debug")]
@@ -99,7 +115,7 @@ impl Space<'_, '_> {
     pub fn plane_under(&self, transform: &Transform, parent: Option<&ChildOf>) -> Affine2 {
         parent.map_or(Affine2::IDENTITY, |parent| {
             let height = self.ground.height(transform.translation);
-            self.project(self.to_world(parent.parent()), *self.ground, height)
+            self.project(self.to_world(parent.parent()), height)
         })
     }
 
@@ -110,7 +126,7 @@ impl Space<'_, '_> {
             if last.0 != parent.parent() {
                 last = (parent.parent(), self.to_world(parent.parent()));
             }
-            self.project(last.1, ground, ground.height(transform.translation))
+            self.project(last.1, ground.height(transform.translation))
         }
     }
 
@@ -126,15 +142,25 @@ impl Space<'_, '_> {
         std::iter::successors(Some(entity), parent).take(DEEPEST_HIERARCHY)
     }
 
-    fn to_world(&self, entity: Entity) -> Affine3A {
-        compose(entity, |entity| {
-            let (transform, parent) = self.nodes.get(entity).ok()?;
-            Some((transform, parent.map(ChildOf::parent)))
-        })
+    fn node(&self, entity: Entity) -> Option<(&Transform, Option<Entity>)> {
+        let (transform, parent) = self.nodes.get(entity).ok()?;
+        Some((transform, parent.map(ChildOf::parent)))
     }
 
-    /// What a transform does to one of its own planes, at some height, as seen on the ground.
-    fn project(&self, affine: Affine3A, own: GroundPlane, height: f32) -> Affine2 {
+    fn to_world(&self, entity: Entity) -> Affine3A {
+        compose(entity, |it| self.node(it))
+    }
+
+    fn project_exactly(&self, entity: Entity, own: GroundPlane) -> DAffine2 {
+        let affine = compose_exactly(entity, |it| self.node(it));
+        let [x, y] = Vec2::AXES.map(|axis| affine.matrix3 * own.lift(axis, 0.0).as_dvec3());
+        let flatten = |it: DVec3| if *self.ground == GroundPlane::XY { it.xy() } else { it.xz() };
+        DAffine2::from_cols(flatten(x), flatten(y), flatten(affine.translation))
+    }
+
+    /// What a transform does to its own ground plane, at some height, as seen on the world's.
+    fn project(&self, affine: Affine3A, height: f32) -> Affine2 {
+        let own = *self.ground;
         let [x, y] = Vec2::AXES.map(|axis| affine.transform_vector3(own.lift(axis, 0.0)));
         let origin = affine.transform_point3(own.lift(Vec2::ZERO, height));
         let [x, y, origin] = [x, y, origin].map(|it| self.ground.flatten(it));
@@ -147,7 +173,18 @@ pub(crate) fn compose<'a>(
     entity: Entity,
     node: impl Fn(Entity) -> Option<(&'a Transform, Option<Entity>)>,
 ) -> Affine3A {
+    compose_exactly(entity, node).as_affine3a()
+}
+
+/// In a recentred world a chunk lies far from its map, and the map as far the other way. In `f32`,
+/// whatever stands on the chunk would lose its place between the two.
+fn compose_exactly<'a>(
+    entity: Entity,
+    node: impl Fn(Entity) -> Option<(&'a Transform, Option<Entity>)>,
+) -> DAffine3 {
     std::iter::successors(node(entity), |&(_, parent)| node(parent?))
         .take(DEEPEST_HIERARCHY)
-        .fold(Affine3A::IDENTITY, |below, (transform, _)| transform.compute_affine() * below)
+        .map(|(transform, _)| transform.compute_affine().as_daffine3())
+        .reduce(|below, above| above * below)
+        .unwrap_or_default()
 }

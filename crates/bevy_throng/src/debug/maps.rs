@@ -69,8 +69,8 @@ pub(super) fn keep_drawn(
 }
 
 fn tiles(whole: &NavMap, map: PlacedGrid) -> impl Iterator<Item = IVec2> {
-    let size = map.grid.size().as_ivec2();
-    let all = (0..size.y).flat_map(move |y| (0..size.x).map(move |x| ivec2(x, y)));
+    let (min, size) = (map.grid.min_tile(), map.grid.size().as_ivec2());
+    let all = (0..size.y).flat_map(move |y| (0..size.x).map(move |x| min + ivec2(x, y)));
     all.filter(|&tile| whole.has_tile(tile))
 }
 
@@ -91,7 +91,7 @@ pub(super) fn draw_terrain(pen: &mut Pen, whole: &NavMap, map: PlacedGrid) {
     let Some(view) = map.grid.agent_views().next() else { return };
     let (topology, tile_size) = (map.grid.topology(), map.layout.vector_to_world(Vec2::X).length());
     for tile in tiles(whole, map) {
-        let terrain = view.terrain_at(topology.centre(tile));
+        let terrain = view.terrain_at(map.grid.centre(tile));
         let cost = terrain.crossing_cost();
         match cost {
             None if let Some(toll) = terrain.toll() => {
@@ -121,7 +121,8 @@ pub(super) fn draw_fixtures(pen: &mut Pen, _: &NavMap, map: PlacedGrid) {
     let topology = map.grid.topology();
     for (_, footprint) in map.grid.footprints() {
         // A little inside, so that neighbours can be told apart.
-        let [first, size] = [footprint.min().as_vec2() - 0.44, footprint.size().as_vec2() - 0.12];
+        let min = (footprint.min() - map.grid.origin()).as_vec2();
+        let [first, size] = [min - 0.44, footprint.size().as_vec2() - 0.12];
         let [origin, x, y] = [IVec2::ZERO, IVec2::X, IVec2::Y].map(|tile| topology.centre(tile));
         let inset = |corner: Vec2| {
             let index = first + corner * size;

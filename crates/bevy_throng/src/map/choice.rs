@@ -22,6 +22,11 @@ impl Maps<'_, '_> {
         self.maps.get(entity).map_err(|_| PathError::NoMap)
     }
 
+    #[cfg(feature = "serde")]
+    pub fn all(&self) -> impl Iterator<Item = &NavMap> {
+        self.maps.iter().map(|(_, map)| map)
+    }
+
     pub fn is_any_disabled(&self) -> bool {
         self.maps.iter().any(|(entity, _)| !self.enabled.contains(entity))
     }

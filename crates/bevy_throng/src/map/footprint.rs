@@ -71,7 +71,7 @@ impl Footprint {
         let topology = map.grid.topology();
         let across = topology.centre(self.size.as_ivec2()) - topology.centre(IVec2::ONE);
         let first = map.layout.to_tiles(centre) - across / 2.0;
-        let laid = throng::Footprint::new(topology.tile_at(first), self.size, terrain);
+        let laid = throng::Footprint::new(map.grid.tile_at(first), self.size, terrain);
         if self.replaces { laid.replacing() } else { laid }
     }
 }

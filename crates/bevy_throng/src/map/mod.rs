@@ -6,6 +6,8 @@ mod footprint;
 mod link;
 mod moves;
 mod nav_map;
+#[cfg(feature = "serde")]
+mod old_zones;
 mod on_map;
 mod questions;
 #[cfg(feature = "serde")]
@@ -23,6 +25,8 @@ pub use self::link::Link;
 pub(crate) use self::link::{Links, lay_links};
 pub use self::nav_map::NavMap;
 pub(crate) use self::nav_map::{MapList, place_grids};
+#[cfg(feature = "serde")]
+pub(crate) use self::old_zones::convert_old_zones;
 pub use self::on_map::{MapUsers, OnMap};
 pub use self::questions::AgentView;
 pub use self::terrain::Terrain;

@@ -1,16 +1,17 @@
 //! The component that holds a grid and says where it lies, and the list of all of them.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
-use bevy::math::Affine2;
+use bevy::math::{Affine2, DAffine2, DVec2};
 use bevy::prelude::*;
 use throng::{Grid, Layout, PathError, PlacedGrid};
 
 use super::on_map::{MapUsers, Orphan};
 #[cfg(feature = "tilemap")]
-use super::tilemap::Part;
+use super::tilemap::{Settings, Tiling};
 use crate::disabled::{Enabled, QueryAll, already_with};
 use crate::space::Space;
 
@@ -22,7 +23,8 @@ pub(super) const FLAT: &str = "its transform or tile size is zero or not finite"
 /// `NavMap::default()` follows bevy_ecs_tilemap maps of any type, and their tiles' [`Terrain`](crate::Terrain): the
 /// one on its own entity, those among its descendants, and those that name it with [`OnMap`](crate::OnMap). They
 /// join where they lie in the world, to the nearest tile, and ground that none covers is solid.
-/// [`NavMap::from_grid`] needs no tilemap.
+/// They may come and go: tiles keep their numbers, and new ground is [read](NavMap::is_loading) under the
+/// budget. [`NavMap::from_grid`] needs no tilemap.
 ///
 /// Replacing the map, or its grid, restarts its searches in flight. To change tiles, edit them.
 ///
@@ -49,9 +51,7 @@ pub struct NavMap {
     /// What entities have laid on the grid.
     pub(super) fixtures: BTreeSet<Fixture>,
     #[cfg(feature = "tilemap")]
-    pub(super) parts: Vec<Part>,
-    /// Where it lay when it last could be used.
-    pub(super) last_layout: Option<Layout>,
+    pub(super) tiling: Option<Box<Tiling>>,
 }
 
 /// A copy has only what is the map's own. Tiles, footprints and links that are entities are laid
@@ -73,7 +73,7 @@ pub(super) enum Source {
         tile_size: Vec2,
     },
     #[cfg(feature = "tilemap")]
-    Tilemap(throng::Topology),
+    Tilemap(Settings),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -114,8 +114,7 @@ impl NavMap {
         table_limit: None,
         fixtures: BTreeSet::new(),
         #[cfg(feature = "tilemap")]
-        parts: Vec::new(),
-        last_layout: None,
+        tiling: None,
     };
 
     /// Caps the bytes of this map's search tables, instead of 256 MB. Zero switches them off.
@@ -127,11 +126,20 @@ impl NavMap {
         Self { table_limit: Some(bytes), ..self }
     }
 
-    /// Whether the map is ready, and its regions and tables are up to date.
+    /// Whether the map is ready and has read all of its tilemaps, and its regions and tables are up to date.
     ///
     /// Nothing has to wait for this: they build inside the budget, and searches use what there is.
     pub fn is_prepared(&self) -> bool {
-        self.placed().is_ok_and(|map| !map.grid.needs_upkeep())
+        self.placed().is_ok_and(|map| !map.grid.needs_upkeep()) && !self.is_loading()
+    }
+
+    /// Whether a tilemap has joined whose ground is not all on the map yet.
+    ///
+    /// A map reads its first tilemaps at once, and later ones under the budget. Orders and route
+    /// requests wait for ground that they need, but a [`Pathfinder`](crate::Pathfinder) and this map's own
+    /// questions know only what has been read.
+    pub fn is_loading(&self) -> bool {
+        !self.loading().is_empty()
     }
 
     /// The grid, once there is one.
@@ -139,26 +147,51 @@ impl NavMap {
         self.grid.as_ref()
     }
 
-    /// The grid, to edit. On a tilemap, an edit lasts until that tile's [`Terrain`](crate::Terrain) changes, or a
-    /// tilemap joins or leaves.
+    /// The grid, to edit. On a tilemap, an edit lasts until that tile's [`Terrain`](crate::Terrain) changes, or
+    /// its ground is unloaded.
     pub fn grid_mut(&mut self) -> Option<&mut Grid> {
         self.grid.as_mut()
     }
 
-    /// Whether a tile is on the grid, and is no mere filling between tilemaps.
+    /// Whether a tile is loaded.
     pub(crate) fn has_tile(&self, tile: IVec2) -> bool {
-        !self.is_unloaded(tile) && self.grid.as_ref().is_some_and(|grid| grid.get(tile).is_some())
+        self.grid.as_ref().is_some_and(|grid| grid.is_loaded(tile))
     }
 
-    /// Whether it follows tilemaps, and none of them has this tile.
+    /// See [`throng::Environment::has_ground`]. More tilemaps may always come.
+    pub(crate) fn has_ground(&self, tile: IVec2) -> bool {
+        match self.source {
+            Source::Grid { .. } => self.grid.as_ref().is_some_and(|grid| grid.has_ground(tile)),
+            #[cfg(feature = "tilemap")]
+            Source::Tilemap(_) => self.has_tile(tile),
+        }
+    }
+
+    /// See [`throng::Environment::loading`].
+    pub(crate) fn loading(&self) -> Range<u64> {
+        #[cfg(feature = "tilemap")]
+        if let Some(tiling) = &self.tiling {
+            return tiling.loading();
+        }
+        0..0
+    }
+
+    /// The tile that release 0.1 would have called (0, 0), once that is known.
+    #[cfg(feature = "serde")]
+    pub(super) fn corner(&self) -> Option<IVec2> {
+        match self.source {
+            Source::Grid { .. } => Some(IVec2::ZERO),
+            #[cfg(feature = "tilemap")]
+            Source::Tilemap(_) => self.tiling.as_ref().map(|it| it.corner()),
+        }
+    }
+
     #[cfg(feature = "tilemap")]
-    pub(crate) fn is_unloaded(&self, tile: IVec2) -> bool {
-        !self.parts.is_empty() && self.positions_of(tile).next().is_none()
-    }
-
-    #[cfg(not(feature = "tilemap"))]
-    pub(crate) fn is_unloaded(&self, _: IVec2) -> bool {
-        false
+    pub(super) fn tilemap_settings(&self) -> Option<Settings> {
+        match self.source {
+            Source::Grid { .. } => None,
+            Source::Tilemap(settings) => Some(settings),
+        }
     }
 
     pub(crate) fn is_pending(&self) -> bool {
@@ -180,9 +213,8 @@ impl NavMap {
         let placement = layout.as_ref().map_or(Placement::Invalid, |&layout| Placement::At(layout));
         if map.placement != placement {
             map.placement = placement;
-            match layout {
-                Ok(layout) => map.last_layout = Some(layout),
-                Err(why) => error!("the NavMap on {entity} cannot be used: {why}"),
+            if let Err(why) = layout {
+                error!("the NavMap on {entity} cannot be used: {why}");
             }
         }
     }
@@ -192,11 +224,11 @@ pub(crate) fn place_grids(mut maps: QueryAll<(Entity, &mut NavMap)>, space: Spac
     for (entity, mut map) in maps.iter_mut() {
         match map.source {
             Source::Grid { tile_size } => {
-                NavMap::place(
-                    &mut map,
-                    entity,
-                    Ok(space.plane_of(entity) * Affine2::from_scale(tile_size)),
-                );
+                let origin = map.grid.as_ref().map_or(DVec2::ZERO, Grid::origin_offset);
+                let to_own =
+                    DAffine2::from_scale(tile_size.as_dvec2()) * DAffine2::from_translation(origin);
+                let to_world = space.exact_plane_of(entity) * to_own;
+                NavMap::place(&mut map, entity, Ok(to_world.as_affine2()));
             }
             #[cfg(feature = "tilemap")]
             Source::Tilemap(_) => {}

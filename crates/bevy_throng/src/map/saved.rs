@@ -5,12 +5,26 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use throng::{Grid, Topology};
 
 use super::nav_map::{NavMap, Source};
+#[cfg(feature = "tilemap")]
+use super::tilemap::Settings;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "NavMap")]
 enum Saved {
-    GridV1 { grid: Box<Grid>, tile_size: Vec2 },
-    TilemapV1 { topology: Topology, table_limit: Option<u64> },
+    GridV1 {
+        grid: Box<Grid>,
+        tile_size: Vec2,
+    },
+    TilemapV1 {
+        topology: Topology,
+        table_limit: Option<u64>,
+    },
+    TilemapV2 {
+        topology: Topology,
+        table_limit: Option<u64>,
+        needs_tiles: bool,
+        entity_tile: Option<IVec2>,
+    },
 }
 
 impl Serialize for NavMap {
@@ -23,9 +37,10 @@ impl Serialize for NavMap {
                 Err(serde::ser::Error::custom("there is no map to save"))
             }
             #[cfg(feature = "tilemap")]
-            (Source::Tilemap(topology), _) => {
+            (Source::Tilemap(Settings { squares: topology, needs_tiles, entity_tile, .. }), _) => {
                 let table_limit = self.table_limit.map(|bytes| bytes as u64);
-                Saved::TilemapV1 { topology, table_limit }.serialize(serializer)
+                Saved::TilemapV2 { topology, table_limit, needs_tiles, entity_tile }
+                    .serialize(serializer)
             }
         }
     }
@@ -37,13 +52,23 @@ impl<'de> Deserialize<'de> for NavMap {
             Saved::GridV1 { grid, tile_size } => Ok(Self::from_grid(*grid, tile_size)),
             #[cfg(feature = "tilemap")]
             Saved::TilemapV1 { topology, table_limit } => {
-                let table_limit = table_limit.map(|bytes| bytes.try_into().unwrap_or(usize::MAX));
-                Ok(Self { table_limit, ..Self::for_tilemap(topology) })
+                Ok(following(Settings { squares: topology, ..default() }, table_limit))
             }
+            #[cfg(feature = "tilemap")]
+            Saved::TilemapV2 { topology, table_limit, needs_tiles, entity_tile } => Ok(following(
+                Settings { squares: topology, needs_tiles, entity_tile, ..default() },
+                table_limit,
+            )),
             #[cfg(not(feature = "tilemap"))]
-            Saved::TilemapV1 { .. } => {
+            Saved::TilemapV1 { .. } | Saved::TilemapV2 { .. } => {
                 Err(serde::de::Error::custom("this NavMap needs the `tilemap` feature"))
             }
         }
     }
+}
+
+#[cfg(feature = "tilemap")]
+fn following(settings: Settings, table_limit: Option<u64>) -> NavMap {
+    let table_limit = table_limit.map(|bytes| bytes.try_into().unwrap_or(usize::MAX));
+    NavMap { source: Source::Tilemap(settings), table_limit, ..NavMap::BLANK }
 }

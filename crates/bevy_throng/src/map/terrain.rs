@@ -21,7 +21,7 @@ use throng::TerrainKind;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[reflect(Component, Default)]
 #[type_path = "bevy_throng::map::terrain"]
-#[cfg_attr(feature = "tilemap", component(on_remove = super::tilemap::TileIndex::note_removal))]
+#[cfg_attr(feature = "tilemap", component(on_remove = super::tilemap::Removals::note))]
 pub struct Terrain(throng::Terrain);
 
 impl Terrain {

@@ -30,7 +30,7 @@ impl Walls<'_> {
         let entity = match wall.footprint {
             Some(key) => self.footprints.owner(key),
             #[cfg(feature = "tilemap")]
-            None => self.tiles.hardest_at(&map.parts, wall.tile).map(|(entity, _)| entity),
+            None => map.tiling.as_ref().and_then(|it| it.entity_at(wall.tile, &self.tiles)),
             #[cfg(not(feature = "tilemap"))]
             None => None,
         };

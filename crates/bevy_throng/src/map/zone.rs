@@ -9,8 +9,8 @@ use bevy::prelude::*;
 /// It changes no map, and never slows an agent. An agent that finds itself on forbidden tiles may
 /// cross them to their edge.
 ///
-/// When a tilemap joins or leaves and the map's tiles are renumbered, the zone stays where it was in
-/// the world. With several maps, that takes an [`OnMap`](crate::OnMap) beside it.
+/// Tile numbers are permanent, so its marks stay as tilemaps join and leave, and it can mark ground
+/// that is not loaded.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -78,9 +78,12 @@ fn share_out(
     *groups += 1;
     let mut given = Vec::new();
     for members in members.chunk_by(|a, b| a.2 == b.2) {
-        // With no map yet there are no walls to mind, and all are sent to the point itself.
+        // With no ground there yet, there are no walls to mind, and all are sent to the point itself.
+        let is_to_come = maps
+            .choose(members[0].2)
+            .is_ok_and(|(_, map)| map.is_loading() && map.world_to_tile(group.point).is_none());
         let places = match maps.choose_placed(members[0].2) {
-            Ok((_, map)) if group.point.is_finite() => {
+            Ok((_, map)) if group.point.is_finite() && !is_to_come => {
                 let in_tiles = members.iter().map(|&(_, agent, _, at)| {
                     Member::new(map.layout.to_tiles(at), agent.radius, &agent.profile)
                 });

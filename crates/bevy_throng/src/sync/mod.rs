@@ -13,8 +13,6 @@ pub(crate) use self::events::report_events;
 pub(crate) use self::inputs::{list_agents, list_earlier_entities, read_agents, read_orders};
 pub(crate) use self::mistakes::Mistakes;
 pub(crate) use self::outputs::{move_agents, stand_still, write_journeys};
-#[cfg(feature = "tilemap")]
-pub(crate) use self::requests::ask_again_after_rebuilds;
 pub(crate) use self::requests::{report_answers, take_requests};
 pub(crate) use self::tick::{begin_frame, end_frame, plan, step, take_inputs};
 pub(crate) use self::unreported::Unreported;

@@ -1,7 +1,7 @@
 //! Takes route requests into the queue, and reports their answers.
 
 use bevy::prelude::*;
-use throng::{Environment, PathError};
+use throng::{Environment, Layout, PathError, Revision};
 
 use super::surroundings::Surroundings;
 use super::unreported::Unreported;
@@ -11,26 +11,25 @@ use crate::map::OnMap;
 use crate::queue::PathRequestQueue;
 use crate::request::{RouteFailed, RouteFound, RouteRequest};
 
-/// Requests wait in tile space, which may have moved.
-#[cfg(feature = "tilemap")]
-pub(crate) fn ask_again_after_rebuilds(
-    mut touched: ResMut<Touched>,
-    rebuilds: Res<crate::map::tilemap::Rebuilds>,
-    askers: QueryAll<Entity, With<RouteRequest>>,
-) {
-    if rebuilds.iter().any(|rebuilt| rebuilt.before != rebuilt.after) {
-        touched.requests.extend(askers.iter());
-    }
-}
-
 pub(crate) fn take_requests(
     (mut touched, mut unreported): (ResMut<Touched>, ResMut<Unreported>),
     mut queue: ResMut<PathRequestQueue>,
-    askers: QueryAll<(&RouteRequest, Option<&OnMap>)>,
+    askers: QueryAll<(Entity, &RouteRequest, Option<&OnMap>)>,
     world: Surroundings,
+    mut seen: Local<Vec<(u64, Revision, Layout)>>,
 ) {
+    // Requests wait in tile space, which means nothing on another level.
+    let placed = |key| world.map(key).map(|map| (key, map.grid.revision(), *map.layout)).ok();
+    let is_replaced = |&(key, revision, layout): &(u64, Revision, Layout)| {
+        placed(key).is_some_and(|now| !now.1.is_of_same_grid(revision) && now.2 != layout)
+    };
+    if seen.iter().any(is_replaced) {
+        touched.requests.extend(askers.iter().map(|(entity, ..)| entity));
+    }
+    *seen = world.maps().into_iter().filter_map(placed).collect();
+
     for entity in std::mem::take(&mut touched.requests) {
-        let submitted = askers.get(entity).map(|(request, on_map)| {
+        let submitted = askers.get(entity).map(|(_, request, on_map)| {
             request.validate()?;
             let map = on_map.map_or_else(|| world.default_map(), |it| Ok(it.0.to_bits()))?;
             let in_tiles = request.in_tiles(world.map(map)?, &world)?;

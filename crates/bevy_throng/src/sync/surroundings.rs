@@ -1,5 +1,7 @@
 //! Lends the world to the simulation. Every key is an entity's bits.
 
+use std::ops::Range;
+
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use throng::{AgentId, Environment, Grid, Object, Objects, PathError, PlacedGrid};
@@ -55,7 +57,11 @@ impl Environment for Surroundings<'_, '_> {
     }
 
     fn has_ground(&self, map: u64, tile: IVec2) -> bool {
-        self.maps.get(Entity::from_bits(map)).is_ok_and(|map| !map.is_unloaded(tile))
+        self.maps.get(Entity::from_bits(map)).is_ok_and(|map| map.has_ground(tile))
+    }
+
+    fn loading(&self, map: u64) -> Range<u64> {
+        self.maps.get(Entity::from_bits(map)).map_or(0..0, NavMap::loading)
     }
 
     // A link or a footprint that was added straight to a grid may have any key.

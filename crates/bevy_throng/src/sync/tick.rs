@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy::diagnostic::Diagnostics;
+use bevy::ecs::entity::EntityHashMap;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use throng::{Budget, Environment, PathError};
@@ -39,18 +40,29 @@ pub(crate) fn plan(
     budget: Res<PathBudget>,
     mut world: Surroundings,
     (mut touched, mut unreported): (ResMut<Touched>, ResMut<Unreported>),
+    mut awaited: Local<EntityHashMap<u64>>,
 ) {
     let (began, mut budget): (_, Budget) = (Instant::now(), budget.0);
     if !queue.is_in_frame {
         queue.time_last_frame = std::mem::take(&mut queue.time_this_frame);
     }
+    let (reading_time, reading_work) = std::mem::take(&mut queue.reading);
+    queue.time_this_frame += reading_time;
+    budget.work = budget.work.map(|work| work.saturating_sub(reading_work));
     budget.time = budget.time.map(|time| time.saturating_sub(queue.time_this_frame));
-    queue.work_last_tick = queue.simulation.plan(&mut world, budget, &|| began.elapsed());
+    queue.work_last_tick =
+        reading_work + queue.simulation.plan(&mut world, budget, &|| began.elapsed());
 
     for answer in queue.simulation.take_answers() {
         let (entity, map) = (Entity::from_bits(answer.key), world.map(answer.map));
+        let (loading, end) = (world.loading(answer.map), awaited.remove(&entity));
+        let end = end.unwrap_or(loading.end).min(loading.end);
         if map.is_err_and(|it| it == PathError::NoMap) && world.maps().contains(&answer.map) {
             // Its map is disabled, or has just been replaced.
+            touched.requests.insert(entity);
+        } else if loading.start < end && !answer.outcome.as_ref().is_ok_and(|it| !it.is_partial()) {
+            // It waits for the ground that was on its way when it first failed, and for no more.
+            awaited.insert(entity, end);
             touched.requests.insert(entity);
         } else if answer.outcome.is_ok() || !answer.is_superseded {
             // An old route is worth showing meanwhile, but an old failure says nothing of the new request.
@@ -58,6 +70,9 @@ pub(crate) fn plan(
             unreported.answers.push((entity, outcome, answer.is_superseded));
         }
     }
+    awaited.retain(|it, _| {
+        touched.requests.contains(it) || queue.simulation.route_waited(it.to_bits()).is_some()
+    });
     queue.time_this_frame += began.elapsed();
 }
 

@@ -6,11 +6,15 @@ mod budget;
 mod buildings;
 mod built_on;
 mod changes;
+#[cfg(feature = "tilemap")]
+mod chunks;
 mod conventions;
 mod crowds;
 #[cfg(feature = "debug")]
 mod debug;
 mod disabling;
+#[cfg(feature = "tilemap")]
+mod editor_layers;
 mod frame_rates;
 mod game;
 mod groups;
@@ -20,6 +24,10 @@ mod layers;
 mod links;
 mod liveness;
 mod motion_limits;
+#[cfg(feature = "tilemap")]
+mod numbering;
+#[cfg(all(feature = "serde", feature = "tilemap"))]
+mod old_zones;
 #[path = "../../../throng/tests/core/oracle.rs"]
 mod oracle;
 mod orders;
@@ -45,6 +53,8 @@ mod setup;
 mod shapes;
 mod stale_plans;
 mod storms;
+#[cfg(feature = "tilemap")]
+mod streaming;
 mod targets;
 mod three_d;
 #[cfg(feature = "tilemap")]

@@ -352,8 +352,8 @@ fn fresh_copy(game: &Game) -> (Game, EntityHashMap<Entity>) {
 fn contents(game: &Game, map: Entity) -> Option<(Vec<Terrain>, Vec<[[i32; 2]; 2]>)> {
     let map = game.get::<NavMap>(map);
     let (view, grid) = (map.view_for(&Agent::default())?, map.grid()?);
-    let points = block(IVec2::ZERO, grid.size().as_ivec2().min(IVec2::splat(64)))
-        .filter_map(|it| map.tile_to_world(it.as_ivec2()));
+    let points = block(grid.min_tile(), grid.size().as_ivec2().min(IVec2::splat(64)))
+        .filter_map(|it| map.tile_to_world(it.floor().as_ivec2()));
     let mut ways =
         Vec::from_iter(grid.links().flat_map(|(_, it)| it.ways()).map(|ends| ends.map(Into::into)));
     ways.sort();

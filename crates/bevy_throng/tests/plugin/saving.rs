@@ -159,3 +159,29 @@ fn the_remaining_order_has_its_points_where_a_map_that_moved_has_taken_them() {
     game.order(agent, shift + 0.5);
     assert_eq!(points(&game), [Target::Point(shift + 0.5)]);
 }
+
+/// Ground far from the origin, with a hole in it and a link into the hole, and a zone there.
+fn streamed() -> (Grid, Zone) {
+    let (mut grid, min) = (Grid::empty(Topology::EIGHT_WAY), ivec2(-900_002, 70_000));
+    let terrain = |tile: IVec2| if tile == min { Terrain::cost(2.5) } else { Terrain::OPEN };
+    grid.load(min, uvec2(3, 2), |tile| Some(terrain(tile).into())).unwrap();
+    grid.set_link(8, throng::Link::two_way(min, min + 1)).unwrap();
+    grid.unload(min + 1, UVec2::ONE, |_| true);
+    (grid, Zone::forbidding([min]))
+}
+
+#[test]
+fn a_save_in_the_second_format_opens_whole() {
+    let sample: Value = serde_json::from_str(include_str!("saved_v2.json")).unwrap();
+    let (old, new): ((Grid, Zone), _) =
+        (from_value(sample["streamed"].clone()).unwrap(), streamed());
+    assert_eq!(to_value(&old).unwrap(), to_value(&new).unwrap());
+    let min = new.0.min_tile();
+    assert_eq!([min, min + 1].map(|it| old.0.get(it)), [Some(Terrain::cost(2.5).into()), None]);
+    assert!(old.0.links().eq(new.0.links()) && old.1.extra_cost(min).is_none());
+    #[cfg(feature = "tilemap")]
+    assert_eq!(
+        to_value(from_value::<NavMap>(sample["tilemap"].clone()).unwrap()).unwrap(),
+        sample["tilemap"]
+    );
+}

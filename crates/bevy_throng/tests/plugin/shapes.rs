@@ -23,7 +23,7 @@ pub const KINDS: [TilemapType; 9] = [
     TilemapType::Hexagon(HexCoordSystem::ColumnOdd),
 ];
 
-const ANCHORS: [TilemapAnchor; 11] = {
+pub const ANCHORS: [TilemapAnchor; 11] = {
     use TilemapAnchor::*;
     let custom = Custom(vec2(0.2, -0.7));
     [

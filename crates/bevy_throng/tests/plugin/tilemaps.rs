@@ -203,3 +203,34 @@ fn changes_to_a_disabled_tilemap_and_its_disabled_tiles_are_not_lost() {
         assert_becomes(&mut game, "..3#");
     }
 }
+
+#[test]
+fn an_open_tile_that_is_handed_to_a_tilemap_where_it_is_a_wall_is_seen_at_once() {
+    let tables = [Some(TerrainTable::new([(2, Terrain::WALL)])), None];
+    for (other_table, is_despawned) in tables.iter().flat_map(|it| [(it, false), (it, true)]) {
+        let (mut game, _) = with_tilemap("..");
+        let (map, other) = (game.map, game.spawn(()));
+        game.entity(map).insert(TerrainTable::new([(1, Terrain::WALL)]));
+        other_table.iter().for_each(|it| _ = game.entity(other).insert(it.clone()));
+        game.run_frames(2);
+        let moved = game.spawn((TilePos::new(0, 0), TileTextureIndex(1), TilemapId(other)));
+        game.run_frames(2);
+        if is_despawned {
+            game.entity(other).despawn();
+        }
+        game.run_frames(2);
+        game.entity(moved).get_mut::<TilemapId>().unwrap().0 = map;
+        assert_becomes(&mut game, "#.");
+    }
+}
+
+#[test]
+fn a_tile_that_gets_its_tilemap_after_its_texture_is_seen_at_once() {
+    let (mut game, _) = with_tilemap("..");
+    let map = game.map;
+    game.entity(map).insert(TerrainTable::new([(1, Terrain::WALL)]));
+    let tile = game.spawn((TilePos::new(1, 0), TileTextureIndex(1)));
+    game.run_frames(3);
+    game.entity(tile).insert(TilemapId(map));
+    assert_becomes(&mut game, ".#");
+}

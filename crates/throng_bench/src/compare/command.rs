@@ -7,7 +7,9 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::table::Table;
-use super::{avoidance, crowds, edits, footprints, frames, maps, memory, speed, tilemaps};
+use super::{
+    avoidance, crowds, edits, footprints, frames, maps, memory, speed, streaming, tilemaps,
+};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -22,18 +24,26 @@ pub struct Options {
     /// Prints only the tables of avoidance and of whole frames
     #[arg(long, conflicts_with_all = ["searches_only", "folder"])]
     crowds_only: bool,
+    /// Prints only the tables of watching and streaming tilemaps
+    #[arg(long, conflicts_with_all = ["searches_only", "crowds_only", "folder"])]
+    tilemaps_only: bool,
 }
 
 pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}")?;
     let bar = ProgressBar::no_length().with_style(style).with_message("memory");
+    let &Options { searches_only, crowds_only, tilemaps_only, .. } = options;
     let mut tables =
-        if options.crowds_only { Vec::new() } else { measure_planning(options, &bar)? };
-    if !options.searches_only {
+        if crowds_only || tilemaps_only { Vec::new() } else { measure_planning(options, &bar)? };
+    if !searches_only && !tilemaps_only {
         bar.set_message("crowds");
         tables.push(avoidance::measure()?);
         tables.extend(crowds::measure()?);
-        tables.extend([tilemaps::measure()?, footprints::measure()?]);
+        tables.push(footprints::measure()?);
+    }
+    if !searches_only {
+        bar.set_message("tilemaps");
+        tables.extend([tilemaps::measure()?, streaming::measure()?]);
     }
     bar.finish_and_clear();
     Ok(tables.iter().try_for_each(|table| writeln!(out, "{table}"))?)

@@ -10,7 +10,7 @@ use super::table::{Table, figure};
 
 const SIDE: u32 = 1024;
 
-fn resident() -> Result<f64> {
+pub fn resident() -> Result<f64> {
     Ok(memory_stats::memory_stats().context("this system does not report memory use")?.physical_mem
         as f64)
 }

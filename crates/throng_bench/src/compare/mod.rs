@@ -11,6 +11,7 @@ mod memory;
 #[cfg(feature = "northstar")]
 mod northstar;
 mod speed;
+mod streaming;
 mod table;
 mod tilemaps;
 

@@ -1,42 +1,169 @@
 //! Finds the few tiles that have changed among the many that have not.
+//!
+//! Bevy gives no notice of a change, so every tick reads change ticks, but only those that could matter.
 
-use bevy::ecs::change_detection::Tick;
-use bevy::ecs::system::SystemParam;
+use std::ops::Range;
+
+use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::prelude::*;
+use bevy_ecs_tilemap::prelude::*;
+use smallvec::SmallVec;
 
+use super::index::{Removals, TileIndex};
+use super::members::Members;
+use super::table::{FromTable, TerrainTable};
+use super::ticks::Since;
+use super::tiles::Counted;
+use super::unread::Unread;
 use crate::disabled::QueryAll;
+use crate::map::Terrain;
 
-/// This many change ticks are tested at once, with no branch.
-const BLOCK: usize = 256;
+type Columns<'a> = (
+    Entity,
+    Ref<'a, TilemapId>,
+    Option<Ref<'a, TilePos>>,
+    Option<Ref<'a, TileTextureIndex>>,
+    Option<Ref<'a, Terrain>>,
+    Has<Counted>,
+);
+type Indexed = Or<(With<Terrain>, With<Counted>)>;
 
-/// Does the job of `Changed<T>`, several times as fast, for entities that also have a `C`.
-#[derive(SystemParam)]
-pub(crate) struct Changes<'w, 's, T: Component, C: Component> {
-    tiles: QueryAll<'w, 's, (Entity, Ref<'static, T>), With<C>>,
+/// What the tilemaps say about their tiles, as of the last tick.
+#[derive(Default)]
+pub(super) struct Rules {
+    tabled: EntityHashSet,
+    counted: EntityHashSet,
+    are_tables_alike: bool,
+    /// Whether any tile with a texture is on an entity with no table.
+    has_strays: bool,
+    /// Whether any had a texture and no `TilemapId`.
+    had_loose: bool,
 }
 
-impl<T: Component, C: Component> Changes<'_, '_, T, C> {
-    pub fn list(&self) -> Vec<Entity> {
-        let mut changed = Vec::new();
-        for (tiles, values) in self.tiles.contiguous_iter().expect("tiles are kept in tables") {
-            let (last_run, this_run) = (values.last_run_tick(), values.this_run_tick());
-            let is_new = |tick: &Tick| tick.is_newer_than(last_run, this_run);
-            let blocks = tiles.chunks(BLOCK).zip(values.changed_ticks_slice().chunks(BLOCK));
-            for (tiles, ticks) in blocks {
-                if ticks.iter().fold(false, |any, tick| any | is_new(tick)) {
-                    let tiles = tiles.iter().zip(ticks).filter(|(_, tick)| is_new(tick));
-                    changed.extend(tiles.map(|(&tile, _)| tile));
-                }
-            }
+impl Rules {
+    /// Returns the tilemaps whose tiles must all be read again, if any table has come, gone or changed.
+    fn update(
+        &mut self,
+        tables: &Query<(Entity, Ref<TerrainTable>)>,
+        counted: &EntityHashSet,
+    ) -> Option<EntityHashSet> {
+        let changed = tables.iter().filter(|(_, table)| table.is_changed());
+        let mut changed = EntityHashSet::from_iter(changed.map(|(tilemap, _)| tilemap));
+        if changed.is_empty() && tables.count() == self.tabled.len() && *counted == self.counted {
+            return None;
         }
-        changed
+        changed.extend(self.tabled.iter().filter(|&&it| !tables.contains(it)));
+        changed.extend(self.counted.symmetric_difference(counted));
+        let first = tables.iter().next();
+        self.are_tables_alike =
+            first.is_none_or(|(_, first)| tables.iter().all(|(_, it)| *it == *first));
+        (self.tabled, self.counted) = (tables.iter().map(|it| it.0).collect(), counted.clone());
+        self.has_strays = false;
+        Some(changed)
+    }
+
+    /// Whether a tile that has no terrain could get some by a new `TilemapId` alone.
+    fn can_move_tag(&self) -> bool {
+        !self.tabled.is_empty() && (!self.are_tables_alike || self.has_strays || self.had_loose)
     }
 }
 
-/// Each entity of several lists, once.
-pub(super) fn merged(lists: &[Vec<Entity>]) -> Vec<Entity> {
-    let mut all = lists.concat();
-    all.sort_by_key(|entity| entity.index_u32());
-    all.dedup();
-    all
+pub(super) fn find_changes(
+    (mut unread, mut rules): (ResMut<Unread>, Local<Rules>),
+    (index, members, run): (Res<TileIndex>, Res<Members>, SystemChangeTick),
+    tiles: QueryAll<Columns>,
+    tables: QueryAll<(Entity, Ref<TerrainTable>)>,
+    untiled: QueryAll<(), (With<TileTextureIndex>, Without<TilemapId>)>,
+    all: QueryAll<()>,
+) {
+    let (unread, rules, since) = (&mut *unread, &mut *rules, Since::of(&run));
+    let relisted = rules.update(&tables, &members.counted);
+    let (has_tables, counts) = (!rules.tabled.is_empty(), !rules.counted.is_empty());
+    // A tile that waits to be read may have any texture, whatever its table says.
+    let are_moves_felt = rules.can_move_tag() || relisted.is_some() || !unread.is_empty();
+    rules.had_loose = has_tables && !untiled.is_empty();
+
+    for table in tiles.contiguous_iter().expect("tiles are kept in tables") {
+        let (entities, tilemaps, positions, textures, terrains, is_counted) = table;
+        let is_placed = terrains.is_some() || is_counted || counts;
+        let textures = textures.filter(|_| has_tables || relisted.is_some());
+        let columns = [
+            (is_placed || textures.is_some() && are_moves_felt)
+                .then(|| tilemaps.changed_ticks_slice()),
+            positions.filter(|_| is_placed).map(|it| it.changed_ticks_slice()),
+            textures.as_ref().map(|it| it.changed_ticks_slice()),
+        ];
+        let mut columns = SmallVec::<[_; 4]>::from_iter(columns.into_iter().flatten());
+        let before_terrain = columns.len();
+        columns.extend(terrains.as_ref().map(|it| it.changed_ticks_slice()));
+        let is_changed = |&row: &usize| {
+            // Most new terrain is what a table gave on the last tick, and is known already.
+            let is_news = |it: &[Terrain]| index.terrain_of(entities[row]) != Some(it[row].into());
+            let column = columns.iter().position(|ticks| since.includes(ticks[row]));
+            column.is_some_and(|it| it < before_terrain || terrains.as_deref().is_some_and(is_news))
+        };
+
+        // Lists the rows of a tilemap that pass a test, if it matters what becomes of them.
+        let mut list = |tilemap, rows: Range<usize>, test: Option<&dyn Fn(&usize) -> bool>| {
+            let is_tabled = textures.is_some() && rules.tabled.contains(&tilemap);
+            rules.has_strays |= textures.is_some() && !is_tabled;
+            let has_terrain = is_tabled || terrains.is_some();
+            if let Some(test) = test
+                && (has_terrain || is_counted || rules.counted.contains(&tilemap))
+            {
+                let mut tiles = rows.filter(test).map(|row| entities[row]).peekable();
+                if tiles.peek().is_some() {
+                    unread.changed.entry(tilemap).or_default().extend(tiles);
+                    unread.with_terrain.extend(has_terrain.then_some(tilemap));
+                }
+            }
+        };
+        let is_relisted = |tilemap| relisted.as_ref().is_some_and(|it| it.contains(&tilemap));
+        if relisted.is_some() && !columns.is_empty() {
+            for (tilemap, rows) in runs(&tilemaps, 0..entities.len()) {
+                let is_whole = is_relisted(tilemap) && all.contains(tilemap);
+                list(tilemap, rows, if is_whole { Some(&|_| true) } else { None });
+            }
+        }
+        for (tilemap, rows) in since.blocks(&columns).flat_map(|rows| runs(&tilemaps, rows)) {
+            if !is_relisted(tilemap) || !all.contains(tilemap) {
+                list(tilemap, rows, Some(&is_changed));
+            }
+        }
+    }
+}
+
+/// Splits rows into runs that have one tilemap each.
+fn runs(
+    tilemaps: &[TilemapId],
+    rows: Range<usize>,
+) -> impl Iterator<Item = (Entity, Range<usize>)> {
+    let mut end = rows.start;
+    tilemaps[rows].chunk_by(|a, b| a.0 == b.0).map(move |run| {
+        end += run.len();
+        (run[0].0, end - run.len()..end)
+    })
+}
+
+#[derive(SystemParam)]
+pub(super) struct Stripped<'w, 's> {
+    whole: QueryAll<'w, 's, (), (Indexed, With<TilePos>, With<TilemapId>)>,
+    unplaced: QueryAll<'w, 's, Entity, (Indexed, Or<(Without<TilePos>, Without<TilemapId>)>)>,
+    bare: QueryAll<'w, 's, Entity, (With<FromTable>, Without<TileTextureIndex>)>,
+}
+
+/// Finds the tiles that have lost a component.
+pub(super) fn find_removals(
+    (mut unread, mut removals): (ResMut<Unread>, ResMut<Removals>),
+    index: Res<TileIndex>,
+    tiles: Stripped,
+) {
+    unread.loose.extend(std::mem::take(&mut **removals));
+    // Another crate's components cannot be given hooks, but their removal shows in the count,
+    // unless something else has changed that too.
+    if !unread.is_empty() || index.count() != tiles.whole.count() {
+        unread.loose.extend(tiles.unplaced.iter().filter(|&it| index.terrain_of(it).is_some()));
+    }
+    unread.loose.extend(tiles.bare.iter());
 }

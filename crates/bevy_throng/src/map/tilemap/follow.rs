@@ -1,42 +1,118 @@
-//! The systems that carry changes of tiles and tilemaps over to their grids.
+//! The system that gives each map its tilemaps, and what a game can ask of a map that has them.
 
 use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleConfigs, ScheduleLabel};
+use bevy::ecs::system::ScheduleSystem;
+use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
-use throng::Topology;
+use throng::{Grid, Layout, Topology};
 
-use super::changes::{Changes, merged};
-use super::index::TileIndex;
-use super::part::{Part, Shape};
-use super::rebuild::Rebuilds;
-use super::survey::{Sheet, Survey};
+use super::changes::{find_changes, find_removals};
+use super::fresh::{Fresh, hold_fresh_tilemaps};
+use super::index::{Removals, TileIndex};
+use super::lattice::{Laid, Lattice, standard};
+use super::members::{Members, list_members};
+use super::part::{Part, overlap, size_of};
+use super::parts::Parts;
+use super::read::read_changes;
+use super::settings::Settings;
+use super::sheet::Sheet;
+use super::survey::{check_size, survey};
+use super::tiling::Tiling;
+use super::unread::Unread;
 use crate::disabled::QueryAll;
-use crate::map::nav_map::{NavMap, Placement, Source};
-use crate::map::{OnMap, Terrain};
+use crate::map::nav_map::{FLAT, NavMap, Placement, Source};
 use crate::space::Space;
 
-/// Keeps a tilemap out of the [`NavMap`] above it: a backdrop that scrolls, say. It also works on
-/// any entity between the two.
-#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
-#[reflect(Component, Default)]
-#[type_path = "bevy_throng::map::tilemap"]
-pub struct OffMap;
+/// A map of several chunks starts with room for one more of them each way, up to this many tiles.
+const MOST_SPARE_ROOM: u32 = 128;
 
 impl NavMap {
     /// Follows tilemaps, like the default, but joins squares by this topology.
     pub fn for_tilemap(topology: Topology) -> Self {
-        Self { source: Source::Tilemap(topology), ..Self::BLANK }
+        Self { source: Source::Tilemap(Settings { squares: topology, ..default() }), ..Self::BLANK }
+    }
+
+    /// Has ground only where one of its tilemaps has a tile, as an island or an infinite Tiled map
+    /// needs. Every other position is off the map, where it would otherwise be open.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_throng::NavMap;
+    /// fn add_map(mut commands: Commands, level: Entity) {
+    ///     commands.entity(level).insert(NavMap::default().only_on_tiles());
+    /// }
+    /// ```
+    pub fn only_on_tiles(mut self) -> Self {
+        if let Source::Tilemap(settings) = &mut self.source {
+            (settings.needs_tiles, self.tiling) = (true, None);
+        }
+        self
     }
 
     /// The tile at a position of one of its tilemaps. On a lone square or diamond tilemap, the two
     /// are the same numbers.
     pub fn tile_of(&self, tilemap: Entity, position: TilePos) -> Option<IVec2> {
-        self.parts.iter().find(|part| part.tilemap == tilemap)?.tile_of(position.into())
+        self.tiling.as_ref()?.parts.get(tilemap)?.tile_of(position.into())
     }
 
     /// Each tilemap that covers a tile, with the position there.
     pub fn positions_of(&self, tile: IVec2) -> impl Iterator<Item = (Entity, TilePos)> {
-        self.parts.iter().filter_map(move |it| Some((it.tilemap, it.position_of(tile)?.into())))
+        let parts = self.tiling.iter().flat_map(move |it| it.parts.at(tile));
+        parts.filter_map(move |it| Some((it.tilemap, it.position_of(tile)?.into())))
+    }
+
+    fn drop_tilemaps(&mut self) {
+        if let (Source::Tilemap(settings), Some(_)) = (&mut self.source, self.tiling.take()) {
+            settings.entity_tile.take_if(|_| !settings.has_chunks);
+        }
+        self.grid = None;
+    }
+
+    /// Takes up a new set of tilemaps, or new places for them. Returns the parts that have joined.
+    fn take_sheets(
+        &mut self,
+        sheets: Vec<Laid>,
+        position: DVec2,
+        index: &TileIndex,
+    ) -> Result<Vec<Part>, String> {
+        let Source::Tilemap(settings) = &mut self.source else { return Ok(Vec::new()) };
+        sheets.iter().try_for_each(|(sheet, _)| check_size(sheet.size))?;
+        let standard = standard(&sheets).filter(|it| Layout::new(it.1.as_affine2()).is_some());
+        let standard = standard.ok_or(FLAT)?;
+        if !standard.0.is_hex() && settings.squares == Topology::HEX {
+            return Err("its topology is for hexes, and its tilemap is not".into());
+        }
+
+        let fresh = Lattice::new(&sheets, standard, position, settings.squares);
+        let mut lattice = self.tiling.as_ref().and_then(|it| follow(it, &sheets));
+        let is_new_level = self.tiling.is_some() && lattice.is_none() && !settings.has_chunks;
+        if is_new_level || lattice.take_if(|it| !it.can_stay(standard, &sheets)).is_some() {
+            settings.entity_tile = None;
+        }
+        let lattice = lattice.unwrap_or_else(|| {
+            let known = settings.entity_tile.filter(|_| !standard.0.is_own);
+            let new =
+                known.map_or(fresh, |it| fresh.renumbered(it.as_dvec2() - fresh.tile_at(position)));
+            self.tiling.take_if(|old| !old.lattice.is_like(&new));
+            new
+        });
+        let none = Parts::default();
+        let parts = survey(&sheets, &lattice, self.tiling.as_ref().map_or(&none, |it| &it.parts))?;
+        let is_chunk = |it: &Part| it.is_ground && !it.is_resampled() && it.offset != IVec2::ZERO;
+        settings.has_chunks |= !standard.0.is_own && parts.iter().any(is_chunk);
+        let is_telling = settings.has_chunks || !lattice.is_like(&fresh);
+        settings.entity_tile = is_telling.then(|| lattice.tile_at(position).as_ivec2());
+
+        if self.tiling.is_none() {
+            self.grid = Some(new_grid(lattice.topology, &parts, self.table_limit));
+        }
+        let grid = self.grid.as_mut().ok_or(FLAT)?;
+        let tiling =
+            self.tiling.get_or_insert_with(|| Box::new(Tiling::new(lattice, settings.needs_tiles)));
+        (tiling.lattice, tiling.sheets, tiling.position) = (lattice, sheets, position);
+        Ok(tiling.replace(parts, grid, index))
     }
 }
 
@@ -46,99 +122,116 @@ impl Default for NavMap {
     }
 }
 
-pub(crate) fn index_tiles(
-    mut index: ResMut<TileIndex>,
-    tiles: QueryAll<(Entity, &Terrain, &TilePos, &TilemapId)>,
-    stripped: QueryAll<Entity, (With<Terrain>, Or<(Without<TilePos>, Without<TilemapId>)>)>,
-    terrains: Changes<Terrain, TilePos>,
-    positions: Changes<TilePos, Terrain>,
-    tilemaps: Changes<TilemapId, Terrain>,
-) {
-    index.take_removals();
-    let changed = merged(&[terrains.list(), positions.list(), tilemaps.list()]);
-    for (tile, terrain, position, tilemap) in
-        changed.into_iter().filter_map(|it| tiles.get(it).ok())
-    {
-        let old = index.remove(tile).unwrap_or(throng::Terrain::OPEN);
-        let terrain = terrain.checked(tile).map_or(old, Into::into);
-        index.insert(tile, (tilemap.0, position.into()), terrain);
-    }
-    // Another crate's components cannot be given hooks, but their removal shows in the count.
-    if index.count() > tiles.count() {
-        stripped.iter().for_each(|tile| _ = index.remove(tile));
-    }
+/// Where a map's lattice is now, unless none of its tilemaps has stayed.
+fn follow(tiling: &Tiling, sheets: &[Laid]) -> Option<Lattice> {
+    let parts = tiling.sheets.iter().filter(|it| tiling.parts.get(it.0.tilemap).is_some());
+    let before = EntityHashMap::from_iter(parts.map(|it| (it.0.tilemap, it)));
+    let pairs = sheets.iter().filter_map(|new| Some((*before.get(&new.0.tilemap)?, new)));
+    let is_usable = |new: &Laid| Layout::new(new.1.as_affine2()).is_some();
+    let mut stayed =
+        Vec::from_iter(pairs.filter(|(old, new)| old.0.kind == new.0.kind && is_usable(new)));
+    tiling.lattice.followed(&mut stayed, sheets)
 }
 
-pub(crate) fn follow_tilemaps(
-    (mut index, mut rebuilds): (ResMut<TileIndex>, ResMut<Rebuilds>),
-    mut maps: QueryAll<(Entity, &mut NavMap)>,
-    tilemaps: QueryAll<Shape>,
-    says: QueryAll<(Option<&OnMap>, Has<OffMap>)>,
-    space: Space,
-) {
-    let map_of = |tilemap| {
-        let verdict = |entity| match says.get(entity).ok()? {
-            (_, true) => Some(None),
-            _ if maps.contains(entity) => Some(Some(entity)),
-            (named, _) => named.map(|named| Some(named.0)),
-        };
-        space.lineage(tilemap).find_map(verdict).flatten()
-    };
-    let mut sheets = EntityHashMap::<Vec<Sheet>>::default();
-    for (map, shape) in tilemaps.iter().filter_map(|shape| Some((map_of(shape.entity)?, shape))) {
-        let sheet = (shape.part(), space.face_of(shape.entity) * shape.centres());
-        sheets.entry(map).or_default().push(sheet);
-    }
+fn new_grid(topology: Topology, parts: &Parts, table_limit: Option<usize>) -> Grid {
+    let (mut grid, size) = (Grid::empty(topology), size_of(parts.bounds()));
+    let largest = parts.iter().map(|it| size_of(it.bounds)).fold(UVec2::ZERO, UVec2::max);
+    let spare =
+        if largest == size { UVec2::ZERO } else { largest.min(UVec2::splat(MOST_SPARE_ROOM)) };
+    grid.reserve((size + spare).min(UVec2::splat(Grid::MAX_SIDE)));
+    grid.set_table_limit(table_limit.unwrap_or(Grid::DEFAULT_TABLE_LIMIT));
+    grid
+}
 
-    rebuilds.clear();
-    let mut owners = EntityHashMap::default();
-    for (entity, mut map) in maps.iter_mut() {
-        let Source::Tilemap(squares) = map.source else { continue };
-        let Some(mut sheets) = sheets.remove(&entity) else {
+/// Places sheets as if all had the pictures of the map's own, or else the smallest.
+fn lay_out(sheets: &[Sheet]) -> Vec<Laid> {
+    let key = |it: &&Sheet| (!it.is_own, it.overhang().to_array().map(f32::to_bits));
+    let overhang = sheets.iter().min_by_key(key).map_or(Vec2::ONE, Sheet::overhang);
+    sheets.iter().map(|sheet| (*sheet, sheet.centres(overhang))).collect()
+}
+
+/// Puts off reading a new part's tiles, but for those that are edits of loaded ground: the ones that
+/// lie on it, and the ones that have just left it.
+fn put_off(
+    (part, grid): (&Part, &Grid),
+    (unread, index, members): (&mut Unread, &TileIndex, &Members),
+    positions: &Query<&TilePos>,
+) {
+    let mut tiles = unread.changed.remove(&part.tilemap).unwrap_or_default();
+    // It may have been moved before it was read.
+    tiles.extend(unread.backlog.remove(&part.tilemap).unwrap_or_default());
+    let loaded = IRect { min: grid.min_tile(), max: grid.min_tile() + grid.size().as_ivec2() - 1 };
+    let is_near = overlap(part.bounds, loaded).is_some();
+    let is_edit = |&mut tile: &mut Entity| {
+        let from = index.tilemap_of(tile).filter(|&it| it != part.tilemap);
+        let mut is_edit = from.is_some_and(|it| members.map_of(it).is_some());
+        if is_near && let Ok(position) = positions.get(tile) {
+            part.for_tiles_at(position.into(), |it| is_edit |= grid.is_loaded(it));
+        }
+        is_edit
+    };
+    unread.loose.extend(tiles.extract_if(.., is_edit));
+    unread.backlog.insert(part.tilemap, tiles);
+}
+
+fn follow_tilemaps(
+    (mut members, mut unread, mut index): (ResMut<Members>, ResMut<Unread>, ResMut<TileIndex>),
+    mut maps: QueryAll<(Entity, &mut NavMap)>,
+    (positions, all): (QueryAll<&TilePos>, QueryAll<()>),
+    space: Space,
+    mut commands: Commands,
+) {
+    let mut has_work = !unread.is_empty();
+    for (entity, mut map) in maps.iter_mut().filter(|(_, it)| it.tilemap_settings().is_some()) {
+        let Some(mut sheets) = members.sheets.remove(&entity) else {
             if map.placement != Placement::Pending {
-                (map.grid, map.parts, map.placement) = (None, Vec::new(), Placement::Pending);
+                map.drop_tilemaps();
+                map.placement = Placement::Pending;
             }
             continue;
         };
-        // The first sets the size of a tile, so it should be one that matters.
-        sheets.sort_by_key(|&(Part { tilemap, .. }, _)| {
-            (tilemap != entity, !index.has_any_on(tilemap), tilemap.index_u32())
-        });
-        let to_world = Survey::of(&sheets, squares).and_then(|survey| {
-            let to_world = survey.to_world;
-            if survey.parts == map.parts {
-                owners.extend(survey.parts.into_iter().map(|part| (part.tilemap, (entity, part))));
-            } else {
-                rebuilds.extend(map.rebuild(entity, survey, &index).map_err(|it| it.to_string())?);
+        sheets.iter_mut().for_each(|it| it.has_terrain = unread.with_terrain.contains(&it.tilemap));
+        let position = space.face_of(entity).translation;
+        let is_same =
+            |it: &Tiling| it.position == position && it.sheets.iter().map(|it| &it.0).eq(&sheets);
+        if !map.tiling.as_deref().is_some_and(is_same) {
+            has_work = true;
+            match map.take_sheets(lay_out(&sheets), position, &index) {
+                Ok(joined) => {
+                    for new in joined.iter().filter_map(|part| Some((part, map.grid()?))) {
+                        put_off(new, (&mut unread, &index, &members), &positions);
+                    }
+                }
+                Err(why) => {
+                    map.drop_tilemaps();
+                    NavMap::place(&mut map, entity, Err(why));
+                }
             }
-            Ok(to_world)
-        });
-        if to_world.is_err() && !map.parts.is_empty() {
-            // It misses edits until it can be used again.
-            map.parts.clear();
         }
-        NavMap::place(&mut map, entity, to_world);
+        if let Some(tiling) = &mut map.bypass_change_detection().tiling {
+            tiling.expects_more = members.held.values().any(|&it| it == entity);
+            has_work |= !tiling.loading().is_empty();
+        }
     }
+    if has_work {
+        index.retain(|tilemap| all.contains(tilemap));
+        unread.with_terrain.retain(|&tilemap| all.contains(tilemap));
+        commands.queue(read_changes);
+    }
+}
 
-    let edit_of = |(tilemap, position)| {
-        let (map, part): &(Entity, Part) = owners.get(&tilemap)?;
-        let tile = part.tile_of(position);
-        if tile.is_none() {
-            warn_once!("a tile of {tilemap} is ignored: {position} is outside the tilemap");
-        }
-        Some((*map, tile?))
-    };
-    let mut edits =
-        Vec::from_iter(std::mem::take(&mut index.stale).into_iter().filter_map(edit_of));
-    // The order of edits must not depend on hashing or on the order of entities.
-    edits.sort_unstable_by_key(|&(map, tile)| (tile.y, tile.x, map));
-    edits.dedup();
-    for (entity, tile) in edits {
-        if let Ok((_, mut map)) = maps.get_mut(entity)
-            && let NavMap { grid: Some(grid), parts, .. } = &mut *map
-        {
-            // The index holds only terrain that a grid accepts.
-            _ = grid.set(tile, index.terrain_at(parts, tile));
-        }
+/// Adds what following tilemaps needs, and returns its systems, which are to run in `schedule`.
+pub(crate) fn set_up(
+    app: &mut App,
+    schedule: InternedScheduleLabel,
+) -> ScheduleConfigs<ScheduleSystem> {
+    app.init_resource::<TileIndex>()
+        .init_resource::<Removals>()
+        .init_resource::<Unread>()
+        .init_resource::<Members>()
+        .init_resource::<Fresh>();
+    if schedule != Update.intern() {
+        hold_fresh_tilemaps(app);
     }
+    (list_members, find_changes, find_removals, follow_tilemaps).chain()
 }

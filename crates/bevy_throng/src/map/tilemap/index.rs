@@ -1,11 +1,11 @@
-//! The tiles that have terrain, by tilemap and position.
+//! The tiles that matter to a map, by tilemap and position.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use smallvec::SmallVec;
+use slotmap::{DefaultKey as Key, SlotMap};
 use throng::Terrain;
 
 use super::part::Part;
@@ -13,88 +13,136 @@ use super::part::Part;
 /// A tilemap, and a position on it.
 pub(super) type Spot = (Entity, UVec2);
 
-/// Where each tile with terrain was last seen. A tile that has moved or been despawned can no
-/// longer say which position it leaves open, and `TileStorage` does not know either.
+/// A block is this many positions across.
+const SIDE: u32 = 16;
+
+/// The first record at each position of a tilemap, in blocks that exist only where it has tiles.
+type Layer = HashMap<UVec2, Box<[Option<Key>; (SIDE * SIDE) as usize]>>;
+
+struct Record {
+    tile: Entity,
+    spot: Spot,
+    terrain: Terrain,
+    /// Another tile at the same spot.
+    next: Option<Key>,
+}
+
+/// Where each tile was last seen. A tile that has moved or been despawned can no longer say which
+/// position it leaves open, and `TileStorage` does not know either.
+///
+/// Nothing here is hashed by tile, since a table of that size would grow in one long frame.
 #[derive(Resource, Default)]
 pub(crate) struct TileIndex {
-    spots: EntityHashMap<Spot>,
-    tiles: EntityHashMap<HashMap<UVec2, SmallVec<[(Entity, Terrain); 1]>>>,
-    removed: Vec<Entity>,
+    /// By the index of the tile's entity.
+    keys: Vec<Option<Key>>,
+    records: SlotMap<Key, Record>,
+    layers: EntityHashMap<Layer>,
     /// The spots that have changed, until their maps take that up.
     pub(super) stale: Vec<Spot>,
 }
 
-impl TileIndex {
-    pub(in crate::map) fn note_removal(mut world: DeferredWorld, hook: HookContext) {
-        if let Some(mut index) = world.get_resource_mut::<Self>() {
-            index.removed.push(hook.entity);
+/// The entities that have lost a component by which the index knew them.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(crate) struct Removals(Vec<Entity>);
+
+impl Removals {
+    pub(in crate::map) fn note(mut world: DeferredWorld, hook: HookContext) {
+        if let Some(mut removals) = world.get_resource_mut::<Self>() {
+            removals.push(hook.entity);
         }
     }
+}
 
+impl TileIndex {
     /// The tile that counts on a tile of the grid. Ordinary ground counts least, so that a road
     /// can lie on it.
-    pub(in crate::map) fn hardest_at(
+    pub(super) fn hardest_at<'a>(
         &self,
-        parts: &[Part],
+        parts: impl Iterator<Item = &'a Part>,
         tile: IVec2,
     ) -> Option<(Entity, Terrain)> {
-        let layers =
-            parts.iter().filter_map(|it| self.tiles.get(&it.tilemap)?.get(&it.position_of(tile)?));
-        layers.flatten().copied().max_by_key(|&(_, terrain)| {
-            (terrain != Terrain::OPEN, terrain.hardness(), terrain.kind())
-        })
-    }
-
-    pub(super) fn terrain_at(&self, parts: &[Part], tile: IVec2) -> Terrain {
-        self.hardest_at(parts, tile).map_or(Terrain::OPEN, |(_, terrain)| terrain)
+        let rank =
+            |it: &Record| (it.terrain != Terrain::OPEN, it.terrain.hardness(), it.terrain.kind());
+        let mut hardest = None::<&Record>;
+        for part in parts {
+            let Some(layer) = self.layers.get(&part.tilemap) else { continue };
+            part.for_positions_at(tile, |position| {
+                let mut next = layer.get(&(position / SIDE)).and_then(|it| it[cell(position)]);
+                while let Some(record) = next.map(|key| &self.records[key]) {
+                    hardest = hardest.filter(|it| rank(it) > rank(record)).or(Some(record));
+                    next = record.next;
+                }
+            });
+        }
+        hardest.map(|it| (it.tile, it.terrain))
     }
 
     pub(super) fn positions_on(&self, tilemap: Entity) -> impl Iterator<Item = UVec2> {
-        self.tiles.get(&tilemap).into_iter().flat_map(|tiles| tiles.keys().copied())
+        let blocks = self.layers.get(&tilemap).into_iter().flat_map(Layer::values);
+        blocks.flat_map(|block| block.iter().flatten()).map(|&key| self.records[key].spot.1)
     }
 
-    pub(super) fn has_any_on(&self, tilemap: Entity) -> bool {
-        self.tiles.contains_key(&tilemap)
+    pub(super) fn terrain_of(&self, tile: Entity) -> Option<Terrain> {
+        Some(self.records[self.key_of(tile)?].terrain)
     }
 
-    pub(super) fn insert(
-        &mut self,
-        tile: Entity,
-        spot @ (tilemap, position): Spot,
-        terrain: Terrain,
-    ) {
-        self.spots.insert(tile, spot);
-        self.tiles.entry(tilemap).or_default().entry(position).or_default().push((tile, terrain));
+    pub(super) fn tilemap_of(&self, tile: Entity) -> Option<Entity> {
+        Some(self.records[self.key_of(tile)?].spot.0)
+    }
+
+    pub(super) fn insert(&mut self, tile: Entity, spot: Spot, terrain: Terrain) {
+        let number = tile.index_u32() as usize;
+        self.keys.resize(self.keys.len().max(number + 1), None);
+        // It may be that of a despawned entity, whose index this one has taken.
+        if let Some(old) = self.keys[number].map(|key| &self.records[key]) {
+            if (old.tile, old.spot, old.terrain) == (tile, spot, terrain) {
+                return;
+            }
+            self.remove(old.tile);
+        }
+        let (tilemap, position) = spot;
+        let block = self.layers.entry(tilemap).or_default().entry(position / SIDE);
+        let first = &mut block.or_insert_with(|| Box::new([None; _]))[cell(position)];
+        *first = Some(self.records.insert(Record { tile, spot, terrain, next: *first }));
+        self.keys[number] = *first;
         self.stale.push(spot);
     }
 
-    /// Returns the terrain that the tile had.
-    pub(super) fn remove(&mut self, tile: Entity) -> Option<Terrain> {
-        let spot @ (tilemap, position) = self.spots.remove(&tile)?;
+    pub(super) fn remove(&mut self, tile: Entity) -> Option<()> {
+        let key = self.key_of(tile)?;
+        self.keys[tile.index_u32() as usize] = None;
+        let Record { spot: spot @ (tilemap, position), next, .. } = self.records.remove(key)?;
+        let block = self.layers.get_mut(&tilemap)?.get_mut(&(position / SIDE))?;
         self.stale.push(spot);
-        let layer = self.tiles.get_mut(&tilemap)?;
-        let tiles = layer.get_mut(&position)?;
-        let (_, terrain) = tiles.remove(tiles.iter().position(|&(other, _)| other == tile)?);
-        if tiles.is_empty() {
-            layer.remove(&position);
+        let mut link = &mut block[cell(position)];
+        while *link != Some(key) {
+            let other = (*link)?;
+            link = &mut self.records[other].next;
         }
-        if layer.is_empty() {
-            self.tiles.remove(&tilemap);
-        }
-        Some(terrain)
+        *link = next;
+        Some(())
     }
 
-    /// Forgets the tiles that have been despawned, or have lost their terrain.
-    pub(super) fn take_removals(&mut self) {
-        for tile in std::mem::take(&mut self.removed) {
-            self.remove(tile);
-        }
-        if self.spots.len() < self.spots.capacity() / 8 {
-            self.spots.shrink_to_fit();
+    /// Forgets tilemaps that are gone, which makes forgetting their tiles quick.
+    pub(super) fn retain(&mut self, mut exists: impl FnMut(Entity) -> bool) {
+        self.layers.retain(|&tilemap, _| exists(tilemap));
+    }
+
+    pub(super) fn free_if_empty(&mut self) {
+        if self.records.is_empty() && self.stale.is_empty() {
+            *self = default();
         }
     }
 
     pub(super) fn count(&self) -> usize {
-        self.spots.len()
+        self.records.len()
     }
+
+    fn key_of(&self, tile: Entity) -> Option<Key> {
+        self.keys.get(tile.index_u32() as usize)?.filter(|&key| self.records[key].tile == tile)
+    }
+}
+
+fn cell(position: UVec2) -> usize {
+    (position.y % SIDE * SIDE + position.x % SIDE) as usize
 }

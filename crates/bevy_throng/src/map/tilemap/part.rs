@@ -1,107 +1,135 @@
 //! How one tilemap's positions become tiles of a grid.
 
-use bevy::ecs::query::QueryData;
 use bevy::math::Affine2;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
-use throng::Grid;
+
+use super::sheet::{Sheet, index_bounds, sheared};
+
+/// Settles a point that is exactly on a border, so that rounding cannot.
+const BIAS: f32 = 0.01;
 
 /// A tilemap's place in a grid.
-///
-/// A grid's axes are straight lines, which the rows or the columns of some tilemaps are not. So a
-/// position is first sheared into an *index*, and then moved by an offset.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Part {
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Part {
     pub tilemap: Entity,
     kind: TilemapType,
-    pub(super) size: UVec2,
-    pub(super) offset: IVec2,
+    size: UVec2,
+    /// The tile of its first position.
+    pub offset: IVec2,
+    /// For tiles of another size or shape than the grid's: takes a tile, less `offset`, to an index.
+    to_index: Option<Affine2>,
+    /// A layer that lies a little off another only puts terrain on that one's ground.
+    pub is_ground: bool,
+    /// Holds all of its tiles, with both corners inside.
+    pub bounds: IRect,
 }
 
 impl Part {
+    /// A tilemap whose tiles are the grid's own.
+    pub fn new(sheet: &Sheet, offset: IVec2) -> Self {
+        let (Sheet { tilemap, kind, size, .. }, own) =
+            (*sheet, index_bounds(sheet.kind, sheet.size));
+        let bounds = IRect { min: own.min + offset, max: own.max + offset };
+        Self { tilemap, kind, size, offset, to_index: None, is_ground: true, bounds }
+    }
+
+    /// Any other tilemap. `to_tiles` takes an index to a tile, less `offset`.
+    pub fn resampled(sheet: &Sheet, offset: IVec2, to_tiles: Affine2) -> Self {
+        let own = index_bounds(sheet.kind, sheet.size).as_rect().inflate(0.5);
+        let middle = to_tiles.transform_point2(own.center());
+        let half = to_tiles.matrix2.abs() * own.half_size();
+        let [min, max] = [(middle - half + BIAS).round(), (middle + half - BIAS).round()];
+        let bounds = IRect::from_corners(min.as_ivec2() + offset, max.as_ivec2() + offset);
+        Self { to_index: Some(to_tiles.inverse()), bounds, ..Self::new(sheet, offset) }
+    }
+
+    pub fn is_resampled(&self) -> bool {
+        self.to_index.is_some()
+    }
+
+    /// Whether the two put the same positions on the same tiles.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let key = |it: &Self| (it.tilemap, it.kind, it.size, it.offset, it.is_ground);
+        key(self) == key(other)
+            && match (self.to_index, other.to_index) {
+                (Some(own), Some(other)) => own.abs_diff_eq(other, 1e-3),
+                (own, other) => own == other,
+            }
+    }
+
+    /// The tile under the middle of a position.
     pub fn tile_of(&self, position: UVec2) -> Option<IVec2> {
         let index =
-            position.cmplt(self.size).all().then(|| self.sheared(position.as_ivec2(), 1))?;
-        Some(index + self.offset)
+            position.cmplt(self.size).all().then(|| sheared(self.kind, position.as_ivec2(), 1))?;
+        let resampled = |it: Affine2| nearest(it.inverse().transform_point2(index.as_vec2()));
+        Some(self.to_index.map_or(index, resampled) + self.offset)
     }
 
+    /// The position under the middle of a tile.
+    #[inline]
     pub fn position_of(&self, tile: IVec2) -> Option<UVec2> {
-        let position = self.sheared(tile.wrapping_sub(self.offset), -1).as_uvec2();
+        let tile = tile.wrapping_sub(self.offset);
+        self.position(self.to_index.map_or(tile, |it| nearest(it.transform_point2(tile.as_vec2()))))
+    }
+
+    #[inline]
+    pub fn has_ground_at(&self, tile: IVec2) -> bool {
+        self.is_ground && self.position_of(tile).is_some()
+    }
+
+    /// Every position whose terrain counts on a tile: the one under its middle, and any smaller
+    /// ones that have their middles on it. So each position counts somewhere, and no wall is lost.
+    #[inline]
+    pub fn for_positions_at(&self, tile: IVec2, mut visit: impl FnMut(UVec2)) {
+        let Some(to_index) = self.to_index else {
+            return self.position_of(tile).into_iter().for_each(visit);
+        };
+        let indices = around(to_index, tile.wrapping_sub(self.offset), 0.0);
+        tiles_in(indices).filter_map(|index| self.position(index)).for_each(&mut visit);
+    }
+
+    /// Every tile on which a position counts.
+    pub fn for_tiles_at(&self, position: UVec2, mut visit: impl FnMut(IVec2)) {
+        let Some(tile) = self.tile_of(position) else { return };
+        let Some(to_index) = self.to_index else { return visit(tile) };
+        let index = sheared(self.kind, position.as_ivec2(), 1);
+        let reach = to_index.matrix2.inverse().abs() * (to_index.matrix2.abs() * Vec2::ONE);
+        let near = tiles_in(around(to_index.inverse(), index, reach.max_element()));
+        near.filter(|&it| around(to_index, it, 0.0).contains(index))
+            .for_each(|it| visit(it + self.offset));
+    }
+
+    #[inline]
+    fn position(&self, index: IVec2) -> Option<UVec2> {
+        let position = sheared(self.kind, index, -1).as_uvec2();
         position.cmplt(self.size).all().then_some(position)
     }
-
-    pub(super) fn tiles(&self) -> impl Iterator<Item = IVec2> {
-        let row = move |y| (0..self.size.x).filter_map(move |x| self.tile_of(uvec2(x, y)));
-        (0..self.size.y).flat_map(row)
-    }
-
-    /// Tiles whose box holds all of its own.
-    pub(super) fn corners(&self) -> impl Iterator<Item = IVec2> {
-        let corners = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].into_iter();
-        corners.filter_map(|corner| self.tile_of(corner * (self.size - 1)))
-    }
-
-    pub(super) fn is_hex(&self) -> bool {
-        matches!(self.kind, TilemapType::Hexagon(_))
-    }
-
-    /// `way` is 1 from a position to its index, and -1 back.
-    fn sheared(&self, at: IVec2, way: i32) -> IVec2 {
-        let shear = match self.kind {
-            TilemapType::Hexagon(HexCoordSystem::RowOdd) => ivec2(-(at.y >> 1), 0),
-            TilemapType::Hexagon(HexCoordSystem::RowEven) => {
-                ivec2((at.y >> 1).wrapping_sub(at.y), 0)
-            }
-            TilemapType::Hexagon(HexCoordSystem::ColumnOdd) => ivec2(0, -(at.x >> 1)),
-            TilemapType::Hexagon(HexCoordSystem::ColumnEven) => {
-                ivec2(0, (at.x >> 1).wrapping_sub(at.x))
-            }
-            TilemapType::Isometric(IsoCoordSystem::Staggered) => ivec2(0, at.x),
-            _ => IVec2::ZERO,
-        };
-        at.wrapping_add(shear.wrapping_mul(IVec2::splat(way)))
-    }
 }
 
-#[derive(QueryData)]
-pub(crate) struct Shape {
-    pub entity: Entity,
-    size: &'static TilemapSize,
-    pitch: &'static TilemapGridSize,
-    tile_size: &'static TilemapTileSize,
-    kind: &'static TilemapType,
-    anchor: Option<&'static TilemapAnchor>,
+fn nearest(point: Vec2) -> IVec2 {
+    (point - 0.5 - BIAS).ceil().as_ivec2()
 }
 
-impl ShapeItem<'_, '_> {
-    pub(super) fn part(&self) -> Part {
-        Part {
-            tilemap: self.entity,
-            kind: *self.kind,
-            size: (*self.size).into(),
-            offset: IVec2::ZERO,
-        }
-    }
+/// The cells that have their middles in the box round another cell, or else the one under its middle.
+fn around(transform: Affine2, cell: IVec2, margin: f32) -> IRect {
+    let middle = transform.transform_point2(cell.as_vec2()) - BIAS;
+    let half = (transform.matrix2.abs() * Vec2::splat(0.5)).max(Vec2::splat(0.5)) + margin;
+    IRect { min: (middle - half).ceil().as_ivec2(), max: (middle + half - 1.0).ceil().as_ivec2() }
+}
 
-    /// Takes an index to its tile's centre, in the tilemap's own space.
-    pub(super) fn centres(&self) -> Affine2 {
-        // A size out of range would overflow here, before it can be refused.
-        let size = UVec2::from(*self.size).clamp(UVec2::ONE, UVec2::splat(Grid::MAX_SIDE)).into();
-        let centre = |position: UVec2| {
-            let anchor = &TilemapAnchor::None;
-            TilePos::from(position).center_in_world(
-                &size,
-                self.pitch,
-                self.tile_size,
-                self.kind,
-                anchor,
-            )
-        };
-        let indices = UVec2::AXES.map(|axis| self.part().sheared(axis.as_ivec2(), 1).as_vec2());
-        let [centres, indices] =
-            [UVec2::AXES.map(centre), indices].map(|[x, y]| Mat2::from_cols(x, y));
-        let anchor = self.anchor.copied().unwrap_or_default();
-        let first = anchor.as_offset(&size, self.pitch, self.tile_size, self.kind);
-        Affine2::from_mat2_translation(centres * indices.inverse(), first)
-    }
+/// Row by row, with both corners.
+pub(super) fn tiles_in(IRect { min, max }: IRect) -> impl Iterator<Item = IVec2> {
+    (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| ivec2(x, y)))
+}
+
+/// The tiles that two boxes share, if they share any.
+pub(super) fn overlap(a: IRect, b: IRect) -> Option<IRect> {
+    let both = IRect { min: a.min.max(b.min), max: a.max.min(b.max) };
+    both.min.cmple(both.max).all().then_some(both)
+}
+
+/// How many tiles a box has each way.
+pub(super) fn size_of(bounds: IRect) -> UVec2 {
+    (bounds.size() + 1).as_uvec2()
 }

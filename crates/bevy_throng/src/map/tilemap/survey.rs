@@ -1,66 +1,96 @@
-//! Fits the tilemaps of one map together, by where they lie in the world.
+//! Fits the tilemaps of one map to its lattice, by where they lie in the world.
 
-use bevy::math::Affine2;
+use bevy::ecs::entity::EntityHashMap;
+use bevy::math::{DAffine2, DMat2, DVec2};
 use bevy::prelude::*;
-use throng::{Grid, GridError, Layout, Topology};
+use throng::{Grid, GridError};
 
-use super::part::Part;
-use crate::map::nav_map::FLAT;
+use super::lattice::{Laid, Lattice};
+use super::part::{Part, size_of};
+use super::parts::Parts;
+use super::sheet::Sheet;
 
-/// A tilemap, with the transform from its indices to their centres in the world.
-pub(super) type Sheet = (Part, Affine2);
+/// A tilemap with terrain that is further than this many tiles from another is a chunk of its own.
+const FURTHEST_LAYER: f64 = 4.0;
 
-/// The grid that some tilemaps need.
-pub(super) struct Survey {
-    pub parts: Vec<Part>,
-    pub size: UVec2,
-    pub topology: Topology,
-    /// Takes tile space to the world.
-    pub to_world: Affine2,
-}
+/// A tile of another size than the map's may be up to this many times as long, or as short.
+const MOST_SCALE: f64 = 32.0;
 
-impl Survey {
-    /// The first sheet sets the shape and the size of a tile, and `squares` is how squares join.
-    pub fn of(sheets: &[Sheet], squares: Topology) -> Result<Self, String> {
-        sheets.iter().try_for_each(|(part, _)| check(part.size))?;
-        let (first, frame) = sheets[0];
-        let topology = if first.is_hex() { Topology::HEX } else { squares };
-        if !first.is_hex() && topology == Topology::HEX {
-            return Err("its topology is for hexes, and its tilemap is not".into());
+/// The parts that these sheets make. `before` are those that the map has had until now.
+pub(super) fn survey(sheets: &[Laid], lattice: &Lattice, before: &Parts) -> Result<Parts, String> {
+    let mut ranked = Vec::from_iter(sheets);
+    ranked.sort_by_cached_key(|it| lattice.rank(it));
+    let (mut parts, mut placed) = (Parts::default(), EntityHashMap::<(&Sheet, DVec2)>::default());
+    let mut bounds = None::<IRect>;
+    for laid @ (sheet, centres) in ranked {
+        let place = lattice.place_of(centres);
+        let is_regular = lattice.fits(laid) && place.is_finite();
+        let is_wanted = || before.get(sheet.tilemap).is_some() || matters(laid, sheets);
+        if !is_regular && !(can_be_resampled(place) && is_wanted()) {
+            let it = sheet.tilemap;
+            warn_once!("tilemap {it} is left out of its NavMap: its tiles are unlike the map's");
+            continue;
         }
-        let to_index = Layout::new(frame).ok_or(FLAT)?.affine().matrix2.inverse();
-        let mut parts = vec![first];
-        for &(mut part, centres) in &sheets[1..] {
-            // A layer that is exactly half a tile out must not flicker between two places.
-            let offset = (to_index * (centres.translation - frame.translation) + 0.01).round();
-            let fits = (to_index * centres.matrix2).abs_diff_eq(Mat2::IDENTITY, 1e-3);
-            if fits && part.is_hex() == first.is_hex() && offset.is_finite() {
-                // Far enough out to be too far, near enough that sums cannot overflow.
-                part.offset = offset.clamp(Vec2::splat(-1e8), Vec2::splat(1e8)).as_ivec2();
-                parts.push(part);
+        // Far enough out to be too far, near enough that sums cannot overflow.
+        let first = place.translation.clamp(DVec2::splat(-1e8), DVec2::splat(1e8));
+        // A layer that is exactly half a tile out must not flicker between two places.
+        let offset = (first + 0.51).floor().as_ivec2();
+        let mut part = Part::new(sheet, offset);
+        if is_regular {
+            let base = parts.over(part.bounds).into_iter().find_map(|base| {
+                let (under, at) = placed.get(&base.tilemap)?;
+                is_layer_of(sheet, under, first - at).then_some((base.offset, first - at))
+            });
+            if let Some((base, shift)) = base {
+                // Up to half a tile is no offset at all, whichever way it goes.
+                let tiles = ((shift.abs() - 0.51).ceil() * shift.signum()).as_ivec2();
+                part = Part::new(sheet, base + tiles);
+                part.is_ground = tiles == IVec2::ZERO;
             } else {
-                let (it, first) = (part.tilemap, first.tilemap);
-                warn_once!(
-                    "tilemap {it} is left out of its NavMap: its tiles are unlike those of {first}"
-                );
+                placed.insert(sheet.tilemap, (sheet, first));
             }
+        } else {
+            let to_tiles = DAffine2 { translation: first - offset.as_dvec2(), ..place };
+            part = Part::resampled(sheet, offset, to_tiles.as_affine2());
         }
-
-        let corners = || parts.iter().flat_map(Part::corners);
-        let [min, max] =
-            [IVec2::min, IVec2::max].map(|pick| corners().reduce(pick).unwrap_or_default());
-        let size = (max - min + 1).as_uvec2();
-        check(size)?;
-        parts.sort_by_key(|part| part.tilemap.index_u32());
-        parts.iter_mut().for_each(|part| part.offset -= min);
-        let [origin, x, y] = [IVec2::ZERO, IVec2::X, IVec2::Y].map(|tile| topology.centre(tile));
-        let to_tiles = Affine2::from_cols(x - origin, y - origin, origin).inverse();
-        let to_world = frame * (Affine2::from_translation(min.as_vec2()) * to_tiles);
-        Ok(Self { parts, size, topology, to_world })
+        if part.is_ground {
+            check(*bounds.insert(bounds.map_or(part.bounds, |it| it.union(part.bounds))))?;
+        }
+        parts.push(before.get(sheet.tilemap).filter(|it| it.is_like(&part)).map_or(part, |it| *it));
     }
+    Ok(parts)
 }
 
-fn check(size: UVec2) -> Result<(), String> {
+/// Whether a tilemap of another pitch has terrain, or has the pitch of one that does. Any other is art.
+fn matters((sheet, centres): &Laid, sheets: &[Laid]) -> bool {
+    let to_own = centres.matrix2.inverse();
+    let is_alike = |it: &Laid| (to_own * it.1.matrix2).abs_diff_eq(DMat2::IDENTITY, 1e-3);
+    sheet.has_terrain || sheets.iter().any(|it| it.0.has_terrain && is_alike(it))
+}
+
+fn can_be_resampled(place: DAffine2) -> bool {
+    let is_modest = |it: DMat2| it.to_cols_array().iter().all(|it| it.abs() <= MOST_SCALE);
+    place.is_finite() && is_modest(place.matrix2) && is_modest(place.matrix2.inverse())
+}
+
+/// Whether a tilemap that lies so many tiles off another is a layer of the same level.
+fn is_layer_of(sheet: &Sheet, base: &Sheet, shift: DVec2) -> bool {
+    let (shift, size) = (shift.abs(), sheet.size.as_dvec2());
+    let is_near = !sheet.has_terrain || shift.max_element() <= FURTHEST_LAYER + 0.01;
+    let is_spare = sheet.is_empty && !base.is_empty && shift.cmplt(size - 0.5).all();
+    (sheet.size, sheet.kind) == (base.size, base.kind)
+        && (is_spare || is_near && shift.cmplt(size / 2.0).all())
+}
+
+pub(super) fn check_size(size: UVec2) -> Result<(), String> {
     let is_allowed = size.min_element() > 0 && size.max_element() <= Grid::MAX_SIDE;
     is_allowed.then_some(()).ok_or_else(|| GridError::InvalidSize(size.x, size.y).to_string())
+}
+
+fn check(bounds: IRect) -> Result<(), String> {
+    let is_too_far = |tile: &IVec2| tile.abs().max_element() > Grid::MAX_TILE;
+    match [bounds.min, bounds.max].into_iter().find(is_too_far) {
+        Some(tile) => Err(GridError::TooFar(tile).to_string()),
+        None => check_size(size_of(bounds)),
+    }
 }

@@ -2,12 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use bevy::ecs::query::QueryItem;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
-use super::changes::{Changes, merged};
-use crate::disabled::QueryAll;
 use crate::map::Terrain;
 
 /// Gives each tile of the tilemap that it is on a [`Terrain`], by its `TileTextureIndex`, and
@@ -51,7 +48,7 @@ impl TerrainTable {
         Self { otherwise: terrain, ..self }
     }
 
-    fn get(&self, texture: TileTextureIndex) -> Terrain {
+    pub(super) fn get(&self, texture: TileTextureIndex) -> Terrain {
         *self.textures.get(&texture.0).unwrap_or(&self.otherwise)
     }
 }
@@ -63,47 +60,23 @@ impl TerrainTable {
 #[type_path = "bevy_throng::map::tilemap::table"]
 pub(crate) struct FromTable(Option<Terrain>);
 
-type Tile<'a> = (
-    Entity,
-    Option<&'a TileTextureIndex>,
-    &'a TilemapId,
-    Option<&'a Terrain>,
-    Option<&'a FromTable>,
-);
-
-pub(crate) fn apply_tables(
-    tables: QueryAll<Ref<TerrainTable>>,
-    tiles: QueryAll<Tile>,
-    textures: Changes<TileTextureIndex, TilemapId>,
-    tilemaps: Changes<TilemapId, TileTextureIndex>,
-    bared: QueryAll<Entity, (With<FromTable>, Or<(Without<Terrain>, Without<TileTextureIndex>)>)>,
-    mut count: Local<usize>,
-    mut commands: Commands,
-) {
-    let apply = |(tile, texture, tilemap, now, given): QueryItem<Tile>| {
-        let wanted = tables.get(tilemap.0).ok().zip(texture).map(|(table, &it)| table.get(it));
-        let wanted = wanted.filter(|&terrain| terrain != Terrain::OPEN);
-        let (now, given) = (now.copied(), given.map(|given| given.0));
-        let is_the_games = now.is_some() && now != given.flatten();
-        match (wanted, given) {
-            (Some(_), None) if is_the_games => {
-                _ = commands.entity(tile).try_insert(FromTable(None))
-            }
-            _ if is_the_games => {}
-            (Some(_), _) if wanted == now => {}
-            (Some(terrain), _) => {
-                _ = commands.entity(tile).try_insert((terrain, FromTable(wanted)))
-            }
-            (None, Some(_)) => _ = commands.entity(tile).try_remove::<(Terrain, FromTable)>(),
-            (None, None) => {}
-        }
-    };
-    let is_any_new = std::mem::replace(&mut *count, tables.count()) != *count
-        || tables.iter().any(|table| table.is_changed());
-    if is_any_new {
-        tiles.iter().for_each(apply);
-    } else if *count > 0 {
-        let changed = merged(&[textures.list(), tilemaps.list(), bared.iter().collect()]);
-        tiles.iter_many(changed).for_each(apply);
+/// Gives a tile the terrain that its table wants, unless it has the game's. Returns what it will have.
+pub(super) fn tag(
+    commands: &mut Commands,
+    tile: Entity,
+    wanted: Option<Terrain>,
+    now: Option<Terrain>,
+    given: Option<&FromTable>,
+) -> Option<Terrain> {
+    let (wanted, given) = (wanted.filter(|&it| it != Terrain::OPEN), given.map(|it| it.0));
+    let is_the_games = now.is_some() && now != given.flatten();
+    match (wanted, given) {
+        (Some(_), None) if is_the_games => _ = commands.entity(tile).try_insert(FromTable(None)),
+        _ if is_the_games => {}
+        (Some(_), _) if wanted == now => {}
+        (Some(terrain), _) => _ = commands.entity(tile).try_insert((terrain, FromTable(wanted))),
+        (None, Some(_)) => _ = commands.entity(tile).try_remove::<(Terrain, FromTable)>(),
+        (None, None) => {}
     }
+    if is_the_games { now } else { wanted }
 }

@@ -1,8 +1,9 @@
 //! The examples' levels, loaded by the editors' crates with no window, against the files.
 
-#[path = "../examples/ldtk/terrain.rs"]
+#[path = "../../examples/ldtk/terrain.rs"]
 mod ldtk_terrain;
-#[path = "../examples/tiled/terrain.rs"]
+mod tiled_layers;
+#[path = "../../examples/tiled/terrain.rs"]
 mod tiled_terrain;
 
 use std::time::Duration;
@@ -11,24 +12,28 @@ use bevy::prelude::*;
 use bevy::render::settings::WgpuSettings;
 use bevy::render::sync_world::SyncWorldPlugin;
 use bevy::render::{RenderApp, RenderPlugin};
+use bevy::time::TimeUpdateStrategy;
 use bevy::winit::WinitPlugin;
 use bevy_ecs_ldtk::prelude::*;
 use bevy_ecs_tiled::prelude::*;
 use bevy_throng::prelude::*;
 
 fn new_app() -> App {
+    app_in("assets", default())
+}
+
+fn app_in(folder: &str, plugin: PathfindingPlugin) -> App {
     let render_creation = WgpuSettings { backends: None, ..default() }.into();
     let plugins = DefaultPlugins.set(RenderPlugin { render_creation, ..default() });
+    let plugins = plugins.set(AssetPlugin { file_path: folder.into(), ..default() });
     let mut app = App::new();
     app.add_plugins(plugins.disable::<WinitPlugin>().disable::<bevy::log::LogPlugin>());
     // TilemapPlugin insists on a renderer, but only while it is being added.
     app.add_plugins(SyncWorldPlugin).insert_sub_app(RenderApp, SubApp::new());
-    app.add_plugins((PathfindingPlugin::default(), LdtkPlugin, ldtk_terrain::plugin)).add_plugins(
-        (
-            TiledPlugin(TiledPluginConfig { tiled_types_export_file: None, ..default() }),
-            tiled_terrain::plugin,
-        ),
-    );
+    app.add_plugins((plugin, LdtkPlugin, ldtk_terrain::plugin)).add_plugins((
+        TiledPlugin(TiledPluginConfig { tiled_types_export_file: None, ..default() }),
+        tiled_terrain::plugin,
+    ));
     app.remove_sub_app(RenderApp);
     app.finish();
     app
@@ -71,7 +76,7 @@ fn spoil(app: &mut App) {
 
 #[test]
 fn a_tiled_level_is_right_before_and_after_a_reload() {
-    let layers = lists(include_str!("../assets/farm.tmx"), "csv\">", '<');
+    let layers = lists(include_str!("../../assets/farm.tmx"), "csv\">", '<');
     let cost = |(&ground, &wall)| match ground {
         _ if wall != 0 => None,
         5 => Some(0.5),
@@ -90,7 +95,7 @@ fn a_tiled_level_is_right_before_and_after_a_reload() {
 
 #[test]
 fn neighbouring_ldtk_levels_are_one_map_before_and_after_a_reload() {
-    let mut levels = lists(include_str!("../assets/keep.ldtk"), "\"intGridCsv\":[", ']');
+    let mut levels = lists(include_str!("../../assets/keep.ldtk"), "\"intGridCsv\":[", ']');
     levels.retain(|values| !values.is_empty());
     let rows = levels[0].chunks(12).zip(levels[1].chunks(12)).flat_map(|(west, east)| [west, east]);
     let expected =
@@ -107,4 +112,33 @@ fn neighbouring_ldtk_levels_are_one_map_before_and_after_a_reload() {
     spoil(&mut app);
     app.world_mut().entity_mut(map).insert(Respawn);
     assert_becomes(&mut app, map, Vec2::ZERO, &expected);
+}
+
+#[test]
+fn no_fixed_tick_sees_an_ldtk_level_without_its_walls() {
+    #[derive(Resource, Default)]
+    struct Walls(Vec<usize>);
+
+    let mut app = app_in("assets", PathfindingPlugin::default().in_schedule(FixedUpdate));
+    let count = |map: Single<&NavMap>, mut walls: ResMut<Walls>| {
+        let tiles = (0..12 * 14).map(|i| ivec2(i % 12, i / 12));
+        walls.0.extend(map.grid().map(|grid| tiles.filter(|&it| !grid.is_open(it)).count()));
+    };
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(50)))
+        .insert_resource(LevelSelection::index(0))
+        .init_resource::<Walls>()
+        .add_systems(FixedPostUpdate, count);
+    let world =
+        LdtkWorldBundle { ldtk_handle: app.world().load_asset("keep.ldtk").into(), ..default() };
+    app.world_mut().spawn((world, NavMap::default()));
+    for _ in 0..3000 {
+        if app.world().resource::<Walls>().0.len() < 20 {
+            app.update();
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+    let levels = lists(include_str!("../../assets/keep.ldtk"), "\"intGridCsv\":[", ']');
+    let first = levels.iter().find(|values| !values.is_empty()).unwrap();
+    let expected = first.iter().filter(|&&value| value == 1).count();
+    assert_eq!(app.world().resource::<Walls>().0.get(..20), Some(&[expected; 20][..]));
 }
