@@ -41,7 +41,7 @@ pub fn app_with(plugin: PathfindingPlugin, help: &'static str) -> App {
                 ..default()
             };
             commands.spawn((
-                Text(format!("{help} | F1 to F11: overlays")),
+                Text(format!("{help} | F1 to F12: overlays")),
                 TextFont::from_font_size(15.0),
                 node,
             ));

@@ -18,7 +18,7 @@ type Pen<'a> = super::pen::Pen<'a, ErasedGizmoConfigGroup>;
 pub(super) struct Drawing {
     entity: Option<Entity>,
     /// Each map as it was drawn, whether its regions were behind, and how many views it had.
-    of: Vec<(Revision, Layout, bool, usize)>,
+    of: Vec<(Revision, Layout, bool, usize, u64)>,
 }
 
 pub(super) fn keep_drawn(
@@ -43,6 +43,7 @@ pub(super) fn keep_drawn(
                     *map.layout,
                     map.grid.needs_upkeep(),
                     map.grid.agent_views().count(),
+                    if overlay == Overlay::Portals { map.grid.portal_chunk_count() } else { 0 },
                 )
             })
             .collect();

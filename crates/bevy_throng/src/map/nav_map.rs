@@ -119,8 +119,8 @@ impl NavMap {
 
     /// Caps the bytes of this map's search tables, instead of 256 MB. Zero switches them off.
     ///
-    /// They take 37 bytes a tile for each profile and width of agent, and make searches several
-    /// times as fast.
+    /// They take up to 45 bytes a tile for each profile and width of agent, and make searches
+    /// several times as fast.
     pub fn with_table_limit(mut self, bytes: usize) -> Self {
         self.grid.iter_mut().for_each(|grid| grid.set_table_limit(bytes));
         Self { table_limit: Some(bytes), ..self }

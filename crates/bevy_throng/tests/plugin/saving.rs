@@ -115,11 +115,8 @@ fn a_spoilt_save_is_refused_and_the_error_says_why() {
 
 #[test]
 fn a_saved_zone_keeps_the_marks_of_a_chunk_that_is_not_loaded() {
-    let (tile, unloaded) = (ivec2(3, 70), ivec2(-64, -64));
-    let mut zone = Zone::forbidding([tile]);
-    zone.shift(unloaded);
-    let mut loaded: Zone = from_value(to_value(&zone).unwrap()).unwrap();
-    loaded.shift(-unloaded);
+    let tile = ivec2(-61, 900_006);
+    let loaded: Zone = from_value(to_value(Zone::forbidding([tile])).unwrap()).unwrap();
     assert_eq!([tile, tile + 1].map(|tile| loaded.extra_cost(tile)), [None, Some(0.0)]);
 }
 

@@ -96,12 +96,6 @@ impl Zone {
         self.0.counts_from_corner
     }
 
-    /// Moves every mark, for a map whose tiles have been renumbered.
-    #[doc(hidden)]
-    pub fn shift(&mut self, by: IVec2) {
-        *self = self.moved_by(by);
-    }
-
     /// The extra cost, which is infinite where the tile is forbidden.
     #[inline]
     pub(crate) fn mark_of(&self, tile: IVec2) -> f32 {

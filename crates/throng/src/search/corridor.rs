@@ -102,7 +102,9 @@ impl Expander for InCorridor<'_> {
     fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
         let steps = self.steps(view) & self.corridor.steps_from(from.tile.tile());
         match self.rules.are_plain() {
-            true => frontier.open_few(view, from, steps, |at, way| view.cells.rate(at, way), estimate),
+            true => {
+                frontier.open_few(view, from, steps, |at, way| view.cells.rate(at, way), estimate)
+            }
             false => self.rules.open(from, steps, estimate, frontier),
         }
     }

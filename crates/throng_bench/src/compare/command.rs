@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::table::Table;
 use super::{
-    avoidance, crowds, edits, footprints, frames, maps, memory, speed, streaming, tilemaps,
+    avoidance, crowds, edits, footprints, frames, maps, memory, quick, speed, streaming, tilemaps,
 };
 
 #[derive(clap::Args)]
@@ -58,6 +58,8 @@ fn measure_planning(options: &Options, bar: &ProgressBar) -> Result<Vec<Table>> 
     };
     bar.set_length(maps.len() as u64 + 1);
     let mut tables = speed::measure(&maps, bar)?;
+    bar.set_message("mixed ground");
+    tables.push(quick::measure(options.queries as usize)?);
     if let Some(memory) = memory {
         bar.set_message("edits and frame times");
         tables.extend([edits::measure(&maps)?, memory, frames::measure()?]);

@@ -10,6 +10,7 @@ mod maps;
 mod memory;
 #[cfg(feature = "northstar")]
 mod northstar;
+mod quick;
 mod speed;
 mod streaming;
 mod table;

@@ -21,10 +21,16 @@ pub fn measure(queries: usize) -> Result<Table> {
     let row = |(name, draw, side, steps): (&str, _, _, _)| {
         let map = Map { name: name.to_owned(), scenario: generate(side, draw, queries)? };
         let run = |search| Run::with(&map, &Choice::of(search, true).with_steps(steps));
-        let [peer, best, quick] = [run(Search::Pathfinding)?, run(Search::Auto)?, run(Search::Quick)?];
-        let pairs = quick.answers.iter().zip(&peer.answers).map(|(a, b)| (a.cost.ok(), b.cost.ok()));
-        ensure!(pairs.clone().all(|(a, b)| a.is_some() == b.is_some()), "{name}: a route is missed");
-        let ratios = Vec::from_iter(pairs.filter_map(|(a, b)| Some(a? / b.filter(|&it| it > 0.0)?)));
+        let [peer, best, quick] =
+            [run(Search::Pathfinding)?, run(Search::Auto)?, run(Search::Quick)?];
+        let pairs =
+            quick.answers.iter().zip(&peer.answers).map(|(a, b)| (a.cost.ok(), b.cost.ok()));
+        ensure!(
+            pairs.clone().all(|(a, b)| a.is_some() == b.is_some()),
+            "{name}: a route is missed"
+        );
+        let ratios =
+            Vec::from_iter(pairs.filter_map(|(a, b)| Some(a? / b.filter(|&it| it > 0.0)?)));
         let mean = ratios.iter().sum::<f64>() / ratios.len() as f64;
         let [best, quick] = [best, quick].map(|run| run.search_micros());
         let times = [best, peer.search_micros() / best, quick, peer.search_micros() / quick];
