@@ -6,7 +6,7 @@ use bevy_throng::*;
 use crate::game::*;
 
 /// Any change to how agents plan or move changes this. A change of platform or threads must not.
-pub const GOLDEN: u64 = 13_390_078_580_228_629_060;
+pub const GOLDEN: u64 = 8_827_729_622_183_786_926;
 
 #[derive(Component)]
 struct Shuffled;
