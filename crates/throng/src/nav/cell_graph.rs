@@ -9,7 +9,7 @@ use super::cells::{Cell, Cells};
 use super::hops::{Hop, Hops};
 use super::regions::{Reachability, Regions};
 use super::wall_bits::WallBits;
-use crate::collections::{Bits, Window};
+use crate::collections::{Bits, Window, bits_between};
 use crate::geometry::{Area, Cost, PLAIN, Rate, Step, Steps, TileId, Topology, cost_of, hex};
 use crate::map::{AgentClass, EditLog, Ground};
 use crate::work::Work;
@@ -290,6 +290,27 @@ impl CellGraph {
         self.wall_bits.mark(at, !cell.is_open(), corners, is_rough);
     }
 
+    /// Makes cells solid that will have only solid ones round them. A column of chunks leaves in one
+    /// tick, so this goes by words and runs.
+    pub(super) fn clear(&mut self, mut cells: Area) {
+        self.wall_bits.fill(cells);
+        self.regions.before_clearing(cells);
+        let mut grounds = Vec::new();
+        while let Some(row) = cells.take_row() {
+            for (x, bits) in bits_between(row.min.x, row.max.x) {
+                let at = ivec2(x, row.min.y);
+                self.rough_count -= (self.rough.word(at) & bits).count_ones();
+                let words = self.rough.word_mut(at).into_iter().chain(self.passable.word_mut(at));
+                words.for_each(|word| *word &= !bits);
+            }
+            grounds.extend(row.tiles().map(|cell| self.cells.take(cell)));
+            for run in grounds.chunk_by(|a, b| a == b) {
+                self.count_many_out(run[0], run.len() as u32);
+            }
+            grounds.clear();
+        }
+    }
+
     /// Gives a cell new ground. It and those round it have yet to [settle](Self::settle).
     #[inline]
     pub(super) fn replace(&mut self, at: IVec2, ground: Ground) {
@@ -308,11 +329,16 @@ impl CellGraph {
     }
 
     pub(super) fn count_out(&mut self, ground: Ground) {
-        self.breakables -= u32::from(ground.is_breakable());
+        self.count_many_out(ground, 1);
+    }
+
+    #[inline]
+    fn count_many_out(&mut self, ground: Ground, cells: u32) {
+        self.breakables -= cells * u32::from(ground.is_breakable());
         if ground.is_passable()
             && let Some(count) = self.rate_counts.get_mut(&ground.rate())
         {
-            *count -= 1;
+            *count -= cells;
             if *count == 0 {
                 self.rate_counts.remove(&ground.rate());
             }

@@ -226,6 +226,13 @@ impl Cells {
         }
     }
 
+    /// Makes a cell like those off the map, and returns the ground that it had.
+    #[inline]
+    pub(super) fn take(&mut self, tile: IVec2) -> Ground {
+        let own = self.ring.slot(tile).and_then(|index| self.cells.get_mut(index));
+        own.map_or(Ground::SOLID, |own| std::mem::replace(own, Cell::OUTSIDE).ground())
+    }
+
     pub(super) fn set(&mut self, tile: IVec2, ground: Ground) {
         if let Some(index) = self.ring.slot(tile) {
             self.cells[index] = Cell::new(ground, self.cells[index].walls());

@@ -17,7 +17,7 @@ use super::cells::Cells;
 use super::hops::{Hop, Hops};
 use super::region_chunk::{BITS, Chunk, SIDE};
 use crate::collections::{Bits, DisjointSets, Ring, Window};
-use crate::geometry::{Steps, Topology, hex};
+use crate::geometry::{Area, Steps, Topology, hex};
 use crate::work::Work;
 
 /// Members that edits may add before a pass clears out the dead ones.
@@ -162,6 +162,14 @@ impl Regions {
         let index = self.chunk_of(tile);
         self.chunks[index].is_fresh = false;
         self.invalidations += u64::from(may_split(self.topology, around(passable, tile)));
+    }
+
+    pub(super) fn before_clearing(&mut self, cells: Area) {
+        for chunk in (Area { min: cells.min >> BITS, max: cells.max >> BITS }).tiles() {
+            let index = self.chunk_of(chunk << BITS);
+            self.chunks[index].is_fresh = false;
+        }
+        self.invalidate();
     }
 
     pub(super) fn before_opening(&mut self, passable: &Bits, tile: IVec2) {

@@ -64,6 +64,7 @@ impl Grid {
         }
         let (links, mut gone) =
             (self.links.ending_in(area.moved(origin), &self.tiles), Area::EMPTY);
+        let before = self.tiles.count;
         for cell in area.tiles() {
             if self.tiles.is_loaded(cell) && is_gone(cell + origin) {
                 self.tiles.unload(cell);
@@ -79,7 +80,8 @@ impl Grid {
             }
         }
         self.has_unloaded = true;
-        self.reload(gone);
+        let is_whole = u64::from(before - self.tiles.count) == gone.count();
+        self.reload(gone, if is_whole { gone.grown(-1, -1) } else { Area::EMPTY });
 
         let bounds = self.tiles.bounds_without(gone);
         let (capacity, enough) =
@@ -152,7 +154,7 @@ impl Grid {
 
         let links = self.links.ending_in(area, &self.tiles);
         self.tiles.load(area.moved(-origin), terrains);
-        self.reload(area.moved(-origin));
+        self.reload(area.moved(-origin), Area::EMPTY);
         for (key, (link, was_awake)) in links {
             if !was_awake && link.is_awake(&self.tiles) {
                 self.views.whole_mut().for_each(|view| view.add_link(key, &link));
@@ -160,9 +162,9 @@ impl Grid {
         }
     }
 
-    fn reload(&mut self, changed: Area) {
+    fn reload(&mut self, changed: Area, gone: Area) {
         (self.edits, self.loads) = (self.edits + 1, self.loads + 1);
-        self.views.edit(|view| view.reload(&self.tiles, changed));
+        self.views.edit(|view| view.reload(&self.tiles, changed, gone));
     }
 
     pub(super) fn move_window(&mut self, window: Window) {

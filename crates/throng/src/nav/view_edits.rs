@@ -55,11 +55,16 @@ impl View {
     }
 
     /// The same for tiles that have been loaded or unloaded. However many there are, it makes at
-    /// most one entry in the log for each kind of change.
-    pub(super) fn reload(&mut self, tiles: &Tiles, changed: Area) {
+    /// most one entry in the log for each kind of change. `gone` has no ground in or beside it.
+    pub(super) fn reload(&mut self, tiles: &Tiles, changed: Area, gone: Area) {
         let (cells, cheapest) = (self.cells_to_edit(changed), self.cheapest());
         let [mut closed, mut dearer, mut gained] = [Area::EMPTY; 3];
-        for cell in cells.tiles() {
+        let gone = gone.within(cells);
+        if !gone.is_empty() {
+            self.graph.clear(gone);
+            closed = gone;
+        }
+        for cell in cells.without(gone).into_iter().flat_map(Area::tiles) {
             let (old, new) =
                 (self.cells.get(cell).ground(), tiles.hardest_under(cell, &self.class));
             if old == new {
@@ -83,7 +88,7 @@ impl View {
             }
         }
         self.graph.loaded = tiles.count;
-        self.graph.settle(cells.grown(1, 1));
+        cells.grown(1, 1).without(gone).into_iter().for_each(|it| self.graph.settle(it));
         self.tables.note_reload(gained);
         let gain = self.gain_since(cheapest);
         for (cells, change) in [(closed, Change::Closed), (dearer, Change::Dearer), (gained, gain)]

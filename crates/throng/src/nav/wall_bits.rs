@@ -86,6 +86,15 @@ impl BitLines {
         }
     }
 
+    fn fill(&mut self, Area { min, max }: Area) {
+        for line in min.y..=max.y {
+            for (start, cells) in bits_between(min.x + 1, max.x + 1) {
+                let block = &mut self.blocks[self.ring.slot_inside(ivec2(start, line))];
+                *block = std::array::from_fn(|it| block[it] & !cells | SOLID[it] & cells);
+            }
+        }
+    }
+
     #[inline]
     fn set(&mut self, line: i32, place: i32, bits: [bool; 4]) {
         let slot = self.ring.slot_inside(ivec2(place + 1, line));
@@ -215,6 +224,12 @@ impl WallBits {
     pub(super) fn follow(&mut self, window: Window) {
         self.rows.follow(window);
         self.columns.follow(transposed(window));
+    }
+
+    /// Makes some cells of the loaded box walls.
+    pub(super) fn fill(&mut self, cells: Area) {
+        self.rows.fill(cells);
+        self.columns.fill(Area { min: cells.min.yx(), max: cells.max.yx() });
     }
 
     /// Every jump stops at a *rough* cell: one where more than the walls decide the best way on.

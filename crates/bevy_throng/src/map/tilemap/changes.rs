@@ -34,9 +34,10 @@ type Indexed = Or<(With<Terrain>, With<Counted>)>;
 pub(super) struct Rules {
     tabled: EntityHashSet,
     counted: EntityHashSet,
-    are_tables_alike: bool,
-    /// Whether any tile with a texture is on an entity with no table.
-    has_strays: bool,
+    /// The table that they all have, if they do.
+    common: Option<TerrainTable>,
+    /// The entities with no table that have had a tile with a texture.
+    bare: EntityHashSet,
     /// Whether any had a texture and no `TilemapId`.
     had_loose: bool,
 }
@@ -47,6 +48,7 @@ impl Rules {
         &mut self,
         tables: &Query<(Entity, Ref<TerrainTable>)>,
         counted: &EntityHashSet,
+        (sizes, exists): (&Query<Ref<TilemapSize>>, impl Fn(Entity) -> bool),
     ) -> Option<EntityHashSet> {
         let changed = tables.iter().filter(|(_, table)| table.is_changed());
         let mut changed = EntityHashSet::from_iter(changed.map(|(tilemap, _)| tilemap));
@@ -54,18 +56,33 @@ impl Rules {
             return None;
         }
         changed.extend(self.tabled.iter().filter(|&&it| !tables.contains(it)));
+        // Relisting reads every tile in the world. A chunk that has gone needs none, and the tiles
+        // of a new one are new too, unless they have been seen without it.
+        let is_watching = !self.tabled.is_empty() && !self.had_loose;
+        changed.retain(|&it| {
+            sizes
+                .get(it)
+                .is_ok_and(|size| !size.is_added() || !is_watching || self.bare.contains(&it))
+                || !sizes.contains(it) && exists(it)
+        });
         changed.extend(self.counted.symmetric_difference(counted));
-        let first = tables.iter().next();
-        self.are_tables_alike =
-            first.is_none_or(|(_, first)| tables.iter().all(|(_, it)| *it == *first));
+        let first = tables.iter().next().map(|(_, table)| table);
+        let common = first.filter(|first| tables.iter().all(|(_, it)| *it == **first));
+        let old = std::mem::replace(&mut self.common, common.as_deref().cloned());
+        // Tiles may outlive their tilemap. One stand-in counts for all that have gone.
+        let mut gone = self.bare.iter().chain(&self.tabled).filter(|&&it| !exists(it));
+        let is_unlike = old.is_none() || old != self.common;
+        let has_orphans = gone.any(|it| is_unlike || self.bare.contains(it));
         (self.tabled, self.counted) = (tables.iter().map(|it| it.0).collect(), counted.clone());
-        self.has_strays = false;
+        self.bare.retain(|&it| changed.is_empty() && exists(it) && !self.tabled.contains(&it));
+        self.bare.extend((has_orphans && changed.is_empty()).then_some(Entity::PLACEHOLDER));
         Some(changed)
     }
 
     /// Whether a tile that has no terrain could get some by a new `TilemapId` alone.
     fn can_move_tag(&self) -> bool {
-        !self.tabled.is_empty() && (!self.are_tables_alike || self.has_strays || self.had_loose)
+        !self.tabled.is_empty()
+            && (self.common.is_none() || !self.bare.is_empty() || self.had_loose)
     }
 }
 
@@ -75,10 +92,10 @@ pub(super) fn find_changes(
     tiles: QueryAll<Columns>,
     tables: QueryAll<(Entity, Ref<TerrainTable>)>,
     untiled: QueryAll<(), (With<TileTextureIndex>, Without<TilemapId>)>,
-    all: QueryAll<()>,
+    (all, sizes): (QueryAll<()>, QueryAll<Ref<TilemapSize>>),
 ) {
     let (unread, rules, since) = (&mut *unread, &mut *rules, Since::of(&run));
-    let relisted = rules.update(&tables, &members.counted);
+    let relisted = rules.update(&tables, &members.counted, (&sizes, |it| all.contains(it)));
     let (has_tables, counts) = (!rules.tabled.is_empty(), !rules.counted.is_empty());
     // A tile that waits to be read may have any texture, whatever its table says.
     let are_moves_felt = rules.can_move_tag() || relisted.is_some() || !unread.is_empty();
@@ -107,7 +124,7 @@ pub(super) fn find_changes(
         // Lists the rows of a tilemap that pass a test, if it matters what becomes of them.
         let mut list = |tilemap, rows: Range<usize>, test: Option<&dyn Fn(&usize) -> bool>| {
             let is_tabled = textures.is_some() && rules.tabled.contains(&tilemap);
-            rules.has_strays |= textures.is_some() && !is_tabled;
+            rules.bare.extend((textures.is_some() && !is_tabled).then_some(tilemap));
             let has_terrain = is_tabled || terrains.is_some();
             if let Some(test) = test
                 && (has_terrain || is_counted || rules.counted.contains(&tilemap))
@@ -120,7 +137,7 @@ pub(super) fn find_changes(
             }
         };
         let is_relisted = |tilemap| relisted.as_ref().is_some_and(|it| it.contains(&tilemap));
-        if relisted.is_some() && !columns.is_empty() {
+        if relisted.as_ref().is_some_and(|it| !it.is_empty()) && !columns.is_empty() {
             for (tilemap, rows) in runs(&tilemaps, 0..entities.len()) {
                 let is_whole = is_relisted(tilemap) && all.contains(tilemap);
                 list(tilemap, rows, if is_whole { Some(&|_| true) } else { None });
