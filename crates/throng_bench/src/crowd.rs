@@ -32,6 +32,9 @@ pub struct Options {
     /// The planning budget in microseconds a frame
     #[arg(long, default_value_t = 1000)]
     budget_us: u64,
+    /// Gives the orders as soon as the map has formed, before it has any tables
+    #[arg(long)]
+    cold: bool,
     /// Lets agents walk through each other
     #[arg(long)]
     no_avoidance: bool,
@@ -68,7 +71,8 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
         .iter()
         .map(|query| app.world_mut().spawn((agent.clone(), at(query.start))).id())
         .collect();
-    while app.world().get::<NavMap>(map).and_then(NavMap::grid).is_none_or(Grid::needs_upkeep) {
+    let is_unready = |grid: &Grid| !options.cold && grid.needs_upkeep();
+    while app.world().get::<NavMap>(map).and_then(NavMap::grid).is_none_or(is_unready) {
         app.update();
     }
 

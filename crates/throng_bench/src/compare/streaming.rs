@@ -23,6 +23,7 @@ const HEADS: &[&str] = &[
     "Worst frame of a move, ms",
     "Worst of all, ms",
     "Frames to read a column",
+    "Frames until all have routes",
     "Moves with tables ready before the next",
     "Memory after 100 and 1,000 joins, MB",
 ];
@@ -46,25 +47,29 @@ fn row(town: &Scenario, side: u32, by_table: bool) -> Result<Vec<String>> {
         game.app.update();
     }
     let (mut frames, mut worst, mut reading) = (Vec::new(), Vec::new(), Vec::new());
+    let mut waits = Vec::new();
     let (moves, mut ready, mut early_memory) = (JOINS.div_ceil(side), 0, 0.0);
     for number in 1..=moves {
         game.drop_column();
         game.add_column();
-        let (mut loading, mut was_ready) = (1, false);
-        for _ in 0..FRAMES_PER_MOVE {
+        let (mut loading, mut was_ready, mut waiting) = (1, false, 1);
+        for frame in 1..=FRAMES_PER_MOVE {
             game.direct_walkers();
             frames.push(time_update(&mut game.app));
             loading += u32::from(game.map()?.is_loading());
+            waiting += usize::from(waiting == frame && game.is_anyone_waiting());
             was_ready |= game.map()?.is_prepared();
         }
         worst.extend(frames.iter().rev().take(FRAMES_PER_MOVE).max());
         reading.push(loading);
+        waits.push(waiting);
         ready += u32::from(was_ready);
         if number == (JOINS / 10).div_ceil(side) {
             early_memory = resident()?;
         }
     }
     reading.sort_unstable();
+    waits.sort_unstable();
     let figure = |time: Duration| format!("{:.2}", millis(time));
     Ok(vec![
         format!("{side} × {side}"),
@@ -73,6 +78,7 @@ fn row(town: &Scenario, side: u32, by_table: bool) -> Result<Vec<String>> {
         figure(median(worst.clone())),
         figure(worst.into_iter().max().unwrap_or_default()),
         reading[reading.len() / 2].to_string(),
+        waits[waits.len() / 2].to_string(),
         format!("{ready} of {moves}"),
         format!("{:.0}, {:.0}", early_memory / 1e6, resident()? / 1e6),
     ])
@@ -106,6 +112,11 @@ impl<'a> Game<'a> {
 
     fn map(&self) -> Result<&NavMap> {
         self.app.world().get(self.map).context("the map is gone")
+    }
+
+    fn is_anyone_waiting(&self) -> bool {
+        let state = |&it: &Entity| self.app.world().get::<AgentState>(it);
+        self.walkers.iter().filter_map(state).any(|it| *it == AgentState::AwaitingRoute)
     }
 
     /// The town repeats without end.
