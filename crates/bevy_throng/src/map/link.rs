@@ -4,7 +4,7 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::{Grid, Layout, PlacedGrid, Revision, TerrainKind};
+use throng::{Grid, GridError, Layout, PlacedGrid, Revision, TerrainKind};
 
 use super::fixtures::Fixtures;
 use super::nav_map::Fixture;
@@ -78,8 +78,7 @@ impl Link {
         Self { is_played_by_game: true, ..self }
     }
 
-    fn laid_on(self, map: PlacedGrid) -> throng::Link {
-        let [from, to] = self.ends.map(|end| map.tile_at(end));
+    fn between(self, [from, to]: [IVec2; 2]) -> throng::Link {
         let new = if self.is_two_way { throng::Link::two_way } else { throng::Link::one_way };
         let link = new(from, to).with_cost(self.cost);
         self.kind.map_or(link, |kind| link.with_kind(kind))
@@ -91,14 +90,47 @@ impl Link {
 enum Status {
     Due,
     Laid(Revision),
-    /// Only a change to the grid, or to where it lies, can help.
-    Refused(Revision, Layout),
+    /// Only a change to the grid, or to the tiles under its ends, can help.
+    Refused(Revision, [IVec2; 2]),
+}
+
+/// Where a link's ends are on a grid, whether or not those tiles are loaded.
+#[derive(Clone, Copy)]
+struct Pin {
+    grid: Revision,
+    tiles: [IVec2; 2],
+    /// From the centres of those, in tile space.
+    offsets: [Vec2; 2],
+    /// Where that was in the world, when the map lay so.
+    ends: [Vec2; 2],
+    layout: Layout,
+}
+
+impl Pin {
+    /// Takes up ends that the game has set, or else moves them with the map.
+    fn follow(old: Option<Self>, ends: [Vec2; 2], map: PlacedGrid) -> Self {
+        let (grid, layout) = (map.grid.revision(), *map.layout);
+        match old.filter(|it| it.ends == ends && it.grid.is_of_same_grid(grid)) {
+            Some(pin) if pin.layout == layout => pin,
+            Some(pin) => {
+                let end =
+                    |it: usize| map.centre(pin.tiles[it]) + layout.vector_to_world(pin.offsets[it]);
+                Self { ends: [0, 1].map(end), layout, ..pin }
+            }
+            None => {
+                let tiles = ends.map(|end| map.tile_at(end));
+                let offsets =
+                    [0, 1].map(|it| layout.vector_to_tiles(ends[it] - map.centre(tiles[it])));
+                Self { grid, tiles, offsets, ends, layout }
+            }
+        }
+    }
 }
 
 /// The map that each link is for. There, its key is its entity's bits.
 #[derive(Resource, Default)]
 pub(crate) struct Links {
-    laid: EntityHashMap<(Entity, Status)>,
+    laid: EntityHashMap<(Entity, Status, Option<Pin>)>,
     removed: Vec<Entity>,
 }
 
@@ -112,48 +144,54 @@ impl Links {
 
 pub(crate) fn lay_links(
     mut links: ResMut<Links>,
-    all: QueryAll<(Entity, Ref<Link>)>,
+    mut all: QueryAll<(Entity, &mut Link)>,
     mut fixtures: Fixtures,
 ) {
     let Links { laid, removed } = &mut *links;
     for entity in removed.drain(..).filter(|&entity| !all.contains(entity)) {
-        let map = laid.remove(&entity).map(|(map, _)| map);
+        let map = laid.remove(&entity).map(|(map, ..)| map);
         fixtures.lift(map, Fixture::Link(entity));
     }
 
     let mut edits = Vec::new();
-    for (entity, link) in all.iter() {
-        let present = laid.get(&entity).map(|&(map, _)| map);
+    for (entity, mut link) in all.iter_mut() {
+        let present = laid.get(&entity).map(|&(map, ..)| map);
         let id = fixtures.choose(entity, present);
         if present != id {
             fixtures.lift(present, Fixture::Link(entity));
             laid.remove(&entity);
         }
         let Some(id) = id else { continue };
-        let (_, status) = laid.entry(entity).or_insert((id, Status::Due));
+        let (_, status, pin) = laid.entry(entity).or_insert((id, Status::Due, None));
+        // Off a map that cannot grow, it has nothing to be pinned to.
+        pin.take_if(|_| matches!(status, Status::Refused(..)) && !fixtures.has_chunks(id));
         if link.is_changed() {
             *status = Status::Due;
         }
         let Some(map) = fixtures.placed(id) else { continue };
-        let now = (map.grid.revision(), *map.layout);
+        link.bypass_change_detection().ends = pin.insert(Pin::follow(*pin, link.ends, map)).ends;
+        let old = pin.filter(|_| !matches!(status, Status::Due));
+        let Pin { tiles, grid: now, .. } = *pin.insert(Pin::follow(old, link.ends, map));
         match *status {
-            Status::Laid(then) if then.is_of_same_grid(now.0) => {}
-            Status::Refused(revision, layout) if (revision, layout) == now => {}
-            _ => edits.push((entity, id, now, link.laid_on(map))),
+            Status::Laid(then) if then.is_of_same_grid(now) => {}
+            Status::Refused(then, there) if (then, there) == (map.grid.revision(), tiles) => {}
+            _ => edits.push((entity, id, (map.grid.revision(), tiles), link.between(tiles))),
         }
     }
 
     // The order of edits must not depend on the order of entities.
     edits.sort_by_key(|(.., link)| link.ways().next().map(|ends| ends.map(|end| end.to_array())));
-    for (entity, map, (revision, layout), link) in edits {
+    for (entity, map, (revision, tiles), link) in edits {
         let lay = |grid: &mut Grid| grid.set_link(entity.to_bits(), link);
+        let may_be_loaded = fixtures.has_chunks(map);
         let status = match fixtures.lay(map, Fixture::Link(entity), lay) {
             Ok(()) => Status::Laid(revision),
+            Err(GridError::Outside(_)) if may_be_loaded => Status::Refused(revision, tiles),
             Err(error) => {
                 error_once!("the Link on {entity} is refused: {error}");
-                Status::Refused(revision, layout)
+                Status::Refused(revision, tiles)
             }
         };
-        laid.insert(entity, (map, status));
+        laid.entry(entity).and_modify(|it| it.1 = status);
     }
 }

@@ -167,6 +167,15 @@ impl NavMap {
         }
     }
 
+    /// Whether it has tilemaps on other entities than its own, where more may join them.
+    pub(super) fn has_chunks(&self) -> bool {
+        #[cfg(feature = "tilemap")]
+        if let Some(tiling) = &self.tiling {
+            return tiling.has_chunks();
+        }
+        false
+    }
+
     /// See [`throng::Environment::loading`].
     pub(crate) fn loading(&self) -> Range<u64> {
         #[cfg(feature = "tilemap")]
@@ -182,7 +191,7 @@ impl NavMap {
         match self.source {
             Source::Grid { .. } => Some(IVec2::ZERO),
             #[cfg(feature = "tilemap")]
-            Source::Tilemap(_) => self.tiling.as_ref().map(|it| it.corner()),
+            Source::Tilemap(_) => self.tiling.as_ref().and_then(|it| it.corner()),
         }
     }
 

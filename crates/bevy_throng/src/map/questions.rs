@@ -20,6 +20,11 @@ impl NavMap {
         self.has_tile(tile).then(|| map.centre(tile))
     }
 
+    /// The centre of any tile, even one that is not loaded.
+    pub fn centre_of(&self, tile: IVec2) -> Option<Vec2> {
+        Some(self.placed().ok()?.centre(tile))
+    }
+
     /// Whether a route joins two points, in constant time. A point in a wall or off the map
     /// reaches nothing. The answer is never wrong, but is unknown for a moment after some edits.
     pub fn can_reach(&self, from: Vec2, to: Vec2) -> Reachability {

@@ -82,6 +82,9 @@ fn ground_that_no_tilemap_covers_is_solid_and_a_stranger_is_left_out() {
     game.entity(coarse).insert(TilemapGridSize::new(50.0, 50.0));
     assert_eq!(cost(&mut game, from, to), Ok(7.0));
     chunk(&mut game, 5000.0, 0.0, ".");
+    assert_eq!(cost(&mut game, from, to), Ok(7.0));
+    let map = game.map;
+    game.entity(map).insert(NavMap::default());
     assert_eq!(cost(&mut game, from, to), Err(PathError::InvalidMap));
 }
 

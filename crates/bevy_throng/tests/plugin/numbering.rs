@@ -221,3 +221,92 @@ fn a_saved_map_keeps_its_numbers_though_its_chunks_had_been_moved_under_it() {
     loaded.update();
     loaded.assert_has_land(6, -2);
 }
+
+fn shift(game: &mut Game, entities: &[Entity], tiles: f32) {
+    for &entity in entities {
+        game.entity(entity).get_mut::<Transform>().unwrap().translation.x -= tiles;
+    }
+}
+
+fn laid_links(game: &Game) -> Vec<[IVec2; 2]> {
+    game.grid().links().filter_map(|(_, link)| link.ways().next()).collect()
+}
+
+#[test]
+fn a_link_goes_with_its_map_while_it_waits_for_a_chunk_and_when_it_is_changed() {
+    let (mut game, ends) = (Game::of_chunks(), [ivec2(1, 1), ivec2(69, 1)]);
+    let (map, _) = (game.map, game.chunk(0, 0));
+    let link = game.spawn(Link::two_way(middle(ends[0]), middle(ends[1])));
+    game.update();
+    shift(&mut game, &[map], 20.0);
+    game.update();
+    assert_eq!(game.nav().centre_of(ends[1]), Some(middle(ivec2(49, 1))));
+    game.chunk(2, 0);
+    game.finish_loading();
+    assert_eq!(laid_links(&game), [ends]);
+
+    shift(&mut game, &[map], 20.0);
+    for _ in 0..2 {
+        let dearer = game.get::<Link>(link).with_cost(2.0);
+        game.entity(link).insert(dearer);
+        game.update();
+        assert_eq!(laid_links(&game), [ends]);
+    }
+    let [from, to] = ends.map(|it| middle(it - ivec2(40, 0)));
+    assert_eq!(*game.get::<Link>(link), Link::two_way(from, to).with_cost(2.0));
+}
+
+#[test]
+fn goals_and_links_go_with_a_map_that_is_moved_while_none_of_its_chunks_stays() {
+    for frames_without in [0, 3] {
+        let (mut game, ends) = (Game::of_chunks(), [ivec2(1, 21), ivec2(9, 21)]);
+        let (map, chunks) = (game.map, [game.chunk(0, 0), game.chunk(1, 0)]);
+        game.spawn(Link::two_way(middle(ends[0]), middle(ends[1])));
+        let agent = game.send_from(middle(ivec2(1, 1)), default(), middle(ivec2(29, 1)));
+        game.run_frames(10);
+        chunks.into_iter().for_each(|it| game.entity(it).despawn());
+        game.run_frames(frames_without);
+        shift(&mut game, &[map, agent], 20.0);
+        game.run_frames(frames_without);
+        (0..2).for_each(|x| _ = game.chunk(x, 0));
+        game.walk(agent);
+        game.assert_all_arrived(&[agent]);
+        assert_eq!((game.position(agent), laid_links(&game)), (middle(ivec2(9, 1)), vec![ends]));
+    }
+}
+
+#[test]
+fn an_agent_whose_ground_has_gone_waits_for_it_with_a_new_order_too() {
+    for x in [33, 61] {
+        let mut game = Game::of_chunks();
+        let (_, east, home) = (game.chunk(0, 0), game.chunk(1, 0), middle(ivec2(x, 1)));
+        let agent = game.spawn((Agent::default(), at(home)));
+        game.run_frames(2);
+        game.entity(east).despawn();
+        game.run_frames(2);
+        game.order(agent, middle(ivec2(1, 1)));
+        game.run_frames(60);
+        assert_eq!((game.state(agent), game.position(agent)), (AgentState::AwaitingMap, home));
+        game.chunk(1, 0);
+        game.walk(agent);
+        game.assert_all_arrived(&[agent]);
+    }
+}
+
+#[test]
+fn a_chunk_that_does_not_fit_waits_until_it_does_and_harms_nothing() {
+    let mut game = Game::of_chunks();
+    let (map, near) = (game.map, [game.chunk(0, 0), game.chunk(1, 0)]);
+    let agent = game.send_from(middle(ivec2(1, 1)), default(), middle(ivec2(41, 1)));
+    game.update();
+    let mut nav = game.entity(map);
+    let grid = nav.get_mut::<NavMap>().unwrap().into_inner().grid_mut().unwrap();
+    grid.set(ivec2(8, 8), throng::Terrain::GAP).unwrap();
+    game.chunk(-200, 0);
+    game.walk(agent);
+    game.assert_all_arrived(&[agent]);
+    assert_eq!(game.grid().get(ivec2(8, 8)), Some(throng::Terrain::GAP));
+    near.into_iter().for_each(|it| game.entity(it).despawn());
+    game.finish_loading();
+    game.assert_has_land(-200, 0);
+}

@@ -57,6 +57,8 @@ pub(crate) struct Agent {
     pub status: Status,
     /// Where the game last put it.
     pub(super) given: Vec2,
+    /// The map on whose ground it last stood, unless the game has since put it elsewhere.
+    pub(super) stood_on: Option<u64>,
     /// The far end of the link that the game is playing, in the world.
     pub(super) link_exit: Option<Vec2>,
     /// Where it is stepping to, out of a wall, or the state of the map when it last found nowhere.
@@ -197,6 +199,7 @@ impl Agent {
             state: State::Idle { last: Status::Idle },
             status: Status::Idle,
             given: position,
+            stood_on: None,
             link_exit: None,
             way_out: Err(None),
         }

@@ -70,6 +70,20 @@ impl NavMap {
         self.grid = None;
     }
 
+    /// A map of chunks keeps an empty grid, so that what is pinned to its tiles stays there.
+    fn lose_tilemaps(&mut self, index: &TileIndex) {
+        let has_chunks = self.tilemap_settings().is_some_and(|it| it.has_chunks);
+        match (&mut self.tiling, &mut self.grid) {
+            (Some(tiling), Some(grid)) if has_chunks => {
+                grid.reserve(UVec2::ZERO);
+                tiling.replace(Parts::default(), grid, index);
+                (tiling.sheets, tiling.is_forming) = (Vec::new(), true);
+            }
+            _ => self.drop_tilemaps(),
+        }
+        self.placement = Placement::Pending;
+    }
+
     /// Takes up a new set of tilemaps, or new places for them. Returns the parts that have joined.
     fn take_sheets(
         &mut self,
@@ -95,7 +109,9 @@ impl NavMap {
             let known = settings.entity_tile.filter(|_| !standard.0.is_own);
             let new =
                 known.map_or(fresh, |it| fresh.renumbered(it.as_dvec2() - fresh.tile_at(position)));
-            self.tiling.take_if(|old| !old.lattice.is_like(&new));
+            let has_moved =
+                |old: &Lattice| settings.has_chunks && known.is_some() && old.has_tiles_of(&new);
+            self.tiling.take_if(|old| !old.lattice.is_like(&new) && !has_moved(&old.lattice));
             new
         });
         let none = Parts::default();
@@ -106,11 +122,15 @@ impl NavMap {
         settings.entity_tile = is_telling.then(|| lattice.tile_at(position).as_ivec2());
 
         if self.tiling.is_none() {
-            self.grid = Some(new_grid(lattice.topology, &parts, self.table_limit));
+            let grid = self.grid.insert(Grid::empty(lattice.topology));
+            grid.set_table_limit(self.table_limit.unwrap_or(Grid::DEFAULT_TABLE_LIMIT));
         }
         let grid = self.grid.as_mut().ok_or(FLAT)?;
         let tiling =
             self.tiling.get_or_insert_with(|| Box::new(Tiling::new(lattice, settings.needs_tiles)));
+        if tiling.is_forming {
+            grid.reserve(room_for(&parts));
+        }
         (tiling.lattice, tiling.sheets, tiling.position) = (lattice, sheets, position);
         Ok(tiling.replace(parts, grid, index))
     }
@@ -133,14 +153,12 @@ fn follow(tiling: &Tiling, sheets: &[Laid]) -> Option<Lattice> {
     tiling.lattice.followed(&mut stayed, sheets)
 }
 
-fn new_grid(topology: Topology, parts: &Parts, table_limit: Option<usize>) -> Grid {
-    let (mut grid, size) = (Grid::empty(topology), size_of(parts.bounds()));
+fn room_for(parts: &Parts) -> UVec2 {
+    let size = size_of(parts.bounds());
     let largest = parts.iter().map(|it| size_of(it.bounds)).fold(UVec2::ZERO, UVec2::max);
     let spare =
         if largest == size { UVec2::ZERO } else { largest.min(UVec2::splat(MOST_SPARE_ROOM)) };
-    grid.reserve((size + spare).min(UVec2::splat(Grid::MAX_SIDE)));
-    grid.set_table_limit(table_limit.unwrap_or(Grid::DEFAULT_TABLE_LIMIT));
-    grid
+    size + spare
 }
 
 /// Places sheets as if all had the pictures of the map's own, or else the smallest.
@@ -185,8 +203,7 @@ fn follow_tilemaps(
     for (entity, mut map) in maps.iter_mut().filter(|(_, it)| it.tilemap_settings().is_some()) {
         let Some(mut sheets) = members.sheets.remove(&entity) else {
             if map.placement != Placement::Pending {
-                map.drop_tilemaps();
-                map.placement = Placement::Pending;
+                map.lose_tilemaps(&index);
             }
             continue;
         };

@@ -85,6 +85,12 @@ impl Lattice {
             && self.place_of(&other.to_world).abs_diff_eq(DAffine2::IDENTITY, 1e-3)
     }
 
+    /// Whether its tiles are like another's, wherever they lie.
+    pub fn has_tiles_of(&self, other: &Self) -> bool {
+        self.topology == other.topology
+            && self.place_of(&other.to_world).matrix2.abs_diff_eq(DMat2::IDENTITY, 1e-3)
+    }
+
     /// Whether a map can keep these tiles, and so its numbers, though `standard` may have others.
     ///
     /// It can while the layers that set them are merely out of the loaded chunks.

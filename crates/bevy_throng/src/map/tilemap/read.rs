@@ -48,9 +48,11 @@ pub(super) fn read_changes(world: &mut World) {
         else {
             continue;
         };
-        tiling.is_forming = false;
-        let to_world = tiling.tile_space(grid);
-        NavMap::place(&mut map, entity, Ok(to_world));
+        if !tiling.sheets.is_empty() {
+            tiling.is_forming = false;
+            let to_world = tiling.tile_space(grid);
+            NavMap::place(&mut map, entity, Ok(to_world));
+        }
     }
 }
 

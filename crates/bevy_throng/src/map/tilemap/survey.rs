@@ -21,7 +21,15 @@ pub(super) fn survey(sheets: &[Laid], lattice: &Lattice, before: &Parts) -> Resu
     let mut ranked = Vec::from_iter(sheets);
     ranked.sort_by_cached_key(|it| lattice.rank(it));
     let (mut parts, mut placed) = (Parts::default(), EntityHashMap::<(&Sheet, DVec2)>::default());
-    let mut bounds = None::<IRect>;
+    // Ground that is there already comes first, if there is not room for all.
+    let stayed = sheets.iter().filter_map(|(sheet, centres)| {
+        let first = lattice.place_of(centres).translation;
+        before
+            .get(sheet.tilemap)
+            .filter(|it| it.is_ground && first.abs_diff_eq(it.offset.as_dvec2(), 1.0))
+    });
+    let mut bounds = stayed.map(|it| it.bounds).reduce(|a, b| a.union(b));
+    let has_ground = bounds.is_some();
     for laid @ (sheet, centres) in ranked {
         let place = lattice.place_of(centres);
         let is_regular = lattice.fits(laid) && place.is_finite();
@@ -54,7 +62,18 @@ pub(super) fn survey(sheets: &[Laid], lattice: &Lattice, before: &Parts) -> Resu
             part = Part::resampled(sheet, offset, to_tiles.as_affine2());
         }
         if part.is_ground {
-            check(*bounds.insert(bounds.map_or(part.bounds, |it| it.union(part.bounds))))?;
+            let all = bounds.map_or(part.bounds, |it| it.union(part.bounds));
+            match check(all) {
+                Ok(()) => bounds = Some(all),
+                Err(why) if has_ground => {
+                    error_once!(
+                        "tilemap {} is left out of its NavMap until it fits: {why}",
+                        sheet.tilemap
+                    );
+                    continue;
+                }
+                Err(why) => return Err(why),
+            }
         }
         parts.push(before.get(sheet.tilemap).filter(|it| it.is_like(&part)).map_or(part, |it| *it));
     }

@@ -86,9 +86,14 @@ impl Tiling {
         first..self.next_number + u64::from(self.expects_more)
     }
 
+    pub fn has_chunks(&self) -> bool {
+        self.sheets.iter().any(|(sheet, _)| !sheet.is_own)
+    }
+
     /// The lowest corner of the box round every tilemap, from which release 0.1 counted tiles.
-    pub fn corner(&self) -> IVec2 {
-        self.parts.iter().map(|it| it.bounds.min).reduce(IVec2::min).unwrap_or_default()
+    #[cfg(feature = "serde")]
+    pub fn corner(&self) -> Option<IVec2> {
+        self.parts.iter().map(|it| it.bounds.min).reduce(IVec2::min)
     }
 
     /// The tile entity that makes a tile what it is.
