@@ -90,13 +90,7 @@ impl Life<'_> {
         if inputs.has_new_settings || inputs.has_lost_map {
             self.take_settings(inputs.has_new_shape);
         }
-        let given = self.agent.given;
         self.take_position(&inputs);
-        if inputs.has_new_grid || inputs.has_lost_map || inputs.position.is_some() {
-            let is_elsewhere = inputs.has_new_grid
-                || self.agent.given != given && self.map.is_ok() && !inputs.has_map_moved;
-            self.note_ground(is_elsewhere);
-        }
         self.has_changed |= inputs.has_map_moved;
         if let (Some(heading), Ok(map), None) = (inputs.heading, self.map, self.agent.walk()) {
             self.mover_mut().body.motion.heading =
@@ -108,12 +102,6 @@ impl Life<'_> {
         {
             self.fail(reason);
         }
-    }
-
-    fn note_ground(&mut self, is_elsewhere: bool) -> Option<()> {
-        self.agent.stood_on.take_if(|_| is_elsewhere);
-        let (key, grid) = (self.map_key?, self.map.ok()?.grid);
-        grid.is_loaded(grid.tile_at(self.position())).then(|| self.agent.stood_on = Some(key))
     }
 
     /// Keeps to its path until it has another, if its map has a new grid with the same tiles under it.
@@ -212,7 +200,6 @@ impl Life<'_> {
             return Err(PathError::InvalidPoint);
         }
         let (awaits_map, mover) = (self.agent.awaits_map(), &self.crowd[self.number]);
-        let stood_on = self.agent.stood_on;
         let Some(task) = self.agent.task_mut() else { return Ok(()) };
         let (key, map) = match (choice, self.map) {
             (Ok((key, false)), _) if task.map == Some(key) => return Err(PathError::NoMap),
@@ -224,8 +211,11 @@ impl Life<'_> {
             task.itinerary.unpin();
         }
         // To walk out of the void as out of a wall could take it through real ones.
-        let has_ground = || self.environment.has_ground(key, map.grid.tile_at(mover.position()));
-        if awaits_map && (old != Some(key) && stood_on != Some(key) || has_ground()) {
+        let tile = || map.grid.tile_at(mover.position());
+        let has_lost_ground = || old == Some(key) || self.agent.lost_tile == Some(tile());
+        if awaits_map && has_lost_ground() && !self.environment.has_ground(key, tile()) {
+            self.agent.lost_tile = Some(tile());
+        } else if awaits_map {
             self.transition(Change::Wait(Wait::Route));
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use super::goal_jitter::GoalJitter;
 use super::itinerary::Itinerary;
@@ -57,8 +57,8 @@ pub(crate) struct Agent {
     pub status: Status,
     /// Where the game last put it.
     pub(super) given: Vec2,
-    /// The map on whose ground it last stood, unless the game has since put it elsewhere.
-    pub(super) stood_on: Option<u64>,
+    /// The last tile that was unloaded from under it.
+    pub lost_tile: Option<IVec2>,
     /// The far end of the link that the game is playing, in the world.
     pub(super) link_exit: Option<Vec2>,
     /// Where it is stepping to, out of a wall, or the state of the map when it last found nowhere.
@@ -199,7 +199,7 @@ impl Agent {
             state: State::Idle { last: Status::Idle },
             status: Status::Idle,
             given: position,
-            stood_on: None,
+            lost_tile: None,
             link_exit: None,
             way_out: Err(None),
         }

@@ -111,8 +111,10 @@ impl Agents {
         }
         if old.loads != now.loads {
             for (id, tile) in Vec::from_iter(self.sites[id].crowd.astray(grid)) {
-                let Some(Agent { inputs, .. }) = self.touch(id, None) else { continue };
-                inputs.has_lost_map |= !environment.has_ground(key, tile);
+                let Some(Agent { inputs, lost_tile, .. }) = self.touch(id, None) else { continue };
+                if !environment.has_ground(key, tile) {
+                    (inputs.has_lost_map, *lost_tile) = (true, Some(tile));
+                }
                 // This has it take its place again.
                 inputs.has_map_moved |= grid.is_loaded(tile);
             }

@@ -23,10 +23,9 @@ pub(super) fn survey(sheets: &[Laid], lattice: &Lattice, before: &Parts) -> Resu
     let (mut parts, mut placed) = (Parts::default(), EntityHashMap::<(&Sheet, DVec2)>::default());
     // Ground that is there already comes first, if there is not room for all.
     let stayed = sheets.iter().filter_map(|(sheet, centres)| {
-        let first = lattice.place_of(centres).translation;
-        before
-            .get(sheet.tilemap)
-            .filter(|it| it.is_ground && first.abs_diff_eq(it.offset.as_dvec2(), 1.0))
+        let (old, first) = (before.get(sheet.tilemap)?, lattice.place_of(centres).translation);
+        let is_same = old.is_like(&Part::new(sheet, old.offset));
+        (is_same && first.abs_diff_eq(old.offset.as_dvec2(), 1.0)).then_some(old)
     });
     let mut bounds = stayed.map(|it| it.bounds).reduce(|a, b| a.union(b));
     let has_ground = bounds.is_some();
