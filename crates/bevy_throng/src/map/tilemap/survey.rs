@@ -33,7 +33,7 @@ pub(super) fn survey(sheets: &[Laid], lattice: &Lattice, before: &Parts) -> Resu
         let place = lattice.place_of(centres);
         let is_regular = lattice.fits(laid) && place.is_finite();
         let is_wanted = || before.get(sheet.tilemap).is_some() || matters(laid, sheets);
-        if !is_regular && !(can_be_resampled(place) && is_wanted()) {
+        if !(is_regular || can_be_resampled(place) && is_wanted()) {
             let it = sheet.tilemap;
             warn_once!("tilemap {it} is left out of its NavMap: its tiles are unlike the map's");
             continue;
