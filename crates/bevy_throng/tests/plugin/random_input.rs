@@ -361,7 +361,8 @@ fn contents(game: &Game, map: Entity) -> Option<(Vec<Terrain>, Vec<[[i32; 2]; 2]
 }
 
 /// Undoes what would rightly keep an order waiting or crawling, and what is rightly remembered:
-/// where a link was pinned, and the terrain that bad terrain did not replace.
+/// where a link was pinned, the terrain that bad terrain did not replace, and which tilemap came
+/// first if they do not all fit.
 fn relent(game: &mut Game) {
     let all = Vec::from_iter(game.world().iter_entities().map(|it| it.id()));
     let mut scratch = Grid::new(1, 1, default()).unwrap();
@@ -377,6 +378,17 @@ fn relent(game: &mut Game) {
         }
         if thing.get::<Terrain>().is_some_and(|&it| scratch.set(IVec2::ZERO, it).is_err()) {
             thing.insert(Terrain::WALL);
+        }
+        #[cfg(feature = "tilemap")]
+        {
+            use bevy_ecs_tilemap::prelude::*;
+            let parts = thing.get_components::<(&TilemapSize, &TilemapGridSize, &Transform)>();
+            let reach = parts.map_or(0.0, |(size, pitch, place)| {
+                place.translation.abs().max_element() + size.x as f32 * pitch.x.abs().max(1.0)
+            });
+            if reach > Grid::MAX_SIDE as f32 {
+                thing.remove::<OnMap>().remove::<TilemapSize>();
+            }
         }
     }
     // A patrol never ends.
@@ -455,7 +467,14 @@ fn once_the_deeds_stop_new_orders_end_as_in_a_fresh_copy() {
             fresh.order(ids[&agent], goal);
         }
         [&mut game, &mut fresh].into_iter().for_each(|it| it.run_frames(700));
-        for agent in agents {
+        // One whose ground was unloaded waits for it, whereas one that was put there walks in.
+        let map = game.get::<NavMap>(vandal.map);
+        let has_lost_ground = |&it: &Entity| {
+            game.world().get(it) == Some(&AgentState::AwaitingMap)
+                && map.grid().is_some()
+                && map.world_to_tile(game.position(it)).is_none()
+        };
+        for agent in agents.into_iter().filter(|it| !has_lost_ground(it)) {
             let outcome = |game: &Game, agent, since: usize| {
                 let endings = game.log()[since..].iter().filter(|it| it.0 == agent);
                 let endings = Vec::from_iter(endings.map(|it| it.1));
