@@ -39,6 +39,7 @@ mod saved;
 mod search;
 mod sim;
 mod threads;
+mod traffic;
 mod work;
 
 pub use glam;
@@ -56,6 +57,7 @@ pub use planner::{Budget, RequestTotals};
 pub use route::{Crossing, MoveRange, Pathfinder, Route};
 pub use search::{Goal, Heuristic, Method, RouteRequest, Target, Visit, WaypointMode};
 pub use sim::{Inspection, RouteAnswer, Simulation};
+pub use traffic::PassageView;
 pub use work::Work;
 
 /// Runs the programs of that page.

@@ -43,6 +43,11 @@ impl Journey {
         self.wall
     }
 
+    /// The mouth of the door, corridor or link at which it waits for its turn, in world space.
+    pub fn queue(&self) -> Option<Vec2> {
+        self.latest.queue()
+    }
+
     #[cfg(feature = "debug")]
     pub(crate) fn map(&self) -> Option<Entity> {
         self.latest.map().map(|(key, _)| Entity::from_bits(key))

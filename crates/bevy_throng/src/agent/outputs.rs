@@ -34,6 +34,8 @@ pub enum AgentState {
     Arrived,
     /// Its last order failed.
     Failed(PathError),
+    /// It waits for its turn at a door, a corridor or a link: see [`Journey::queue`](crate::Journey::queue).
+    Queuing,
 }
 
 /// The move that an agent made in the last tick, in world units a second. The plugin writes it.
@@ -53,6 +55,7 @@ impl AgentState {
             Status::AwaitingOpening => Self::AwaitingOpening,
             Status::Walking => Self::Walking,
             Status::Rerouting => Self::Rerouting,
+            Status::Queuing => Self::Queuing,
             Status::Stuck => Self::Stuck,
             Status::AtWall => Self::AtWall,
             Status::Crossing => Self::Crossing,

@@ -57,6 +57,7 @@ pub(super) fn draw_states(
             AgentState::Crossing => VIOLET_300,
             AgentState::Walking => GREEN_300,
             AgentState::Rerouting => ORANGE_400,
+            AgentState::Queuing => AMBER_300,
             AgentState::Stuck => ROSE_300,
             AgentState::Paused => BLUE_400,
             AgentState::Arrived => CYAN_300,

@@ -9,6 +9,7 @@ mod pen;
 mod plugin;
 mod portals;
 mod search;
+mod traffic;
 
 pub use self::overlays::{Overlay, Overlays};
 pub use self::plugin::PathfindingDebugPlugin;

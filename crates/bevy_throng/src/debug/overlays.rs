@@ -32,6 +32,9 @@ pub enum Overlay {
     /// The hierarchy that the default agent's long searches use: chunks in cyan, and portals in
     /// green. On a map of few costs, only the chunks that a search has needed are there. F12.
     Portals,
+    /// The passages that agents are heading for, in green if it is their turn and otherwise in red,
+    /// with the wait to expect. A line joins each who queues to its passage. F10, with the radii.
+    Traffic,
 }
 
 impl Overlay {
@@ -49,6 +52,7 @@ impl Overlay {
         Self::Radii,
         Self::Velocities,
         Self::Portals,
+        Self::Traffic,
     ];
 }
 
@@ -71,7 +75,7 @@ struct Others([(bool, Option<KeyCode>); Overlay::ALL.len() - IN_SCENES]);
 
 impl Default for Others {
     fn default() -> Self {
-        Self([(false, Some(KeyCode::F12))])
+        Self([(false, Some(KeyCode::F12)), (false, Some(KeyCode::F10))])
     }
 }
 

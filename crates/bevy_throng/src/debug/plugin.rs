@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::overlays::{self, Overlay, Overlays};
 use super::pen::{DEPTH_BIAS, LINE_WIDTH, OverlayGizmos};
-use super::{agents, crowd, maps, panel, portals, search};
+use super::{agents, crowd, maps, panel, portals, search, traffic};
 
 /// Draws the [`Overlay`]s. They start off, and F1 to F12 toggle them: see [`Overlays`].
 ///
@@ -83,6 +83,7 @@ impl Plugin for PathfindingDebugPlugin {
                 agents::draw_states.run_if(shown(Overlay::Agents)),
                 crowd::draw_radii.run_if(shown(Overlay::Radii)),
                 crowd::draw_velocities.run_if(shown(Overlay::Velocities)),
+                traffic::draw.run_if(shown(Overlay::Traffic)),
                 panel::update
                     .run_if(shown_or_toggled(Overlay::Panel))
                     .before(bevy::ui::UiSystems::Prepare),

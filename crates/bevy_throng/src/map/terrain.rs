@@ -52,9 +52,18 @@ impl Terrain {
     }
 
     /// A shut door: a [`breakable`](Self::breakable) wall that agents walk right up to, and whose
-    /// toll is the same whatever their profile thinks of walls. Open it with [`OPEN`](Self::OPEN).
+    /// toll is the same whatever their profile thinks of walls. Open it with
+    /// [`open_door`](Self::open_door).
     pub const fn door(toll: f32) -> Self {
         Self(throng::Terrain::door(toll))
+    }
+
+    /// The same door while it is open. Routes pay the same for it, so opening and shutting it starts
+    /// no search, but agents walk through without stopping, and can see through it.
+    ///
+    /// This is a [`preference`](Self::preference) of one more than the toll, which counts up to 255.
+    pub const fn open_door(toll: f32) -> Self {
+        Self(throng::Terrain::open_door(toll))
     }
 
     /// Labels this terrain, so that a [`Profile`](crate::Profile) can see it as something else.

@@ -171,7 +171,8 @@ fn a_map_can_be_replaced_in_the_middle_of_a_tick() {
     let replace = |mut map: Single<&mut NavMap>| **map = nav_map(MAP);
     game.add_systems(Update, replace.after(Request).before(Plan).run_if(run_once));
     game.set_budget(Budget::UNLIMITED);
-    game.run_frames(300);
+    // Nine of them take turns in the maze.
+    game.run_frames(600);
     assert_eq!(agents.map(|agent| game.endings(agent)), [[Ended::There]; 3]);
 }
 

@@ -59,5 +59,6 @@ mod targets;
 mod three_d;
 #[cfg(feature = "tilemap")]
 mod tilemaps;
+mod traffic;
 mod walking;
 mod warnings;

@@ -304,10 +304,24 @@ impl Campaign {
             cuts_corners,
         };
         let tiles: Vec<_> = route.tiles().collect();
-        let [least, most] = mover.best(tiles[0], &aims);
+        // A quarry on ground that the soldier cannot enter may be reached from any point of a tile.
+        let from_bank = |target: &Target| {
+            let aim = aim(target)?;
+            let is_quarry = matches!(target, Target::Entity(_)) && aim.min == aim.max;
+            let is_afloat = is_quarry && !mover.ground(mover.cell_for(aim.min)).is_open();
+            let range = aim.range + std::f32::consts::FRAC_1_SQRT_2;
+            Some(if is_afloat { Aim { range, needs_sight: false, ..aim } } else { aim })
+        };
+        let is_goal_in_doorway = |&&end: &&IVec2| {
+            !mover.ground(end).is_open() && aims.iter().any(|it| mover.cell_for(it.min) == end)
+        };
+        let widest = Vec::from_iter(orders.targets.as_ref()?.iter().filter_map(from_bank));
+        let ([least, _], [_, most]) = (mover.best(tiles[0], &widest), mover.best(tiles[0], &aims));
         assert!((mover.cost_of(&tiles) - route.cost()).abs() < 1e-3, "{case}");
         if route.is_partial() {
             assert_eq!(most, None, "{case}");
+        } else if let Some(end) = tiles[1..].last().filter(is_goal_in_doorway) {
+            assert!((mover.costs_from(tiles[0])[end] - route.cost()).abs() < 1e-3, "{case}");
         } else if tiles.len() > 1 {
             let bounds = least.expect(case) - 1e-3..most.unwrap_or(f64::MAX) + 1e-3;
             assert!(bounds.contains(&route.cost()), "{case}: {} is not {bounds:?}", route.cost());

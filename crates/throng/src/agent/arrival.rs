@@ -13,6 +13,9 @@ use crate::search::{Target, WaypointMode};
 const SETTLE: f32 = 0.75;
 const LONGEST_PUSH: f32 = 3.0;
 
+/// The least is longer for one on its way round them to a slot.
+const SETTLE_WITH_SLOT: f32 = 1.25;
+
 /// In a crush, a stop that it need not stand on is passed at this many tiles.
 const PASSING: f32 = 1.0;
 
@@ -48,6 +51,7 @@ impl Life<'_> {
             && (is_reached(target)
                 || self.touching(key).is_some_and(|it| is_reached(target.within(it))))
         {
+            self.keep_pace(key, target);
             return Arrival::There { is_partial: false };
         }
 
@@ -92,7 +96,7 @@ impl Life<'_> {
     }
 
     /// How near it can get to an object, if that is an agent that it avoids.
-    fn touching(&self, key: u64) -> Option<f32> {
+    pub(super) fn touching(&self, key: u64) -> Option<f32> {
         let body = &self.mover().body;
         let other = self.environment.object(key).filter(|it| it.layers & body.layers != 0)?;
         Some(TOUCH * (body.radius + other.radius))
@@ -122,7 +126,11 @@ impl Life<'_> {
         };
         // One that is still far out waits longer, or the crowd would grow a tail.
         let beyond = distance - slots.extent(path.goal, radius);
-        let is_at_edge = beyond <= 0.0 || held_up > (SETTLE + beyond / radius).min(LONGEST_PUSH);
+        let has_slot = path.has_sought_slot
+            && path.route.chosen_target().is_some_and(|it| it.centre() != path.end());
+        let patience = if has_slot { SETTLE_WITH_SLOT } else { SETTLE };
+        let is_at_edge = beyond <= 0.0 && !has_slot
+            || held_up > (patience + beyond.max(0.0) / radius).min(LONGEST_PUSH);
         path.route.request.is_smoothed()
             && (is_back
                 || is_on_last_leg && (is_passing || is_close || contacts.holder && is_end_held())

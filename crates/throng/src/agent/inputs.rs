@@ -66,6 +66,7 @@ impl Life<'_> {
     /// Drops all that it has in tile space. It keeps its order, to go on when it finds a map again.
     pub fn lose_map(&mut self) {
         self.crowd.set_slot(self.number, None);
+        self.traffic.remove(&mut self.crowd[self.number]);
         self.agent.way_out = Err(None);
         let mover = self.mover_mut();
         (mover.body.position, mover.watchdog) = (glam::DVec2::NAN, Default::default());
@@ -127,6 +128,9 @@ impl Life<'_> {
         {
             body.motion.halt();
         }
+        if body.layers != layers {
+            mover.cold.path.iter_mut().for_each(|path| path.survey_at = 0.0);
+        }
         (body.radius, body.weight, body.layers) = (settings.radius, settings.weight, layers);
         [body.acceleration, body.turn_rate] = if can_stray { limits } else { [f32::INFINITY; 2] };
         if layers == 0 {
@@ -183,6 +187,7 @@ impl Life<'_> {
         let is_in_place = from.distance(to) < if is_carried { CARRIED_OFF } else { MOVED };
         if !is_in_place {
             self.crowd.set_slot(self.number, None);
+            self.traffic.end_aside(&self.crowd[self.number]);
             self.agent.way_out = Err(None);
             if self.path().is_none() {
                 self.mover_mut().body.motion.halt();

@@ -21,6 +21,7 @@ pub struct Journey {
     path: Option<(Arc<Route>, Cursor)>,
     is_current: bool,
     wall: Option<Wall>,
+    queue: Option<Vec2>,
     map: Option<u64>,
     layout: Layout,
 }
@@ -33,6 +34,7 @@ impl Journey {
             path: path.map(|path| (path.route.clone(), path.cursor)),
             is_current: path.is_some_and(|path| path.is_current),
             wall: if let Some(Walk::AtWall(wall)) = agent.walk() { Some(wall) } else { None },
+            queue: mover.cold.signal.queues_at,
             map: agent.task().and_then(|task| task.map),
             layout,
         }
@@ -69,6 +71,11 @@ impl Journey {
     /// The wall or door that it has stopped at, and waits for the game to remove.
     pub fn wall(&self) -> Option<Wall> {
         self.wall
+    }
+
+    /// The mouth of the door, corridor or link at which it waits for its turn, in world space.
+    pub fn queue(&self) -> Option<Vec2> {
+        self.queue.map(|mouth| self.layout.to_world(mouth))
     }
 
     /// What is left of the order that it was last given, to save. The stops that it has passed are

@@ -9,12 +9,13 @@ use super::search::Why;
 use super::state::{Agent, State, Status, Task, Wait, Walk};
 use super::stop::Scenery;
 use crate::avoid::{Course, Role};
-use crate::crowd::{AgentId, Crowd, Mover, Numbers, Path, Poses};
+use crate::crowd::{AgentId, Crowd, Mover, Numbers, Pace, Path, Poses};
 use crate::error::PathError;
 use crate::nav::PlacedGrid;
 use crate::planner::Scheduling;
 use crate::route::Watch;
 use crate::search::RouteRequest;
+use crate::traffic::Traffic;
 
 /// Whose request the planner has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,6 +56,7 @@ pub(crate) struct Life<'a> {
     pub numbers: &'a Numbers,
     pub poses: &'a mut Poses,
     pub watch: &'a mut Watch<AgentId>,
+    pub traffic: &'a mut Traffic,
     /// The key of the map that its crowd is on, and that map if it is ready.
     pub map_key: Option<u64>,
     pub map: Result<PlacedGrid<'a>, PathError>,
@@ -63,6 +65,8 @@ pub(crate) struct Life<'a> {
     /// The simulated time, and the length of the latest tick.
     pub now: f64,
     pub tick: f32,
+    /// The part of the tick for which agents have yet to move.
+    pub time_left: f32,
     /// Whether its [`Journey`](crate::Journey) has changed.
     pub has_changed: bool,
     /// Whether its mover can be left alone. In a storm of orders, reaching that is much of the work.
@@ -95,6 +99,9 @@ impl<'a> Life<'a> {
         use State::{Idle, Moving, Waiting};
         if matches!(change, Change::Begin(_) | Change::Follow(_)) {
             self.agent.way_out = Err(None);
+        }
+        if matches!(change, Change::End(_)) {
+            self.traffic.forget_place(&mut self.crowd[self.number]);
         }
         self.has_changed = true;
         // These two need nothing freed, and are made in place since a task takes time to move.
@@ -170,10 +177,11 @@ impl<'a> Life<'a> {
         }
         self.end_unused_watches();
         if !self.keeps_role {
+            self.mind_traffic();
             self.take_role();
             self.crowd.publish(self.number);
         }
-        let status = self.agent.status_now(|| self.mover().watchdog.is_stuck());
+        let status = self.agent.status_now(|| self.mover());
         self.has_changed |= std::mem::replace(&mut self.agent.status, status) != status;
         Needs { plan: self.wanted_plan(), look_at: self.next_look(), has_changed: self.has_changed }
     }
@@ -192,17 +200,24 @@ impl<'a> Life<'a> {
     /// Tells its mover what its state means for its body.
     pub(super) fn take_role(&mut self) {
         let (settings, task, position) = (&self.agent.settings, self.agent.task(), self.position());
-        let limit = task.and_then(|task| task.itinerary.order.speed_limit);
+        let (quarry, momentum) = (self.quarry(), self.momentum());
         let mover = &mut self.crowd[self.number];
-        mover.body.speed = limit.filter(|&it| it < settings.speed).unwrap_or(settings.speed);
+        mover.body.speed = self.agent.speed();
         let course = mover.cold.path.as_mut().and_then(|path| {
             path.onward =
                 task?.itinerary.next().map(|_| task.map_or(0.0, |it| turn_at_end(path, it)));
             path.course(position)
         });
+        let course = course
+            .map(|it| quarry.filter(|_| it.is_last).map_or(it, |aim| it.run_on_to(aim, position)));
         let slot = mover.slot().copied();
         let goal = mover.cold.path.as_ref().map(|path| path.goal);
-        mover.body.goal = goal.or(slot.map(|slot| slot.goal)).unwrap_or(0);
+        let signal = mover.cold.signal;
+        // Those who share its goal must not take one who waits on the way for one who has arrived.
+        let goal = goal.or(slot.map(|slot| slot.goal)).filter(|_| signal.pace != Pace::Standing);
+        mover.body.goal = goal.unwrap_or(0);
+        (mover.body.has_passage, mover.body.is_braking) =
+            (signal.has_passage, signal.pace == Pace::Braking);
 
         let is_on = |map: PlacedGrid| map.grid.surrounds(position);
         let is_at_wall = matches!(self.agent.walk(), Some(Walk::AtWall(_)));
@@ -213,7 +228,10 @@ impl<'a> Life<'a> {
             _ if settings.is_out_of_play() || settings.class().is_err() => Role::Absent,
             (None, _) if !self.map.is_ok_and(is_on) => Role::Absent,
             _ if settings.is_paused || is_at_wall || mover.body.speed == 0.0 => Role::Holding,
-            (Some(course), _) => Role::Walking(course),
+            (Some(course), _) if signal.pace != Pace::Standing || course.is_exact => {
+                Role::Walking(course)
+            }
+            _ if signal.pace == Pace::Standing => Role::Waiting(signal.aim),
             _ if settings.holds_ground => Role::Holding,
             (_, Some(target)) => {
                 let (anchor, range) = target.tether(position, settings.radius);
@@ -221,7 +239,11 @@ impl<'a> Life<'a> {
             }
             (_, None) => Role::Idle,
         };
+        let was_walking = matches!(mover.body.role, Role::Walking(_));
         mover.set_role(role);
+        if !was_walking && matches!(role, Role::Walking(_)) {
+            mover.body.motion.pace = momentum;
+        }
     }
 
     /// Its order and its map, if it is free to get on with the one and has the other.

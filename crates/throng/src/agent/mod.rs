@@ -14,14 +14,17 @@ mod journey;
 mod life;
 mod order;
 mod progress;
+mod pursuit;
 mod requests;
 mod search;
 mod settings;
+mod slot;
 mod state;
 mod step_out;
 mod stop;
 mod streaming;
 mod tracking;
+mod traffic;
 
 pub use self::environment::{Environment, Object, Objects};
 pub use self::event::{AgentEvent, Obstruction};

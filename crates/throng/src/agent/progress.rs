@@ -10,11 +10,16 @@ use crate::nav::Wall;
 use crate::route::Crossing;
 use crate::work::Work;
 
+/// It gives a door this many seconds to open, before it heeds any other that does.
+const OPENING: f64 = 3.0;
+
 impl Life<'_> {
     /// This comes after a step.
     pub fn take_report(&mut self, report: Report) {
         if self.path().is_some() {
-            self.take_progress(report);
+            if report.progress != Progress::Walking || self.take_slot().is_none() {
+                self.take_progress(report);
+            }
             self.mind_jam();
         } else {
             // It was stepping out of a wall.
@@ -57,14 +62,22 @@ impl Life<'_> {
         if walk != Walk::AtWall(wall) && (is_wanted || walk != Walk::Onward) {
             self.report(AgentEvent::ReachedWall { map: task.map?, wall });
             self.transition(Change::Walk(Walk::AtWall(wall)));
+            if self.is_door(wall) {
+                let (until, leg) = (self.now + OPENING, &mut self.agent.task_mut()?.leg);
+                leg.rest_until = until;
+                if let Some(why) = leg.search.why().filter(|it| it.is_spare()) {
+                    leg.search = Search::Due { why, at: until };
+                }
+            }
         }
         Some(())
     }
 
     /// It is at the far end from now on. If the game plays the crossing, only the game is not told yet.
     fn reach_link(&mut self, crossing: Crossing) -> Option<()> {
+        self.has_room_beyond_link().then_some(())?;
         let (layout, exit) = (self.map.ok()?.layout, self.path_mut()?.cross_link()?);
-        self.mover_mut().body.position = exit.into();
+        self.crowd.land(self.number, exit);
         let [from, to] = [crossing.from, exit].map(|end| layout.to_world(end));
         let is_played_by_game = self.environment.plays_link(crossing.link);
         match is_played_by_game {

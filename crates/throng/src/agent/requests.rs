@@ -54,12 +54,12 @@ impl Life<'_> {
     }
 
     fn ask_for_route(&mut self, why: Why, work: &mut Work) -> Option<()> {
-        self.forget_lost_blockers();
+        self.has_lost_blockers();
+        let congestion = self.congestion(work);
         let (task, map) = self.active()?;
         let (stop, key) = (task.itinerary.at, task.map?);
         let request = self.request(task, map, stop, self.mover().start(map.grid), work);
-        let request =
-            self.detour(task, map, work).into_iter().fold(request, RouteRequest::with_detour);
+        let request = congestion.into_iter().fold(request, RouteRequest::with_detour);
         let (asker, scheduling) = (Asker::Agent(self.id), scheduling(task, stop, why));
         match request.validate() {
             Ok(()) => {

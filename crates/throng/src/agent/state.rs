@@ -1,6 +1,5 @@
 //! Everything that an agent remembers, but for its body and its path, which its mover has.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
@@ -10,12 +9,13 @@ use super::itinerary::Itinerary;
 use super::order::Order;
 use super::search::{Search, Why};
 use super::settings::AgentSettings;
-use crate::crowd::AgentId;
+use crate::crowd::Mover;
 use crate::error::PathError;
 use crate::map::Revision;
 use crate::nav::Wall;
 use crate::route::{Route, WatchId};
 use crate::search::{Goal, RouteRequest};
+use crate::traffic::HoldUp;
 
 /// What an agent is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub enum Status {
     Walking,
     /// It walks an old route while a new one is sought.
     Rerouting,
+    /// It waits for its turn at a door, a corridor or a link.
+    Queuing,
     /// It is getting no nearer.
     Stuck,
     /// It waits for the game to remove a wall or open a door.
@@ -63,6 +65,7 @@ pub(crate) struct Agent {
     pub(super) link_exit: Option<Vec2>,
     /// Where it is stepping to, out of a wall, or the state of the map when it last found nowhere.
     pub(super) way_out: Result<WayOut, Option<Revision>>,
+    pub(super) chase: Option<Chase>,
 }
 
 /// What has changed since an agent last took its inputs.
@@ -120,6 +123,18 @@ pub(super) struct WayOut {
     pub checked: Revision,
 }
 
+/// The last that an agent saw of a moving target, while it was on the move itself.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Chase {
+    pub key: u64,
+    pub target: Vec2,
+    /// The target's last move.
+    pub step: Vec2,
+    /// Its own speed then.
+    pub pace: f32,
+    pub seen_at: f64,
+}
+
 /// A search that found no route, for an order that keeps trying.
 #[derive(Debug)]
 pub(super) struct Failure {
@@ -157,8 +172,12 @@ pub(super) struct Leg {
     /// When it next looks at whatever holds it up.
     pub recheck_at: f64,
     pub jitter: GoalJitter,
-    /// Those that it goes round, and where they stood.
-    pub blockers: BTreeMap<AgentId, Vec2>,
+    /// Whether it has been held up, or soon would be, so that its searches see congestion.
+    pub minds_congestion: bool,
+    /// Where it last had to go round some who will not move.
+    pub hold_up: Option<HoldUp>,
+    /// How many times it has looked for a slot at its goal.
+    pub slots_sought: u8,
     /// How often it has looked for a way round them, and when it may again.
     pub detours: (u8, f64),
 }
@@ -185,7 +204,9 @@ impl Leg {
             rest_until: 0.0,
             recheck_at: 0.0,
             jitter: GoalJitter::default(),
-            blockers: BTreeMap::new(),
+            minds_congestion: false,
+            hold_up: None,
+            slots_sought: 0,
             detours: (0, 0.0),
         }
     }
@@ -202,6 +223,7 @@ impl Agent {
             lost_tile: None,
             link_exit: None,
             way_out: Err(None),
+            chase: None,
         }
     }
 
@@ -217,6 +239,12 @@ impl Agent {
             State::Idle { .. } => None,
             State::Waiting { task, .. } | State::Moving { task, .. } => Some(task),
         }
+    }
+
+    /// The most that its settings and its order allow.
+    pub(super) fn speed(&self) -> f32 {
+        let limit = self.task().and_then(|task| task.itinerary.order.speed_limit);
+        limit.filter(|&it| it < self.settings.speed).unwrap_or(self.settings.speed)
     }
 
     pub(super) fn walk(&self) -> Option<Walk> {
@@ -262,7 +290,7 @@ impl Agent {
         self.settings.map.or(self.task().and_then(|task| task.map))
     }
 
-    pub(super) fn status_now(&self, is_stuck: impl Fn() -> bool) -> Status {
+    pub(super) fn status_now<'a>(&self, mover: impl Fn() -> &'a Mover) -> Status {
         match &self.state {
             State::Idle { last } => *last,
             _ if self.settings.is_crossing => Status::Crossing,
@@ -273,7 +301,10 @@ impl Agent {
                 Status::AwaitingOpening
             }
             State::Moving { how: Walk::AtWall(_), .. } => Status::AtWall,
-            State::Moving { .. } if is_stuck() => Status::Stuck,
+            State::Moving { .. } if mover().watchdog.is_stuck() || mover().cold.signal.is_stuck => {
+                Status::Stuck
+            }
+            State::Moving { .. } if mover().cold.signal.queues_at.is_some() => Status::Queuing,
             State::Moving { task, .. } if task.leg.search.is_urgent() => Status::Rerouting,
             State::Moving { .. } => Status::Walking,
         }

@@ -137,7 +137,8 @@ impl Stop {
                     Target::building(footprint, grid.topology()).on(grid).within(self.range)
                 }
                 None => Target::point(layout.to_tiles(objects.object(key)?.position))
-                    .within(self.range.max(TOUCHING)),
+                    .within(self.range.max(TOUCHING))
+                    .hovering(),
             },
         };
         Some(if self.needs_sight { target.in_sight() } else { target })

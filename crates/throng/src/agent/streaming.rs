@@ -11,14 +11,16 @@ impl Life<'_> {
         self.agent.itinerary_mut().into_iter().for_each(|itinerary| itinerary.shift(shift));
         let grid = self.map.ok()?.grid;
         self.mover_mut().shift(shift);
-        self.agent.way_out = Err(None);
+        self.traffic.remove(&mut self.crowd[self.number]);
+        (self.agent.way_out, self.agent.chase) = (Err(None), None);
         // Far from the old origin, only its place in the world was precise.
         self.agent.inputs.has_lost_map |= self.mover().is_absent();
 
         let leg = &mut self.agent.task_mut()?.leg;
         leg.goal = leg.goal.as_ref().map(|goal| goal.map(|target| target.shifted(shift)));
+        leg.hold_up = None;
         let sighting = leg.sighting.as_mut().map(|(place, _)| place);
-        leg.blockers.values_mut().chain(sighting).for_each(|place| *place = shift.point(*place));
+        sighting.into_iter().for_each(|place| *place = shift.point(*place));
         if let Search::Pending { why } = leg.search {
             leg.search = Search::now(why);
         }

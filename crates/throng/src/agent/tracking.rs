@@ -29,15 +29,17 @@ impl Life<'_> {
             return f64::INFINITY;
         };
         // Its mover reports nothing unless it walks.
-        let is_walking = || matches!(self.mover().body.role, Role::Walking(_));
+        let is_walking = || matches!(self.mover().body.role, Role::Walking(_) | Role::Waiting(_));
         let is_unreported = self.agent.walk().is_some_and(|it| it != Walk::AtEnd && !is_walking());
         if is_unreported || task.leg.is_tracking || !task.leg.jitter.is_still() {
             return self.now;
         }
         let is_held_up = self.agent.failure().is_some()
-            || !task.leg.blockers.is_empty()
+            || task.leg.hold_up.is_some()
             || self.path().is_some_and(|path| path.route.is_partial());
         let recheck = if is_held_up { task.leg.recheck_at } else { f64::INFINITY };
+        let survey = self.path().map(|path| path.survey_at).filter(|&at| at > 0.0);
+        let recheck = survey.into_iter().chain(self.slot_due_at()).fold(recheck, f64::min);
         match task.leg.search {
             Search::Due { at, .. } if at > self.now => recheck.min(at),
             _ => recheck,
@@ -59,8 +61,9 @@ impl Life<'_> {
         }
         self.read_zones();
         self.track_target();
+        self.take_slot();
         let report = match (self.agent.walk(), self.mover().body.role) {
-            (None, _) | (_, Role::Walking(_)) => None,
+            (None, _) | (_, Role::Walking(_) | Role::Waiting(_)) => None,
             _ => self.mover_mut().follow(map.grid, 0.0),
         };
         self.take_progress(report.unwrap_or(Report::of(Progress::Walking)));
@@ -91,7 +94,7 @@ impl Life<'_> {
     fn track_target(&mut self) -> Option<()> {
         let ((task, map), chosen) = (self.active()?, self.chosen()?);
         let stop = task.itinerary.stop();
-        matches!(stop.targets[chosen], Aim::Object(_)).then_some(())?;
+        let Aim::Object(key) = stop.targets[chosen] else { return None };
         let planned = self.current_path().and_then(|path| path.route.chosen_target());
         let is_far = match stop.target(chosen, self.scenery(task, map, task.itinerary.at)) {
             None if stop.targets.len() == 1 => {
@@ -100,7 +103,7 @@ impl Life<'_> {
             }
             None => true,
             Some(now) => {
-                self.keep_up_with(now.centre());
+                self.keep_up_with(key, now.centre());
                 let most = LEAST_DRIFT.max(DRIFT * self.position().distance(now.centre()));
                 now.centre().distance(planned?.centre()) > most
             }
@@ -112,15 +115,19 @@ impl Life<'_> {
 
     /// Asks for a route to a target on the move before it runs off the end of the one that it has.
     /// That would lose it part of a tick, which may be all that it gains.
-    fn keep_up_with(&mut self, target: Vec2) -> Option<()> {
+    fn keep_up_with(&mut self, key: u64, target: Vec2) -> Option<()> {
         let leg = &mut self.agent.task_mut()?.leg;
         let (seen, moved_at) = leg.sighting.get_or_insert((target, f64::NEG_INFINITY));
         if std::mem::replace(seen, target) != target {
             *moved_at = self.now;
         }
-        let is_wanted = self.now - *moved_at < self.tick.into() && !leg.search.is_urgent();
+        let is_moving = self.now - *moved_at < self.tick.into();
+        let is_wanted = is_moving && !leg.search.is_urgent();
+        let Role::Walking(course) = self.mover().body.role else { return None };
+        if is_moving {
+            self.note_chase(key, target);
+        }
         let body = &self.mover().body;
-        let Role::Walking(course) = body.role else { return None };
         let is_running_out =
             body.offset_to(course.aim).length() + course.rest < 2.0 * body.speed * self.tick;
         (is_wanted && is_running_out && !self.path()?.route.is_partial())
@@ -129,7 +136,7 @@ impl Life<'_> {
 
     /// Asks again if what kept it from its goal, or from its best route, may be no more.
     fn recheck(&mut self) -> Option<()> {
-        if self.forget_lost_blockers() && self.path().is_some() {
+        if self.has_lost_blockers() && self.path().is_some() {
             self.ask(Why::Dearer);
         }
         let ((task, map), failure) = (self.active()?, self.agent.failure());

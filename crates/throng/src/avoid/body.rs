@@ -2,7 +2,9 @@
 
 use glam::{DVec2, Vec2};
 
+use super::heap::Leaving;
 use super::right_of_way::RightOfWay;
+use super::skirting::Side;
 use crate::nav::WallProbe;
 
 #[derive(Debug, Default)]
@@ -26,6 +28,9 @@ pub(crate) struct Body {
     pub class: Option<u8>,
     /// How far it is known to be able to go, any way, and meet no wall.
     pub room: f32,
+    /// Whether it goes before walkers of its weight, and whether it is to stop on its way.
+    pub has_passage: bool,
+    pub is_braking: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,7 +41,9 @@ pub(crate) enum Role {
     Walking(Course),
     /// It makes way, and then goes back.
     Idle,
-    /// The same, but is never pushed further than `range` from the nearest point of its target.
+    /// It makes way, and steps to a point if it is given one. It waits for its turn, or for others to pass.
+    Waiting(Option<Vec2>),
+    /// Like an idle one, but it is never pushed further than `range` from the nearest point of its target.
     Tethered {
         anchor: Vec2,
         range: f32,
@@ -49,8 +56,8 @@ pub(crate) enum Role {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Course {
     pub aim: Vec2,
-    /// The corner that it has last turned, which is infinitely far if there is none.
-    pub behind: Vec2,
+    /// Where the leg of its route that leads there begins.
+    pub from: Vec2,
     /// The cosine of the turn at the aim, or zero if it must stop there.
     pub onward: f32,
     /// The length of its path beyond the aim.
@@ -62,9 +69,15 @@ pub(crate) struct Course {
 }
 
 impl Course {
+    /// The same length of path, but with no braking, and by way of another aim.
+    pub fn run_on_to(self, aim: Vec2, position: Vec2) -> Self {
+        let rest = self.rest + position.distance(self.aim) - position.distance(aim);
+        Self { aim, from: position, onward: 1.0, rest, is_last: false, ..self }
+    }
+
     /// Straight to a point, whoever is in the way.
     pub fn exactly_to(aim: Vec2) -> Self {
-        Self { aim, behind: Vec2::INFINITY, onward: 0.0, rest: 0.0, is_last: true, is_exact: true }
+        Self { aim, from: aim, onward: 0.0, rest: 0.0, is_last: true, is_exact: true }
     }
 }
 
@@ -76,10 +89,12 @@ pub(crate) struct Motion {
     pub(super) intent: Vec2,
     /// The way and the speed that it chose, before any push. Only limits need the speed.
     pub heading: Vec2,
-    pub(super) pace: f32,
+    pub pace: f32,
     /// Its sidestep to the left, for each tile forward.
     pub(super) veer: f32,
     pub(super) wanted_veer: f32,
+    pub(super) side: Side,
+    pub(super) leaving: Leaving,
     /// The tiles that it can go before it looks ahead again, and whether nobody was near last time.
     pub(super) until_look: f32,
     pub(super) is_alone: bool,
@@ -94,6 +109,8 @@ pub(crate) struct Motion {
     pub contacts: Contacts,
     /// Whether its velocity is not just that of following its route.
     pub is_deflected: bool,
+    /// Whether it goes about as fast as it wants to.
+    pub(super) is_unhindered: bool,
     pub next_choice: NextChoice,
 }
 
@@ -124,6 +141,11 @@ impl NextChoice {
 }
 
 impl Motion {
+    #[inline(always)]
+    pub fn is_leaving_heap(&self) -> bool {
+        self.leaving.is_under_way()
+    }
+
     /// Stops it, and makes wherever it is its home.
     pub fn halt(&mut self) {
         *self = Self { heading: self.heading, ..Self::default() };
@@ -152,6 +174,8 @@ pub(crate) struct Contacts {
     pub tethered: bool,
     /// One that stands at the same goal.
     pub arrived: bool,
+    /// Not a body, but a wall or the like.
+    pub(super) wall: bool,
 }
 
 impl Contacts {
@@ -166,6 +190,11 @@ impl Body {
     #[inline]
     pub fn has_limits(&self) -> bool {
         (self.acceleration < f32::INFINITY) | (self.turn_rate < f32::INFINITY)
+    }
+
+    /// How far it would go before it could stand.
+    pub fn braking_distance(&self) -> f32 {
+        self.motion.pace * self.motion.pace / self.acceleration
     }
 
     #[inline(always)]

@@ -8,9 +8,11 @@ use glam::Vec2;
 use super::body::{Body, Contacts, NextChoice, Role};
 use super::fast_math::{FastMath, no_longer_than};
 use super::half_planes::HalfPlanes;
+use super::heap::{AT_WALL, HEAP, STROLL, THINNED};
 use super::limits;
 use super::neighbour::{Neighbour, Stance, own_right_of_way};
 use super::right_of_way::RightOfWay;
+use super::skirting::Edges;
 use super::turns::{LONGEST_COAST, Period, Turns};
 use crate::nav::WallProbe;
 
@@ -34,6 +36,10 @@ const CUSHION: f32 = 0.65;
 /// The sharpest sidestep, in tiles aside for each tile forward: in the open, and in the crush.
 const OPEN_VEER: f32 = 0.8;
 const CRUSH_VEER: f32 = 1.4;
+
+/// One who waits steps aside at this share of its speed, or at what it could gain in this many seconds.
+const STEPPING: f32 = 0.75;
+const SHUFFLE: f32 = 0.25;
 
 /// How fast these follow a change, as multiples of a body's haste. Any faster, and they flicker.
 const VEER_EASING: f32 = 0.75;
@@ -64,6 +70,7 @@ pub(super) struct Chooser<'a> {
     pub has_company: bool,
     pub veer: f32,
     pub pressure: Pressure,
+    pub edges: Edges,
     pub planes: Range<usize>,
 }
 
@@ -78,6 +85,11 @@ pub(super) struct Pressure {
     pub is_jostled: bool,
     /// Whether it is well inside anybody's core.
     pub is_crushed: bool,
+    /// Whether it touches other walkers, and so has no room to skirt anybody.
+    pub is_in_crush: bool,
+    /// How many it is right on top of, and whether any that it overlaps has the better claim to the spot.
+    pub heaped: u32,
+    pub has_no_room: bool,
 }
 
 impl<'a> Chooser<'a> {
@@ -90,7 +102,19 @@ impl<'a> Chooser<'a> {
                 let timing @ (period, _) = turns.period(body, course, distance);
                 let horizon = distance + 1.0 - (1.0 + body.radius).only_if(course.is_last);
                 let most = distance * period.per_second + speed.only_if(!course.is_last);
-                (seen.way * speed.at_most(most), horizon, timing)
+                (seen.way * speed.at_most(most).only_if(!body.is_braking), horizon, timing)
+            }
+            Role::Waiting(aim) => {
+                let step = aim.map_or(Vec2::ZERO, |aim| body.offset_to(aim));
+                body.motion.to_home = no_longer_than(step, 1.0);
+                (
+                    no_longer_than(
+                        step * turns.step.per_second,
+                        (STEPPING * speed).at_most(SHUFFLE * body.acceleration),
+                    ),
+                    0.0,
+                    (turns.step, false),
+                )
             }
             _ => {
                 let haste =
@@ -125,6 +149,7 @@ impl<'a> Chooser<'a> {
             has_company: false,
             veer: 0.0,
             pressure: Pressure { right_of_way: own_right_of_way(body), ..Pressure::default() },
+            edges: Edges::default(),
             planes: 0..0,
         }
     }
@@ -133,9 +158,12 @@ impl<'a> Chooser<'a> {
     #[inline(always)]
     pub fn drive(&mut self, body: &mut Body) {
         let (motion, mut heading) = (&mut body.motion, self.seen.way);
-        (motion.right_of_way, motion.contacts) =
-            (self.pressure.right_of_way, self.pressure.contacts);
-        let Role::Walking(course) = body.role else { return };
+        motion.right_of_way = self.pressure.right_of_way;
+        motion.contacts = Contacts { wall: motion.contacts.wall, ..self.pressure.contacts };
+        if motion.leaving.has_begun() | (self.pressure.heaped >= HEAP) && self.leave_heap(body) {
+            return;
+        }
+        let (Role::Walking(course), motion) = (body.role, &mut body.motion) else { return };
         if self.is_looking {
             let most = OPEN_VEER + (CRUSH_VEER - OPEN_VEER).only_if(motion.contacts.anyone);
             (motion.wanted_veer, motion.is_alone) =
@@ -152,13 +180,37 @@ impl<'a> Chooser<'a> {
             (motion.veer + (motion.wanted_veer - motion.veer) * easing).only_if(!is_straight);
         let turn = Vec2::new(1.0, motion.veer).normalize();
         (self.drive, heading) = (turn.rotate(self.wish), turn.rotate(heading));
+        motion.side.forget(self.period.seconds);
+        if !self.edges.is_empty()
+            && !self.pressure.is_in_crush
+            && let Some(along) = self.edges.follow(self.wish, &mut motion.side, self.period.seconds)
+        {
+            (self.drive, heading) = (along, along.normalize_or(heading));
+        }
         if body.has_limits() && !course.is_exact {
             limits::drive(body, course, self.drive, self.period.seconds);
-            let most = if course.is_last { self.drive.length() } else { self.speed };
+            let most =
+                if course.is_last && !body.is_braking { self.drive.length() } else { self.speed };
             self.drive = body.motion.heading * body.motion.pace.min(most);
         } else {
             body.motion.heading = heading;
         }
+    }
+
+    /// Returns whether it is on its way out of one, and so minds nobody.
+    #[inline(never)]
+    fn leave_heap(&mut self, body: &mut Body) -> bool {
+        let has_room = !self.pressure.has_no_room && self.pressure.heaped < THINNED
+            || self.seen.stance == Stance::Exact;
+        let pace = if self.seen.stance.is_walking() { 1.0 } else { STROLL };
+        // A line that has led to a wall is soon given up.
+        let haste = if body.motion.contacts.wall { AT_WALL } else { pace };
+        let way = body.motion.leaving.go_on(body.rank, has_room, haste * self.period.seconds);
+        way.inspect(|&way| {
+            self.drive = no_longer_than(way * self.speed + self.wish / 2.0, pace * self.speed);
+            (self.planes, self.pressure.push) = (0..0, Vec2::ZERO);
+        })
+        .is_some()
     }
 
     /// Takes the velocity nearest to its drive that neighbours and walls allow.
@@ -169,13 +221,15 @@ impl<'a> Chooser<'a> {
         let (push, reach) = (self.pressure.push, self.speed * self.period.seconds);
         let is_pressed = differ(push, Vec2::ZERO) | planes.are_crossed_by(self.drive);
         let plain = if self.seen.stance.is_walking() { self.wish } else { Vec2::ZERO };
-        body.motion.is_deflected = is_pressed | differ(self.drive, plain);
-        let is_hemmed_in = body.motion.is_deflected
+        let is_deflected = is_pressed | differ(self.drive, plain) | body.is_braking;
+        let was_deflected = std::mem::replace(&mut body.motion.is_deflected, is_deflected);
+        let is_hemmed_in = (is_deflected | was_deflected & probe.has_verges)
             && (self.seen.stance == Stance::Tethered || !body.has_room(reach, probe));
-        if is_hemmed_in {
-            self.find_walls(body, probe, &mut planes);
-        } else if !is_pressed {
+        body.motion.is_deflected |= is_hemmed_in && self.find_walls(body, probe, &mut planes);
+        body.motion.contacts.wall = !planes.walls.is_empty();
+        if !is_pressed & !(is_hemmed_in & body.motion.is_deflected) {
             (body.motion.intent, body.motion.velocity) = (self.drive, self.drive);
+            body.motion.is_unhindered = true;
             return;
         }
 
@@ -194,11 +248,13 @@ impl<'a> Chooser<'a> {
         motion.intent = ease(motion.intent, intent, INTENT_EASING);
         let velocity = planes.slide(ease(motion.velocity, motion.intent, VELOCITY_EASING));
         motion.velocity = planes.brake(no_longer_than(velocity, most), SLIP * self.speed);
+        motion.is_unhindered = motion.velocity.dot(self.wish) > 0.8 * self.wish.length_squared();
     }
 
-    /// Finds the walls that it could reach before its next choice, and the end of its tether.
+    /// Finds the walls and the verges that it could reach before its next choice, and the end of its
+    /// tether. Returns whether it is heading onto a verge.
     #[inline(never)]
-    fn find_walls(&self, body: &Body, probe: &WallProbe, planes: &mut HalfPlanes) {
+    fn find_walls(&self, body: &Body, probe: &WallProbe, planes: &mut HalfPlanes) -> bool {
         const SLACK: f32 = 0.03;
         let mut add = |towards, gap: f32| {
             planes.walls.push((towards, gap.at_least(0.0) * self.period.per_second))
@@ -207,7 +263,15 @@ impl<'a> Chooser<'a> {
             let (away, distance) = (self.seen.position - anchor).normalize_and_length();
             add(away, range - SLACK - distance);
         }
-        probe.each_wall(self.seen.position, body.radius, self.speed * self.period.seconds, add);
+        let (position, reach) = (self.seen.position, self.speed * self.period.seconds);
+        probe.each_wall(position, body.radius, reach, &mut add);
+        let leg = if let Role::Walking(it) = body.role { [it.from, it.aim] } else { [position; 2] };
+        let mut is_heading_off = false;
+        probe.each_verge(position, leg, reach + SLACK, |towards, gap| {
+            is_heading_off |= self.drive.dot(towards) * self.period.seconds > gap;
+            add(towards, gap - SLACK);
+        });
+        is_heading_off
     }
 
     #[inline(always)]

@@ -6,8 +6,10 @@ use wide::{CmpEq, CmpGt, CmpLt, f32x4};
 use super::chooser::{Chooser, SLIP};
 use super::fast_math::FastMath;
 use super::half_planes::FourPlanes;
+use super::heap::{ROOM, parting};
 use super::lanes::{Four, Vec2x4, lanes_of, mask, sum};
-use super::neighbour::Stance;
+use super::neighbour::{PATIENT, Stance, UNHINDERED};
+use super::skirting::Edge;
 
 /// Bodies give a little, but never come nearer than this share of their two radii.
 const CORE: f32 = 0.85;
@@ -39,6 +41,11 @@ const CORE_TRUST: f32 = 0.45;
 
 /// One who is pushed back also moves aside, at this share of the speed.
 const ASIDE: f32 = 0.65;
+
+/// A walker skirts those who are within this many times the two radii, and walk at
+/// under this share of its speed.
+const SKIRTING: f32 = 1.25;
+const SLOWER: f32 = 0.85;
 
 const ZERO: f32x4 = f32x4::ZERO;
 const ONE: f32x4 = f32x4::ONE;
@@ -105,8 +112,15 @@ impl Chooser<'_> {
         pressure.contacts.anyone |= is_touching.any();
         pressure.contacts.holder |= (is_in_way & is_holder).any();
         pressure.contacts.tethered |= (is_in_way & it.is(Stance::Tethered)).any();
-        pressure.contacts.arrived |= (is_touching & is_standing & shares_goal & !is_holder).any();
+        pressure.contacts.arrived |= (is_touching & is_standing & shares_goal).any();
         pressure.is_jostled |= (is_touching & it.is_awake()).any();
+
+        let is_inside = is_close & distance.cmp_lt(ROOM * radii);
+        if is_inside.any() {
+            pressure.heaped += (is_inside & distance.cmp_lt(0.5 * radii)).move_mask().count_ones();
+            pressure.has_no_room |=
+                (is_inside & (it.girth().cmp_gt(0.0) | it.is_senior_to(me))).any();
+        }
 
         // Nobody squeezes in among those who have arrived, since they would have to stay so.
         let is_at_goal = shares_goal & (is_standing | mask(!me.stance.is_walking()));
@@ -131,9 +145,19 @@ impl Chooser<'_> {
         let (mine, theirs) = (towards.dot(Vec2x4::splat(me.way)), towards.dot(it.way));
         let (is_rival, is_outranked) = (is_solid & !is_holder & !are_both_idle, it.outranks(me));
         let is_queueing =
-            mine.fast_min(theirs).cmp_gt(AHEAD) & (mask(me.is_patient) | is_outranked);
+            mine.fast_min(theirs).cmp_gt(AHEAD) & (mask(me.mood & PATIENT != 0) | is_outranked);
         let is_followed =
-            mine.fast_max(theirs).cmp_lt(-AHEAD) & it.is_patient() & !it.is(Stance::Exact);
+            mine.fast_max(theirs).cmp_lt(-AHEAD) & it.has_mood(PATIENT) & !it.is(Stance::Exact);
+        let is_slower = is_queueing
+            & it.has_mood(UNHINDERED)
+            & it.velocity.dot(it.velocity).cmp_lt(SLOWER * SLOWER * self.speed * self.speed);
+        pressure.is_in_crush |= (is_touching & !is_standing & !is_slower).any();
+        let is_skirted = is_close & is_slower & distance.cmp_lt(SKIRTING * radii);
+        for lane in lanes_of(is_skirted & mask(me.stance == Stance::Walking)) {
+            let gap = (distance - radii).as_array_ref()[lane];
+            let velocity = it.velocity.lane(lane);
+            self.edges.add(me.way, Edge { towards: towards.lane(lane), velocity, gap });
+        }
         let defers = is_rival & !is_followed & (is_queueing | is_outranked);
         let coming = receding.fast_min(it.intent.dot(towards));
         let soft = (distance - room) * self.haste + coming.fast_min(FOLLOWING_TRUST * coming);
@@ -153,16 +177,4 @@ impl Chooser<'_> {
         pressure.push += vec2(sum(push.x - aside.y), sum(push.y + aside.x));
         FourPlanes { towards, bounds: [(defers, soft), (is_solid, hard)] }
     }
-}
-
-/// The way from one body to another on the very same point. The other gets the opposite.
-#[cold]
-fn parting(own: u32, other: u32) -> Vec2 {
-    // Multiples of these two fractions cover a square evenly.
-    let spot = |rank: u32| {
-        let [x, y] =
-            [0xc13f_a9a9, 0x91e1_0da5].map(|step: u32| (rank.wrapping_mul(step) >> 8) as f32);
-        vec2(x, y)
-    };
-    (spot(other) - spot(own)).normalize_or(Vec2::X)
 }

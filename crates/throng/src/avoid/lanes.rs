@@ -91,7 +91,7 @@ pub(super) struct Four<'a> {
     pub shares_goal: f32x4,
     /// The halves of its right of way, and its rank.
     order: [i32x4; 3],
-    /// One byte each for its stance, its next choice, its girth and its patience.
+    /// One byte each for its stance, its next choice, its girth and its mood.
     bytes: i32x4,
 }
 
@@ -148,8 +148,13 @@ impl<'a> Four<'a> {
     }
 
     #[inline(always)]
-    pub fn is_patient(&self) -> f32x4 {
-        cast(self.bytes.cmp_gt(i32x4::splat((1 << 24) - 1)))
+    pub fn has_mood(&self, mood: u8) -> f32x4 {
+        cast((self.bytes & i32x4::splat(i32::from(mood) << 24)).cmp_gt(i32x4::ZERO))
+    }
+
+    #[inline(always)]
+    pub fn is_senior_to(&self, me: &Neighbour) -> f32x4 {
+        cast(self.order[2].cmp_lt(i32x4::splat(me.rank as i32)))
     }
 
     #[inline(always)]

@@ -6,12 +6,14 @@ mod chooser;
 mod encounter;
 mod fast_math;
 mod half_planes;
+mod heap;
 mod lanes;
 mod limits;
 mod neighbour;
 mod patience;
 mod proximity_grid;
 mod right_of_way;
+mod skirting;
 mod steering;
 mod turns;
 

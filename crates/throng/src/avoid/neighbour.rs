@@ -13,10 +13,6 @@ const PATIENCE: f32 = 2.5;
 const SQUEEZE: f32 = 1.25;
 pub(super) const SQUEEZED: f32 = SQUEEZE + 1.0;
 
-/// Within this many radii of the corner that it has turned, a walker goes first. So those who are
-/// in a door, or just through it, are let out before others go in.
-const LEAVING: f32 = 10.0;
-
 /// A body's [`Role`], in one byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Stance {
@@ -61,16 +57,22 @@ pub(crate) struct Neighbour {
     pub next_choice: NextChoice,
     /// The share of its usual room that it keeps from others, in 255ths.
     pub(super) girth: u8,
-    /// Whether it waits its turn behind those who go its way.
-    pub(super) is_patient: bool,
+    /// [`PATIENT`] and [`UNHINDERED`], if it is.
+    pub(super) mood: u8,
 }
+
+/// It waits its turn behind those who go its way.
+pub(super) const PATIENT: u8 = 1;
+
+/// It goes about as fast as it wants to, so that one who is behind it need not queue.
+pub(super) const UNHINDERED: u8 = 2;
 
 impl Neighbour {
     pub fn of(body: &Body) -> Self {
         let stance = match body.role {
             Role::Walking(course) if course.is_exact => Stance::Exact,
             Role::Walking(_) => Stance::Walking,
-            Role::Idle => Stance::Idle,
+            Role::Idle | Role::Waiting(_) => Stance::Idle,
             Role::Tethered { .. } => Stance::Tethered,
             Role::Holding => Stance::Holding,
             Role::Absent => Stance::Absent,
@@ -97,10 +99,12 @@ impl Neighbour {
         let motion = &body.motion;
         (self.velocity, self.intent) = (motion.velocity, motion.intent);
         (self.right_of_way, self.next_choice) = (motion.right_of_way, motion.next_choice);
-        (self.girth, self.is_patient) = (u8::MAX, true);
-        if (motion.thwarted > SQUEEZE) | (motion.held_up >= PATIENCE) {
-            self.girth = ((SQUEEZED - motion.thwarted) * 255.0) as u8;
-            self.is_patient = motion.held_up * tempo(body) < PATIENCE;
+        (self.girth, self.mood) =
+            (u8::MAX, PATIENT | (UNHINDERED * u8::from(motion.is_unhindered)));
+        if (motion.thwarted > SQUEEZE) | (motion.held_up >= PATIENCE) | motion.leaving.has_begun() {
+            let girth = (SQUEEZED - motion.thwarted).only_if(!motion.leaving.is_under_way());
+            self.girth = (girth * 255.0) as u8;
+            self.mood = PATIENT * u8::from(motion.held_up * tempo(body) < PATIENCE);
         }
     }
 
@@ -118,7 +122,7 @@ impl Neighbour {
     /// Its last row.
     #[inline(always)]
     pub(super) fn order_and_bytes(&self) -> [u32; 4] {
-        let bytes = [self.stance as u8, self.next_choice as u8, self.girth, self.is_patient.into()];
+        let bytes = [self.stance as u8, self.next_choice as u8, self.girth, self.mood];
         let order = self.right_of_way.0;
         [order as u32, (order >> 32) as u32, self.rank, u32::from_le_bytes(bytes)]
     }
@@ -153,10 +157,8 @@ pub(super) fn tempo(body: &Body) -> f32 {
 pub(super) fn own_right_of_way(body: &Body) -> RightOfWay {
     match body.role {
         Role::Walking(course) if course.is_exact => RightOfWay::ABSOLUTE,
-        Role::Walking(course) => {
-            let near = LEAVING * body.radius;
-            let is_leaving = course.behind.distance_squared(body.position.as_vec2()) < near * near;
-            RightOfWay::of_walker(body.weight, is_leaving, body.rank, body.goal)
+        Role::Walking(_) => {
+            RightOfWay::of_walker(body.weight, body.has_passage, body.rank, body.goal)
         }
         _ => RightOfWay::default(),
     }

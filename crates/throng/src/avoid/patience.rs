@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::body::Body;
+use super::body::{Body, Role};
 use super::chooser::Chooser;
 use super::fast_math::FastMath;
 use super::neighbour::{SQUEEZED, tempo};
@@ -16,7 +16,7 @@ const HOMESICKNESS: f32 = 0.5;
 /// One in the middle of a heap waits this many seconds for the rest to move off.
 const WAIT_FOR_ROOM: f32 = 4.0;
 
-/// One that has been pushed this many tiles from home lets the pusher squeeze past.
+/// One that has been pushed along a wall for this many tiles lets the pusher squeeze past.
 const FURTHEST_PUSHED: f32 = 2.0;
 
 impl Body {
@@ -55,16 +55,23 @@ impl Body {
     /// Keeps track of an idle body's home, and returns false once it may as well sleep.
     pub(super) fn is_restless(&mut self, own: &Chooser) -> bool {
         let (pressure, before) = (&own.pressure, own.seen.velocity);
+        let stays_put = matches!(self.role, Role::Waiting(None));
         let (motion, seconds) = (&mut self.motion, own.period.seconds);
         let (is_pushed, speed) = (!motion.right_of_way.is_none(), motion.velocity.length());
-        if !own.seen.is_awake() && !is_pushed && (!pressure.is_jostled || speed < 0.06 * own.speed)
-        {
+        if motion.leaving.is_under_way() {
+            motion.to_home = Vec2::ZERO;
+            return true;
+        }
+        // Two on one spot can part, but more have no room to.
+        let is_left_alone =
+            pressure.heaped != 1 && (!pressure.is_jostled || speed < 0.06 * own.speed);
+        if !own.seen.is_awake() && !is_pushed && is_left_alone {
             return false;
         }
         let is_going_home = motion.to_home != Vec2::ZERO;
         let onward = if is_going_home { motion.to_home } else { before };
         motion.headway += motion.velocity.dot(onward.normalize_or_zero()) * seconds;
-        if is_pushed && motion.right_of_way.is_for_goal(self.goal) {
+        if is_pushed && motion.right_of_way.is_for_goal(self.goal) || stays_put {
             motion.to_home = Vec2::ZERO;
         } else if is_pushed || is_going_home {
             motion.to_home -= motion.velocity * seconds;
@@ -77,7 +84,9 @@ impl Body {
         if is_busy {
             (motion.headway, motion.held_up) = (0.0, 0.0);
         }
-        if motion.to_home.length_squared() > FURTHEST_PUSHED * FURTHEST_PUSHED {
+        if motion.to_home.length_squared() > FURTHEST_PUSHED * FURTHEST_PUSHED
+            && motion.contacts.wall
+        {
             motion.thwarted = SQUEEZED;
         } else if !motion.contacts.anyone {
             motion.thwarted = 0.0;
@@ -85,6 +94,6 @@ impl Body {
         (motion.is_alone, motion.pace) = (false, 0.0);
         is_busy
             || (is_going_home || speed > 0.0) && motion.held_up < HOMESICKNESS
-            || pressure.is_crushed && motion.held_up < WAIT_FOR_ROOM
+            || (pressure.is_crushed || pressure.heaped > 0) && motion.held_up < WAIT_FOR_ROOM
     }
 }

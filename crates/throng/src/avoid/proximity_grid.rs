@@ -14,6 +14,9 @@ const SMALL_RADIUS: f32 = 0.5;
 const MOST_READ_IN_ROW: usize = 64;
 const MOST_NEIGHBOURS: usize = 64;
 
+/// A body seldom goes further than this in one step.
+const STRIDE: f32 = 0.25;
+
 /// Positions are tested this many at a time.
 const BLOCK: usize = 8;
 
@@ -81,10 +84,10 @@ impl ProximityGrid {
         }
     }
 
-    /// The bodies within `range` of a point, and some more.
+    /// The bodies whose edges are within `range` of a point, even a step later, and some more.
     pub fn near(&self, point: Vec2, range: f32) -> impl Iterator<Item = usize> {
         let bins = self.bins.iter().filter(|bins| bins.len() > 0);
-        bins.flat_map(move |bins| bins.near(point, range))
+        bins.flat_map(move |bins| bins.near(point, range + bins.widest + STRIDE))
             .flatten()
             .filter_map(|it| self.body_at(it))
     }

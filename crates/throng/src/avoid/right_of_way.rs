@@ -3,7 +3,7 @@
 /// How many agents in a row it can pass through. This also ends one that goes round a ring.
 const REACH: u64 = 10;
 
-/// From the top: 17 bits of weight, one for leaving a corner, 28 of seniority, 14 that tell the
+/// From the top: 17 bits of weight, one for having a passage, 28 of seniority, 14 that tell the
 /// walker's goal from most others, and 4 for how much further it can be passed on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct RightOfWay(pub u64);
@@ -13,9 +13,9 @@ impl RightOfWay {
     pub const ABSOLUTE: Self = Self(u64::MAX << 18 | REACH);
 
     #[inline]
-    pub fn of_walker(weight: f32, is_leaving: bool, rank: u32, goal: u32) -> Self {
+    pub fn of_walker(weight: f32, has_passage: bool, rank: u32, goal: u32) -> Self {
         // The bits of positive floats sort as the floats do.
-        let standing = u64::from(weight.to_bits() >> 14) << 1 | u64::from(is_leaving);
+        let standing = u64::from(weight.to_bits() >> 14) << 1 | u64::from(has_passage);
         Self(standing << 46 | u64::from(!rank << 4) << 14 | tag(goal) << 4 | REACH)
     }
 

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::obstacle::Obstacle;
 use super::path::{Cursor, Progress, ROUNDING};
-use crate::geometry::Span;
+use crate::geometry::{Span, cost_of};
 use crate::nav::{Sight, ZonedView};
 use crate::route::{Crossing, Gate, Route};
 use crate::work::Work;
@@ -49,7 +49,22 @@ impl Follower<'_> {
     }
 
     pub fn obstacle(&self) -> Option<Obstacle> {
-        Obstacle::ahead(self.zoned, self.route, self.cursor.next, self.reach)
+        let Self { zoned, route, cursor, .. } = *self;
+        zoned.view.has_breakables().then_some(())?;
+        let after = route.point(cursor.next + 1).filter(|_| route.link_from(cursor.next).is_none());
+        let points = [
+            Some(self.position),
+            cursor.aim(route).filter(|_| cursor.link_ahead(route).is_none()),
+            after,
+        ];
+        let distance = 2.0 + self.allowance / cost_of(zoned.view.cheapest());
+        let door =
+            Obstacle::door_along(zoned.view, points, distance).filter(|_| !cursor.is_escaping);
+        let planned = Obstacle::ahead(zoned, route, cursor.next, self.reach);
+        [planned, door]
+            .into_iter()
+            .flatten()
+            .min_by(|a, b| a.gap(self.position).total_cmp(&b.gap(self.position)))
     }
 
     pub fn wait_at_link(&self, gate: &Gate) -> Progress {

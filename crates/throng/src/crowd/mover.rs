@@ -9,6 +9,7 @@ use super::follower::Follower;
 use super::goal_slots::GoalSlot;
 use super::id::AgentId;
 use super::path::{Path, Progress, ROUNDING};
+use super::signal::{Pace, Signal};
 use super::stray::{Drift, THERE, Tolerance};
 use super::watchdog::{Pursuit, Watchdog};
 use crate::avoid::{Body, Course, NextChoice, Role};
@@ -51,6 +52,10 @@ pub(crate) struct Cold {
     /// How far the game last moved it in one tick, if it is the game that makes its moves.
     pub stride: f32,
     pub pursuit: Pursuit,
+    pub signal: Signal,
+    /// Whether it is in any queue, however far off, and whether it waits for a door to open.
+    pub has_claims: bool,
+    pub is_at_door: bool,
 }
 
 /// Something about a step that the agent must think over.
@@ -96,6 +101,28 @@ impl Mover {
         self.cold.slot.as_ref()
     }
 
+    /// The number of the goal that its path leads to, or zero.
+    pub fn goal(&self) -> u32 {
+        self.cold.path.as_ref().map_or(0, |path| path.goal)
+    }
+
+    /// A unit vector along its path, or zero.
+    pub fn way(&self) -> Vec2 {
+        let aim = self.cold.path.as_ref().and_then(Path::aim);
+        aim.map_or(Vec2::ZERO, |aim| self.body.offset_to(aim).normalize_or_zero())
+    }
+
+    /// Whether it stands in a queue, or is about to.
+    pub fn awaits_turn(&self) -> bool {
+        self.cold.signal.pace != Pace::Free && self.cold.path.is_some()
+    }
+
+    /// Whether it is making headway, or is being carried over a link.
+    pub fn is_getting_on(&self) -> bool {
+        self.is_absent()
+            || matches!(self.body.role, Role::Walking(_)) && !self.watchdog.is_overdue()
+    }
+
     /// Where its next route should start. One that goes tile by tile finishes the step that it is on.
     pub fn start(&self, grid: &Grid) -> Vec2 {
         let path =
@@ -129,7 +156,7 @@ impl Mover {
         if std::mem::discriminant(&role) != std::mem::discriminant(&self.body.role) {
             self.body.motion.halt();
         }
-        if self.body.motion.next_choice.is_awake() {
+        if self.body.motion.next_choice.is_awake() || matches!(role, Role::Waiting(Some(_))) {
             self.body.motion.next_choice = NextChoice::NextStep;
         }
         self.body.role = role;
@@ -208,6 +235,9 @@ impl Mover {
             return self.body.motion.correct(Vec2::ZERO, seconds);
         }
         self.body.position += by.as_dvec2();
+        if by != Vec2::ZERO && self.cold.path.is_some() {
+            self.drift.stray(self.way(), by);
+        }
         if let Some(target) = target {
             let (anchor, range) = target.tether(self.position(), radius);
             self.body.role = Role::Tethered { anchor, range };
@@ -215,7 +245,7 @@ impl Mover {
     }
 
     /// Whether a move would take it onto a tile that its zones forbid.
-    fn is_barred(&self, by: Vec2, grid: &Grid) -> bool {
+    pub fn is_barred(&self, by: Vec2, grid: &Grid) -> bool {
         let Cold { zones, path, .. } = &*self.cold;
         if zones.is_empty() {
             return false;

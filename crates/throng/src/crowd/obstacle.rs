@@ -4,11 +4,14 @@ use glam::{DVec2, IVec2};
 
 use super::path::{Progress, ROUNDING};
 use crate::geometry::{Line, Span, Topology};
-use crate::nav::ZonedView;
+use crate::nav::{View, ZonedView};
 use crate::route::Route;
 
 /// How far an agent is from a wall when it stands on the next tile.
 const BESIDE: f64 = 0.5 + 1e-4;
+
+/// A line that is in a tile for no further than this only passes its corner.
+const GRAZE: f64 = 0.02;
 
 /// The nearest wall of the route that still stands, and how far from it to stop.
 #[derive(Clone, Copy)]
@@ -30,6 +33,24 @@ impl Obstacle {
         ground.is_breakable().then_some(Self { cell, distance, topology })
     }
 
+    /// The first shut door within some distance along a line of points. It may have been open when
+    /// the route was found.
+    pub fn door_along(view: &View, points: [Option<DVec2>; 3], mut distance: f64) -> Option<Self> {
+        for ends in points.windows(2) {
+            let (from, topology) = (ends[0]?, view.topology);
+            let mut line = topology.line(from, from.move_towards(ends[1]?, distance));
+            let length = line.length();
+            distance -= length;
+            let is_door = |it: &Span| {
+                (it.leave - it.enter) * length > GRAZE && view.cells.get(it.tile).ground().is_door()
+            };
+            if let Some(Span { tile: cell, .. }) = line.find(is_door) {
+                return Some(Self { cell, distance: BESIDE, topology });
+            }
+        }
+        None
+    }
+
     /// How a follower stands that has it in reach.
     pub fn progress(self, zoned: ZonedView) -> Progress {
         zoned.walls_under(self.cell).next().map_or(Progress::Stopped, Progress::AtWall)
@@ -40,7 +61,8 @@ impl Obstacle {
         self.gap(point) <= ROUNDING
     }
 
-    fn gap(self, point: DVec2) -> f64 {
+    /// How far a point is from having it in reach.
+    pub fn gap(self, point: DVec2) -> f64 {
         self.topology.nearest_in(self.cell, point).distance(point) - self.distance
     }
 

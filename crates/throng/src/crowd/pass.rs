@@ -66,6 +66,7 @@ impl Crowd {
         }
         self.sort_some(numbers);
         self.proximity.fill(&self.seen);
+        self.landed.clear();
         self.next.resize(self.seen.len(), Neighbour::default());
         self.outputs.resize_with(self.seen.len().div_ceil(MOVERS_PER_JOB), Output::default);
         self.steps = self.steps.wrapping_add(1);
@@ -218,6 +219,9 @@ impl Pass<'_> {
         if let Role::Walking(course) = mover.body.role {
             let (contacts, left) = (mover.body.motion.contacts, distance + course.rest);
             let is_crowded_out = contacts.anyone & (left < 1.0 + seen.radius);
+            if mover.body.motion.is_leaving_heap() {
+                mover.watchdog = Default::default();
+            }
             let is_overdue = mover.watchdog.note(left, self.seconds);
             if is_overdue | is_crowded_out | contacts.are_lasting() {
                 report.get_or_insert(Report::of(Progress::Walking));

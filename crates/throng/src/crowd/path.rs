@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2};
 
 use crate::avoid::Course;
 use crate::geometry::nearest_on_segment;
@@ -103,6 +103,10 @@ pub(crate) struct Path {
     pub is_blocked: bool,
     /// The cosine of the turn at its end, if the agent goes on from there.
     pub onward: Option<f32>,
+    /// When it is next surveyed for passages, which is zero until it has been.
+    pub survey_at: f64,
+    /// Whether it has been bent to a slot at its goal, or none could be found.
+    pub has_sought_slot: bool,
     /// A waypoint, and the length of the route from there on.
     measured: (usize, f64),
 }
@@ -117,13 +121,24 @@ impl Path {
         let hash = ((x << 32 | y).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
         let goal = (hash ^ is_ranged << 1) | 1;
         let (is_blocked, measured) = (route.is_blocked(), (route.waypoints.len() - 1, 0.0));
-        Self { route, cursor, watched, goal, is_current: true, is_blocked, onward: None, measured }
+        Self {
+            route,
+            cursor,
+            watched,
+            goal,
+            is_current: true,
+            is_blocked,
+            onward: None,
+            survey_at: 0.0,
+            has_sought_slot: false,
+            measured,
+        }
     }
 
     /// Takes its route as that is in a new tile space.
     pub fn shift(&mut self, shift: Shift, route: Arc<Route>, watched: WatchId) {
         self.cursor.meeting = self.cursor.meeting.map(|point| shift.point(point));
-        (self.route, self.watched) = (route, watched);
+        (self.route, self.watched, self.survey_at) = (route, watched, 0.0);
     }
 
     /// The target that it leads into range of, unless it leads to a bare point.
@@ -137,6 +152,27 @@ impl Path {
 
     pub fn aim(&self) -> Option<Vec2> {
         self.cursor.remaining(&self.route).next()
+    }
+
+    /// The ends of each leg from `position` on, and the cells at the ends of any that is a link.
+    ///
+    /// The first is taken from the route's own line, since a push may have put a wall in the agent's.
+    pub fn legs_ahead(
+        &self,
+        position: Vec2,
+    ) -> impl Iterator<Item = ([Vec2; 2], Option<[IVec2; 2]>)> {
+        let (route, cursor) = (&*self.route, self.cursor);
+        let last = cursor.next.checked_sub(1).filter(|_| cursor.meeting.is_none());
+        let leg = last.and_then(|last| route.waypoints.get(last..)?.first_chunk());
+        let foot =
+            |&[from, to]: &[Vec2; 2]| nearest_on_segment(position.into(), from.into(), to.into());
+        let mut from = leg.map_or(position, |leg| foot(leg).as_vec2());
+        let starts = [last.unwrap_or(usize::MAX)].into_iter().chain(cursor.next..);
+        cursor.remaining(route).zip(starts).map(move |(to, start)| {
+            let link =
+                route.link_from(start).and_then(|it| Some([it.cell.tile(), it.link?.0.tile()]));
+            ([std::mem::replace(&mut from, to), to], link)
+        })
     }
 
     /// The centre of the tile that an agent at `position` is stepping to, if it can still get there.
@@ -183,7 +219,7 @@ impl Path {
     }
 
     /// Whether nothing lies ahead that could make it stop or keep to a line.
-    pub(super) fn is_plain(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         self.route.request.is_smoothed()
             && !self.cursor.is_escaping
             && self.route.gates_from(self.cursor.next.saturating_sub(1)).is_empty()
@@ -199,10 +235,10 @@ impl Path {
             (aim - position).normalize_or_zero().dot((after - aim).normalize_or_zero())
         };
         let is_at_link = cursor.link_ahead(&self.route).is_some();
-        let behind = cursor.next.checked_sub(1).filter(|&it| it > 0 && cursor.meeting.is_none());
+        let last = cursor.next.checked_sub(1).filter(|_| cursor.meeting.is_none());
         Some(Course {
             aim: if is_at_link { position } else { aim },
-            behind: behind.map_or(Vec2::INFINITY, |it| waypoints[it]),
+            from: last.map_or(aim, |it| waypoints[it]),
             onward: after.map(turn).or(self.onward).filter(|_| !is_at_link).unwrap_or(0.0),
             rest,
             is_last: after.is_none() && self.onward.is_none(),

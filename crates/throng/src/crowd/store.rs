@@ -8,7 +8,7 @@ use super::goal_slots::{GoalSlot, GoalSlots};
 use super::id::AgentId;
 use super::mover::{Mover, Report};
 use super::pose::Move;
-use crate::avoid::{Neighbour, ProximityGrid};
+use crate::avoid::{Body, Neighbour, ProximityGrid};
 use crate::map::{AgentClass, Revision};
 use crate::nav::Grid;
 
@@ -32,6 +32,8 @@ pub(crate) struct Crowd {
     pub slots: GoalSlots,
     /// One for each job of a step, kept for their memory.
     pub(super) outputs: Vec<Output>,
+    /// Where agents have come out of links since the proximity grid was filled.
+    pub(super) landed: Vec<Vec2>,
     pub(super) steps: u32,
     pub(super) revision: Revision,
     pub(super) is_anyone_awake: bool,
@@ -128,14 +130,37 @@ impl Crowd {
     /// The others that a mover avoids, within some distance of its edge. This is as of the last step.
     pub fn near(&self, number: usize, range: f32) -> impl Iterator<Item = (AgentId, &Neighbour)> {
         let own = &self.seen[number];
-        let near = self.proximity.near(own.position, range + own.radius);
-        let others = near.filter(move |&other| other != number);
-        others.filter_map(|it| Some((self.movers.get(it)?.id, &self.seen[it]))).filter(
-            move |(_, it)| {
-                it.layers & own.layers != 0
-                    && it.position.distance(own.position) <= range + own.radius + it.radius
-            },
-        )
+        let id = self.movers[number].id;
+        self.around(own.position, range + own.radius, own.layers).filter(move |it| it.0 != id)
+    }
+
+    /// Those on some layers whose edges are within a distance of a point, as of the last step.
+    pub fn around(
+        &self,
+        point: Vec2,
+        range: f32,
+        layers: u32,
+    ) -> impl Iterator<Item = (AgentId, &Neighbour)> {
+        let near = self
+            .proximity
+            .near(point, range)
+            .filter_map(|it| Some((self.movers.get(it)?, &self.seen[it])));
+        let is_there = move |it: &Neighbour| {
+            it.layers & layers != 0 && it.position.distance(point) <= range + it.radius
+        };
+        near.filter(move |(_, it)| is_there(it)).map(|(mover, it)| (mover.id, it))
+    }
+
+    /// Puts a mover at the far end of a link.
+    pub fn land(&mut self, number: usize, exit: Vec2) {
+        let Body { position, layers, .. } = &mut self.movers[number].body;
+        *position = exit.into();
+        self.landed.extend((*layers != 0).then_some(exit));
+    }
+
+    /// Whether one has been put within two radii of a point, whom [`around`](Self::around) does not know of yet.
+    pub fn has_landed_at(&self, point: Vec2, radius: f32) -> bool {
+        self.landed.iter().any(|it| it.distance(point) < 2.0 * radius)
     }
 
     /// The most speed that the ground under a mover allows it.

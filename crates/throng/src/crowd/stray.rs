@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 
 use super::follower::Follower;
 use super::path::{Cursor, Progress};
-use crate::geometry::Clearance;
+use crate::geometry::{Clearance, Line, Span, nearest_on_segment};
 use crate::nav::{Sight, WallProbe, ZonedView};
 use crate::route::join;
 use crate::work::Work;
@@ -25,6 +25,9 @@ const AT_LINK: f64 = 0.5;
 
 /// A line may clip a corner by this share of the radius, since the agent will slide round it.
 const CLIP: f64 = 0.4;
+
+/// It goes back to its route if its own line would cost this many times as much.
+const WADING: f64 = 2.0;
 
 /// How far an agent may have come off its line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -142,9 +145,25 @@ impl Follower<'_> {
         let is_wall = !view.is_open(view.topology.tile_at(aim.as_vec2()));
         let distance = self.position.distance(aim) - if is_wall { 1.0 } else { 0.0 };
         let end = self.position.move_towards(aim, distance.clamp(0.0, HORIZON));
-        Sight::new(view, self.position, end, self.route.clearance.walked() * (1.0 - CLIP))
-            .finish(self.zoned, &mut Work::unlimited())
-            .is_some()
+        let radius = self.route.clearance.walked() * (1.0 - CLIP);
+        let cost = |from, to| {
+            let (mut sight, work) = (Sight::new(view, from, to, radius), &mut Work::unlimited());
+            if !view.has_breakables() || !self.zoned.zones.is_empty() {
+                return sight.finish(self.zoned, work);
+            }
+            let cell_of =
+                |_: &Line, span: Span| view.cells.without_walls(span.tile, |_, it| it.is_door());
+            work.overdraw(|work| sight.resume_over(cell_of, work)).flatten()
+        };
+        // Nor will a line do that wades where the route does not.
+        let by_route = || {
+            let from = self.route.point(self.cursor.next.checked_sub(1)?)?;
+            let [first, last] = [self.position, end].map(|it| nearest_on_segment(it, from, aim));
+            Some(cost(first, last)? + first.distance(self.position) + last.distance(end))
+        };
+        let is_even = view.uniform_cost().is_some() || self.cursor.meeting.is_some();
+        cost(self.position, end)
+            .is_some_and(|own| is_even || by_route().is_none_or(|it| own <= WADING * it + 1.0))
     }
 
     /// Heads for a part of the route that it can see, but never back over a link.

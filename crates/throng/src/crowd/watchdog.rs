@@ -154,6 +154,11 @@ impl Watchdog {
         self.stalled > 0.0
     }
 
+    /// Whether it has been held up for longer than any jostling explains.
+    pub fn is_overdue(&self) -> bool {
+        self.stalled > RETRY / 2.0
+    }
+
     pub fn is_stuck(&self) -> bool {
         self.is_stuck
     }

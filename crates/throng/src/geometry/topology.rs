@@ -72,6 +72,15 @@ impl Topology {
         self.sides
     }
 
+    /// The steps to all the tiles that touch one, anticlockwise.
+    pub(crate) fn ring(self) -> &'static [Step] {
+        const SQUARES: [Step; 8] = {
+            let step = Step::from_index;
+            [step(0), step(4), step(1), step(5), step(2), step(6), step(3), step(7)]
+        };
+        if self.is_hex() { &hex::SIDES } else { &SQUARES }
+    }
+
     /// The steps that leave a tile without entering one of `walls` or cutting its corner. Some may
     /// not be among [`steps`](Self::steps).
     #[inline]

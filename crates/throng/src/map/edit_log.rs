@@ -1,6 +1,7 @@
 //! What has changed, for searches and routes that outlive an edit.
 
 use std::collections::VecDeque;
+use std::num::NonZeroU16;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::IVec2;
@@ -9,6 +10,9 @@ use crate::geometry::{Area, TileId};
 
 /// A reader that falls further behind than this must assume that everything has changed.
 const EDITS_KEPT: usize = 4096;
+
+/// A door's swing is kept in so many parts of a tile, so that it makes an entry no larger.
+const SWING_PARTS: f32 = 16.0;
 
 /// A mark in a grid's history. Two are equal only if they come from the same grid, and nothing
 /// that they track happened in between.
@@ -52,6 +56,8 @@ pub(crate) enum Change {
 pub(crate) struct Edit {
     pub cells: Area,
     pub change: Change,
+    /// If a door has been opened or shut, by how many tiles that changes the cost of going through.
+    pub swing: Option<f32>,
 }
 
 #[derive(Debug)]
@@ -59,7 +65,7 @@ pub(crate) struct EditLog {
     grid: u64,
     edits: u64,
     closings: u64,
-    latest: VecDeque<([TileId; 2], Change)>,
+    latest: VecDeque<([TileId; 2], Change, Option<NonZeroU16>)>,
 }
 
 impl EditLog {
@@ -75,17 +81,22 @@ impl EditLog {
     }
 
     pub(crate) fn record(&mut self, cells: Area, change: Change) {
+        self.record_swing(cells, change, None);
+    }
+
+    pub(crate) fn record_swing(&mut self, cells: Area, change: Change, swing: Option<f32>) {
         if self.latest.len() == EDITS_KEPT {
             self.latest.pop_front();
         }
-        self.latest.push_back(([cells.min, cells.max].map(TileId::new), change));
+        let swing = swing.and_then(|it| NonZeroU16::new((it * SWING_PARTS).ceil().max(1.0) as u16));
+        self.latest.push_back(([cells.min, cells.max].map(TileId::new), change, swing));
         self.edits += 1;
         self.closings += u64::from(change == Change::Closed);
     }
 
     /// Renames its cells, as the origin moves.
     pub fn shift(&mut self, by: IVec2) {
-        self.latest.iter_mut().for_each(|(corners, _)| *corners = corners.map(|it| it.moved(by)));
+        self.latest.iter_mut().for_each(|(corners, ..)| *corners = corners.map(|it| it.moved(by)));
     }
 
     #[inline]
@@ -103,9 +114,10 @@ impl EditLog {
     pub fn since(&self, seen: Revision) -> Option<impl ExactSizeIterator<Item = Edit>> {
         let count = self.edits.checked_sub(seen.count).filter(|_| seen.grid == self.grid)?;
         let first = (self.latest.len() as u64).checked_sub(count)?;
-        Some(self.latest.range(first as usize..).map(|&([min, max], change)| Edit {
+        Some(self.latest.range(first as usize..).map(|&([min, max], change, swing)| Edit {
             cells: Area { min: min.tile(), max: max.tile() },
             change,
+            swing: swing.map(|it| f32::from(it.get()) / SWING_PARTS),
         }))
     }
 }

@@ -78,6 +78,14 @@ impl Terrain {
         Self::of(Surface::Breakable { toll, is_door: true })
     }
 
+    /// The same door while it is open. Routes pay the same for it, so opening and shutting it starts
+    /// no search, but agents walk through without stopping, and can see through it.
+    ///
+    /// This is a [`preference`](Self::preference) of one more than the toll, which counts up to 255.
+    pub const fn open_door(toll: f32) -> Self {
+        Self::preference(1.0 + if toll > 255.0 { 255.0 } else { toll })
+    }
+
     /// Labels this terrain, so that a profile can see it as something else.
     pub const fn with_kind(self, kind: TerrainKind) -> Self {
         Self { kind: Some(kind), ..self }

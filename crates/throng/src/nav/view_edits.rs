@@ -181,7 +181,8 @@ impl View {
             .within(self.graph.cells.bounds())
             .tiles()
             .for_each(|cell| self.graph.mark(cell));
-        self.note_edit(Area::of(cell), change);
+        self.graph.edit_log.record_swing(Area::of(cell), change, swing(old, new));
+        self.tables.portals.iter_mut().for_each(|it| it.note_edit(Area::of(cell)));
         match is_gain(old, new) {
             true => self.tables.note_gain(&self.graph, cell),
             false => self.tables.note_loss(),
@@ -219,6 +220,11 @@ impl View {
 
 fn has_closed(old: Ground, new: Ground) -> bool {
     !new.is_open() && old.is_open() || !new.is_passable() && old.is_passable()
+}
+
+fn swing(old: Ground, new: Ground) -> Option<f32> {
+    let [open, shut] = [old.min(new), old.max(new)];
+    (open.is_open() && shut.is_door()).then(|| (1.0 + shut.toll_in_tiles() - open.cost()) as f32)
 }
 
 /// A wall that goes up on dear ground can cost less than the ground did.

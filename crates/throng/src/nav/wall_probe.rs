@@ -5,11 +5,14 @@ use glam::{DVec2, IVec2, Vec2, ivec2};
 use super::cells::Cell;
 use super::grid::Grid;
 use super::view::View;
-use crate::geometry::{Step, Steps, hex};
+use crate::geometry::{Rate, Step, Steps, hex, nearest_on_segment};
 use crate::map::AgentClass;
 
 /// A move is made in pieces of this length, so that none passes over a tile.
 const PIECE: f32 = 0.25;
+
+/// Nobody is pushed onto ground that costs over this many times as much as its own.
+const VERGE: Rate = 2;
 
 /// A grid as one class sees it, even if that has no view yet. Points are in tile space.
 pub(crate) struct WallProbe<'a> {
@@ -18,6 +21,8 @@ pub(crate) struct WallProbe<'a> {
     view: Option<&'a View>,
     /// Whether all ground is known to be ordinary.
     is_even: bool,
+    /// Whether some ground is dearer than other, so that there may be a verge to keep off.
+    pub has_verges: bool,
     shift: Vec2,
     /// How far a disc can go from a cell with no wall beside it, and meet none.
     leeway: f32,
@@ -28,8 +33,9 @@ impl<'a> WallProbe<'a> {
     pub fn new(grid: &'a Grid, class: &AgentClass) -> Self {
         let (view, class) = (grid.ready_view(class), class.clone().on(grid.topology()));
         let is_even = view.is_some_and(|view| view.uniform_cost() == Some(1.0));
+        let has_verges = view.is_some_and(|view| view.uniform_cost().is_none());
         let leeway = if class.topology.is_hex() { 0.3 } else { 0.5 };
-        Self { grid, shift: class.shift(), class, view, is_even, leeway }
+        Self { grid, shift: class.shift(), class, view, is_even, has_verges, leeway }
     }
 
     #[inline]
@@ -59,8 +65,14 @@ impl<'a> WallProbe<'a> {
     /// A distance that a disc can surely go from a point, any way, and meet no wall.
     #[inline(never)]
     pub fn room_at(&self, point: Vec2) -> f32 {
-        let cell = self.cell_at(point);
-        if cell.is_open() & (cell.walls() == Steps::NONE) { self.leeway } else { 0.0 }
+        let tile = self.tile_at(point - self.shift);
+        let cell = self.cell(tile);
+        let is_rough = || self.has_verges && self.view.is_some_and(|view| view.is_rough(tile));
+        if cell.is_open() & (cell.walls() == Steps::NONE) && !is_rough() {
+            self.leeway
+        } else {
+            0.0
+        }
     }
 
     pub fn is_in_wall(&self, point: Vec2) -> bool {
@@ -112,6 +124,38 @@ impl<'a> WallProbe<'a> {
             let (towards, distance) = to_wall.normalize_and_length();
             if distance - radius < reach {
                 visit(towards, distance - radius);
+            }
+        }
+    }
+
+    /// Visits each verge within `reach` of a point, with the way to it and the gap. A verge is
+    /// ground that is far dearer than that at the point, and than that on the nearest part of a leg.
+    pub fn each_verge(
+        &self,
+        point: Vec2,
+        leg: [Vec2; 2],
+        reach: f32,
+        mut visit: impl FnMut(Vec2, f32),
+    ) {
+        let (topology, point) = (self.class.topology, point - self.shift);
+        let (tile, [from, to]) = (self.tile_at(point), leg.map(|it| DVec2::from(it - self.shift)));
+        let rate = |tile| self.cell(tile).ground().rate();
+        let own = self.cell(tile);
+        for step in topology.exits(own.walls()).filter(|_| self.has_verges) {
+            let other = tile + step.offset();
+            // An open door is dear too, but is there to be gone through.
+            let is_in_wall = || self.cell(other).walls() & topology.sides() != Steps::NONE;
+            if rate(other) > VERGE * own.ground().rate()
+                && topology.ring().contains(&step)
+                && !is_in_wall()
+            {
+                let nearest = topology.nearest_in(other, point.into()).as_vec2();
+                let (towards, gap) = (nearest - point).normalize_and_length();
+                let on_leg = nearest_on_segment(topology.centre(other).into(), from, to).as_vec2();
+                let is_crossed = |at: Vec2| VERGE * rate(self.tile_at(at)) >= rate(other);
+                if gap < reach && !is_crossed(on_leg.move_towards(point, 0.01)) {
+                    visit(towards, gap);
+                }
             }
         }
     }

@@ -59,11 +59,14 @@ impl Route {
     /// The same, once the walls that the route means to break have fallen.
     #[inline]
     fn cell_when_breached(&self, view: &View, line: &Line, span: Span) -> Cell {
-        if self.breaches.is_empty() {
+        // An agent waits at any door that has been shut since.
+        let opens_doors = self.request.for_agent && view.has_breakables();
+        if self.breaches.is_empty() && !opens_doors {
             return self.cell_along(view, line, span);
         }
         let is_breach = |tile, ground: Ground| {
-            ground.is_passable() && self.breaches.contains(&TileId::new(tile))
+            ground.is_door() && opens_doors
+                || ground.is_passable() && self.breaches.contains(&TileId::new(tile))
         };
         match view.cells.without_walls(span.tile, is_breach) {
             cell if self.request.waypoint_mode != WaypointMode::CuttingCorners => cell,

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 
-use crate::geometry::{Clearance, Cost, TileId, in_tiles};
+use crate::geometry::{Clearance, Cost, Step, TileId, in_tiles};
 use crate::map::{AgentClass, Revision};
-use crate::nav::{Grid, Shift, View, Wall};
+use crate::nav::{Grid, Shift, View, Wall, ZonedView};
 use crate::search::{RouteRequest, Target, Turn, Way};
+use crate::work::Work;
 
 /// A way across a grid, both as the tiles that the search chose and as smoothed waypoints.
 #[derive(Clone, Debug, PartialEq)]
@@ -179,6 +180,33 @@ impl Route {
         route.request.shift(shift);
         route.origin = grid.origin();
         Some(Arc::new(route))
+    }
+
+    /// Takes off its cost whatever was added only to steer its search.
+    pub(super) fn leave_out_congestion(&mut self, with: ZonedView, work: &mut Work) {
+        let without = ZonedView { zones: self.request.zones(), ..with };
+        if without.zones.len() == with.zones.len() {
+            return;
+        }
+        for run in self.turns.windows(2).filter(|run| run[1].way != Way::Link) {
+            let (first, gap) = (run[0].cell.tile(), run[1].cell.tile() - run[0].cell.tile());
+            for from in (0..gap.abs().max_element()).map(|it| first + gap.signum() * it) {
+                let [more, less] = [with, without].map(|zoned| {
+                    let [here, there] = [from, from + gap.signum()].map(|it| zoned.ground(it));
+                    zoned.view.topology.step_cost(Step::towards(gap), here.rate(), there.rate())
+                        + there.toll()
+                });
+                self.cost = self.cost.saturating_sub(more.saturating_sub(less));
+                work.charge_eighths(4 * with.marks_per_cell());
+            }
+        }
+    }
+
+    /// What is left of a route whose walls and links are all behind, with other waypoints.
+    pub(crate) fn ending_with(&self, waypoints: Vec<Vec2>) -> Self {
+        let mut route = Self { waypoints, gates: Vec::new(), ..self.clone() };
+        route.request.start = route.waypoints[0];
+        route
     }
 
     pub(crate) fn crossing(&self, gate: &Gate) -> Option<Crossing> {

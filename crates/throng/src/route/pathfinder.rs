@@ -324,6 +324,7 @@ impl Job {
                     _ => None,
                 };
                 ready!(assembly.resume(zoned, &search.turns, route, tails, work));
+                route.leave_out_congestion(zoned, work);
                 self.stage = Stage::Assembled;
                 return Poll::Ready(Ok(()));
             }

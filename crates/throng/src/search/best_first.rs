@@ -94,6 +94,8 @@ pub(super) struct BestFirst {
     unread: Area,
     is_reopening: bool,
     is_for_targets: bool,
+    /// An agent has a door opened for it, and can then stand there.
+    can_end_in_door: bool,
     /// An end in the start's own cell, where another agent stands, and what it is worth to avoid it.
     last_resort: Option<(Finish, Cost)>,
 }
@@ -148,6 +150,7 @@ impl BestFirst {
             is_pruned: false,
             is_reopening: false,
             is_for_targets: matches!(request.goal.0, GoalKind::Targets(_)),
+            can_end_in_door: request.for_agent,
             last_resort: None,
         })
     }
@@ -330,8 +333,13 @@ impl BestFirst {
             || matches!(&self.stop_rule, StopRule::Targets(scan) if scan.is_running())
     }
 
+    fn can_end_at_goal(&self, zoned: ZonedView) -> bool {
+        let ground = zoned.ground(self.goal);
+        ground.is_open() || ground.is_door() && self.can_end_in_door
+    }
+
     fn may_reach_goal(&self, zoned: ZonedView) -> bool {
-        zoned.is_open(self.goal) && self.starts.may_reach(zoned.view, self.goal)
+        self.can_end_at_goal(zoned) && self.starts.may_reach(zoned.view, self.goal)
     }
 
     fn finish_at(&self, view: &View, cell: TileId) -> Finish {
@@ -346,7 +354,7 @@ impl BestFirst {
             StopRule::Nearest(nearest) if let Some(cell) = nearest.best() => {
                 End::At(self.finish_at(zoned.view, cell))
             }
-            StopRule::Tile if !zoned.is_open(self.goal) => {
+            StopRule::Tile if !self.can_end_at_goal(zoned) => {
                 End::Failed(match zoned.is_loaded(self.point) {
                     true => PathError::GoalBlocked,
                     false => PathError::GoalOutside,

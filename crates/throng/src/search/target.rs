@@ -21,6 +21,8 @@ pub struct Target {
     hexes: Option<Area>,
     pub(super) range: f32,
     pub(super) needs_sight: bool,
+    /// Whether it may be over ground that the agent cannot enter, and is then reached from the edge of that.
+    may_hover: bool,
     has_valid_size: bool,
     /// Whether it comes from tile numbers, and has yet to be counted from a grid's origin.
     is_numbered: bool,
@@ -38,6 +40,7 @@ impl Target {
             hexes: None,
             range: 0.0,
             needs_sight: false,
+            may_hover: false,
             has_valid_size: true,
             is_numbered: false,
         }
@@ -64,6 +67,10 @@ impl Target {
     /// Is reached only where the agent has [line of sight](Grid::line_of_sight) to its nearest part.
     pub fn in_sight(self) -> Self {
         Self { needs_sight: true, ..self }
+    }
+
+    pub(crate) fn hovering(self) -> Self {
+        Self { may_hover: true, ..self }
     }
 
     /// Its middle.
@@ -169,12 +176,24 @@ impl Target {
         let is_on_point = self.is_point()
             && self.min.distance(centre) <= view.class.width as f32
             && zoned.cell_for(self.min) == cell;
-        (ground.is_open() && is_on_point).then_some(self.min)
+        let mut bank = || {
+            let shift = view.class.shift();
+            let edge = view.topology.nearest_in(cell, (self.min - shift).into()).as_vec2() + shift;
+            let is_afloat = !view.cells.get(view.cell_for(self.min)).ground().is_passable();
+            let inside = edge.move_towards(centre, 0.01);
+            (is_afloat && self.is_met(zoned.grid, &view.class, inside, work)).then_some(inside)
+        };
+        match (ground.is_open(), is_on_point) {
+            (true, true) => Some(self.min),
+            (true, false) if self.may_hover => bank(),
+            _ => None,
+        }
     }
 
     /// The cells of a view from which it might be reached.
     pub(super) fn cells(&self, view: &View) -> Area {
-        let reach = self.reach(&view.class);
+        let is_afloat = || !view.cells.get(view.cell_for(self.min)).ground().is_passable();
+        let reach = self.reach(&view.class) + if self.may_hover && is_afloat() { 0.5 } else { 0.0 };
         let mut cells = cells_near(view, self.min - reach, self.max + reach);
         if self.is_point() {
             cells = cells.joined(view.class.cells_over(self.tiles(view.topology)));

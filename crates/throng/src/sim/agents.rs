@@ -12,6 +12,7 @@ use crate::geometry::Layout;
 use crate::map::Revision;
 use crate::planner::Moment;
 use crate::route::Watch;
+use crate::traffic::Traffic;
 
 new_key_type! {
     pub(super) struct SiteId;
@@ -24,6 +25,7 @@ pub(super) struct Site {
     pub key: Option<u64>,
     pub crowd: Crowd,
     pub watch: Watch<AgentId>,
+    pub traffic: Traffic,
     /// Why the map was not ready when it was last looked at.
     pub fault: Option<PathError>,
     /// How it was when it last was ready.
@@ -42,6 +44,7 @@ impl Site {
     /// Takes an agent out, and frees all that it holds here.
     pub fn remove(&mut self, id: AgentId, numbers: &mut Numbers) -> Mover {
         self.watch.keep_only(id, &[]);
+        self.traffic.remove(&mut self.crowd[numbers[id] as usize]);
         self.crowd.remove(id, numbers)
     }
 }
@@ -78,6 +81,8 @@ pub(super) struct Agents {
     pub now: Moment,
     /// The length of the latest tick, in seconds.
     pub tick: f32,
+    /// The part of it for which agents have yet to move.
+    pub time_left: f32,
 }
 
 impl Default for Agents {
@@ -99,6 +104,7 @@ impl Default for Agents {
             outbox: Outbox::default(),
             now: Moment::default(),
             tick: 0.0,
+            time_left: 0.0,
         }
     }
 }
@@ -125,7 +131,7 @@ impl Agents {
         let outcome = handler(&mut life);
         let (now, needs) = (life.now, life.finish());
         self.intake.set(id, needs.plan, self.now);
-        self.timers.set(id, needs.look_at, now);
+        self.timers.set((id, self.records[id].rank), needs.look_at, now);
         if needs.has_changed && !std::mem::replace(&mut self.records[id].is_listed_as_changed, true)
         {
             self.changed.push(id);
@@ -140,7 +146,7 @@ impl Agents {
         environment: &'a dyn Environment,
     ) -> Option<Life<'a>> {
         let record = self.records.get_mut(id)?;
-        let Site { key, crowd, watch, .. } = &mut self.sites[record.site];
+        let Site { key, crowd, watch, traffic, .. } = &mut self.sites[record.site];
         Some(Life {
             id,
             agent: &mut record.agent,
@@ -149,12 +155,14 @@ impl Agents {
             numbers: &self.numbers,
             poses: &mut self.poses,
             watch,
+            traffic,
             map_key: *key,
             map: key.map_or(Err(PathError::NoMap), |key| environment.map(key)),
             environment,
             outbox: &mut self.outbox,
             now: self.now.simulated.as_secs_f64(),
             tick: self.tick,
+            time_left: self.time_left,
             has_changed: false,
             keeps_role: false,
         })

@@ -12,6 +12,7 @@ use crate::crowd::{AgentId, Move, Mover};
 use crate::geometry::Layout;
 use crate::planner::RequestTotals;
 use crate::route::Pathfinder;
+use crate::traffic::PassageView;
 
 /// How an agent stands with those round it, for a debug overlay.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,6 +85,13 @@ impl Simulation {
             is_touching: body.motion.contacts.anyone,
             is_asleep: !body.motion.next_choice.is_awake(),
         })
+    }
+
+    /// The passages that agents are heading for.
+    pub fn passages(&self) -> impl Iterator<Item = PassageView> {
+        let (sites, now) = (self.agents.sites.values(), self.agents.now.simulated.as_secs_f64());
+        let ready = sites.filter_map(|site| Some((site, site.key?, site.last_ready?.layout)));
+        ready.flat_map(move |(site, key, layout)| site.traffic.views(key, layout, now))
     }
 
     /// How many requests are waiting or being searched.

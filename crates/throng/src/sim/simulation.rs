@@ -5,17 +5,19 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use super::agents::{Agents, Record, SiteId};
+use super::agents::{Agents, Record, Site, SiteId};
 use crate::agent::{Agent, AgentEvent, AgentSettings, Asker, Environment, Order};
 use crate::avoid::LONGEST_STEP;
 use crate::crowd::{AgentId, Mover};
 use crate::error::PathError;
+use crate::nav::Grid;
 use crate::planner::{Budget, Planner};
 use crate::route::Route;
+use crate::traffic::Scene;
 use crate::work::Work;
 
 /// A long tick is made in up to so many steps.
-const MOST_STEPS: u32 = 16;
+const MOST_STEPS: u32 = 32;
 
 /// After an edit, those who stand idle are checked for a wall on top of them over this many seconds.
 const WALL_CHECK: f32 = 0.25;
@@ -150,10 +152,12 @@ impl Simulation {
         let (agents, seconds) = (&mut self.agents, tick / steps as f32);
         agents.tick = tick;
         let sites = Vec::from_iter(agents.listed.iter().copied().filter(|_| tick > 0.0));
-        for _ in 0..steps {
+        for left in (0..steps).rev() {
+            agents.time_left = (left + 1) as f32 * seconds;
             for id in agents.timers.take_due(agents.now.simulated.as_secs_f64()) {
                 agents.with(id, environment, |life| life.look());
             }
+            agents.time_left = left as f32 * seconds;
             sites.iter().for_each(|&site| agents.step_crowd(site, environment, seconds));
             agents.now.simulated += Duration::from_secs_f32(seconds);
         }
@@ -176,11 +180,31 @@ impl Agents {
         seconds: f32,
     ) {
         let Ok(map) = environment.map(key) else { return };
+        self.direct_traffic(site, map.grid, environment, seconds);
         let fork = |most, work: &(dyn Fn() + Sync)| environment.in_parallel(most, work);
         let tables = (&mut self.numbers, &mut self.poses);
         for (_, id, report) in self.sites[site].crowd.step(map, [seconds, self.tick], tables, &fork)
         {
             self.with(id, environment, |life| life.take_report(report));
+        }
+    }
+
+    fn direct_traffic(
+        &mut self,
+        site: SiteId,
+        grid: &Grid,
+        environment: &dyn Environment,
+        seconds: f32,
+    ) {
+        let (Site { crowd, traffic, .. }, now) =
+            (&mut self.sites[site], self.now.simulated.as_secs_f64());
+        let mut scene = Scene { crowd, numbers: &self.numbers, grid, now, seconds };
+        let (signals, held_up) = (traffic.step(&mut scene), traffic.review(&scene));
+        for (id, signal) in signals {
+            self.with(id, environment, |life| life.take_signal(signal));
+        }
+        for id in held_up {
+            self.with(id, environment, |life| life.rethink());
         }
     }
 

@@ -13,24 +13,24 @@ pub(super) struct Timers {
     /// Each agent's earliest time. Entries below that do not match it are out of date.
     times: SecondaryMap<AgentId, u64>,
     due: Vec<AgentId>,
-    later: BinaryHeap<Reverse<(u64, AgentId)>>,
+    later: BinaryHeap<Reverse<(u64, u32, AgentId)>>,
 }
 
 impl Timers {
-    pub fn set(&mut self, id: AgentId, at: f64, now: f64) {
+    pub fn set(&mut self, (id, rank): (AgentId, u32), at: f64, now: f64) {
         let time = if at <= now { 0 } else { at.to_bits() };
         if at.is_finite() && self.times.get(id).is_none_or(|&old| time < old) {
             self.times.insert(id, time);
             match time {
                 0 => self.due.push(id),
-                _ => self.later.push(Reverse((time, id))),
+                _ => self.later.push(Reverse((time, rank, id))),
             }
         }
     }
 
     pub fn take_due(&mut self, now: f64) -> Vec<AgentId> {
         let mut due = std::mem::take(&mut self.due);
-        while let Some(&Reverse((time, id))) =
+        while let Some(&Reverse((time, _, id))) =
             self.later.peek().filter(|it| it.0.0 <= now.to_bits())
         {
             self.later.pop();

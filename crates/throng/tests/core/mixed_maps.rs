@@ -412,7 +412,15 @@ fn reach_and_cuts_are_never_wrong() {
 #[test]
 fn a_watch_misses_no_edit_that_blocks_a_route_or_lets_it_gain() {
     let mut raised = [0; 2];
-    in_many_worlds(220, |world, traits, start, case| {
+    let doors = |grid: &Grid| {
+        let is_door = |it: Terrain| {
+            let door = it.toll().map(Terrain::door);
+            door.map(|door| it.kind().map_or(door, |kind| door.with_kind(kind))) == Some(it)
+        };
+        let all = crate::stage::tiles(grid.min_tile(), grid.size().as_ivec2());
+        all.filter_map(|tile| grid.get(tile)).filter(|&it| is_door(it)).count()
+    };
+    in_many_worlds(700, |world, traits, start, case| {
         let (aims, goal) = world.any_goal();
         let request = world.request(traits, start).with_goal(goal);
         world.grid.prepare_view(request.profile(), traits.radius).unwrap();
@@ -425,7 +433,7 @@ fn a_watch_misses_no_edit_that_blocks_a_route_or_lets_it_gain() {
         let mut plan = |grid: &mut Grid, budget: Budget| {
             sim.plan(grid, budget.with_requests(0), &|| Duration::ZERO)
         };
-        let is_clearing = world.rng.random();
+        let (is_clearing, doors_before) = (world.rng.random(), doors(&world.grid));
         for _ in 0..12 {
             if is_clearing {
                 world.clear_a_row()
@@ -439,6 +447,8 @@ fn a_watch_misses_no_edit_that_blocks_a_route_or_lets_it_gain() {
         let gains =
             world.mover(traits).best(start, &aims)[1].is_some_and(|best| best < route.cost() - 2.0);
         let can_gain = gains && aims.iter().all(|aim| !aim.needs_sight) && is_clearing;
+        // A door that is opened is worth a search only if it would save much of the route.
+        let can_gain = can_gain && doors(&world.grid) == doors_before;
         assert!(!can_gain || sim.queue_depth() > 0, "{case}");
         let is_blocked = route.walls().is_empty() && !world.grid.links().any(|_| true) && {
             let walker = Walker::join(&mut world.grid, &route, from, 0.0).unwrap();

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2, Vec2};
 
 use super::subject::{Alert, Concern, Place, Subject, Subjects, WatchId};
-use crate::geometry::{Area, Cost, Distance, PLAIN_STEP, TileId, nearest_on_segment};
+use crate::geometry::{Area, Cost, Distance, PLAIN_STEP, TileId, in_tiles, nearest_on_segment};
 use crate::map::{Change, Edit};
 use crate::nav::View;
 use crate::route::check::Leg;
@@ -18,6 +18,13 @@ const NEAR_LINE: f64 = 0.71;
 
 /// A shortcut that could save no more than this is not worth a search.
 const LEAST_GAIN: Cost = PLAIN_STEP;
+
+/// A door will swing back, so it is worth a search only if it changes a route's cost by this share.
+const LEAST_SWING: f64 = 1.0 / 3.0;
+
+fn is_worth_a_search(swing: f32, route: Cost) -> bool {
+    f64::from(swing) > LEAST_SWING * in_tiles(route)
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Piece {
@@ -80,7 +87,10 @@ impl Piece {
             .leg(self.leg)
             .filter(|leg| matches!(leg, Leg::Link(_)))
             .unwrap_or(Leg::Walk(part));
-        if change == Some(Change::Dearer) {
+        let swing = edit.and_then(|edit| edit.swing);
+        if change == Some(Change::Dearer)
+            || swing.is_some_and(|it| is_worth_a_search(it, route.cost))
+        {
             subject.alert(Concern::Dearer(place), work, alerts);
         } else if work.overdraw(|work| route.holds(view, leg, &mut None, work)) == Some(false) {
             subject.alert(Concern::Blocked(place), work, alerts);
@@ -96,15 +106,19 @@ pub(super) struct ShortcutArea {
     ends: [IVec2; 2],
     /// The cost to beat, which is the most that there is if any opening could help.
     cost: Cost,
+    /// What its route costs, unless it has no whole route.
+    route_cost: Option<Cost>,
 }
 
 impl ShortcutArea {
     pub fn of<K>(subject: &Subject<K>, view: &View, work: &mut Work) -> Self {
-        let anywhere = Self { subject: subject.id, ends: [IVec2::ZERO; 2], cost: Cost::MAX };
+        let anywhere =
+            Self { subject: subject.id, ends: [IVec2::ZERO; 2], cost: Cost::MAX, route_cost: None };
         work.charge_eighths(8 + 3 * view.hops.all().len() as u32);
         let Some(route) = subject.route.as_ref().filter(|route| !route.is_partial) else {
             return anywhere;
         };
+        let anywhere = Self { route_cost: Some(route.cost), ..anywhere };
 
         // A better route might end elsewhere in range, or at another target.
         let spread = view.least_cost(route.request.goal.extent(view));
@@ -121,6 +135,12 @@ impl ShortcutArea {
         } else {
             Self { ends, cost, ..anywhere }
         }
+    }
+
+    /// Whether an edit could save enough, wherever it is.
+    pub fn minds(&self, edit: Option<Edit>) -> bool {
+        let swing = edit.and_then(|edit| edit.swing);
+        swing.zip(self.route_cost).is_none_or(|(swing, cost)| is_worth_a_search(swing, cost))
     }
 
     #[inline]

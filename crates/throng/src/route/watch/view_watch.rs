@@ -139,7 +139,7 @@ impl ViewWatch {
         };
         let distance = view.topology.distance(view.cheapest());
         self.shortcut_areas.scan(cells, cursor, work, |area, work| {
-            let is_hit = cells.is_none_or(|cells| area.meets(distance, cells));
+            let is_hit = area.minds(edit) && cells.is_none_or(|cells| area.meets(distance, cells));
             if is_hit && let Some(subject) = subjects.get_mut(area.subject) {
                 subject.alert(Concern::Shortcut, work, alerts);
             }
@@ -174,7 +174,8 @@ impl ViewWatch {
             view.edit_log.since(subject.seen).filter(|edits| edits.len() <= EDITS_WORTH_READING);
         let may_gain = missed.is_none_or(|mut edits| {
             work.charge_eighths(edits.len() as u32);
-            edits.any(|Edit { cells, change }| match change {
+            edits.any(|edit @ Edit { cells, change, .. }| match change {
+                _ if !area.minds(Some(edit)) => false,
                 Change::Closed | Change::Marked => false,
                 // Ground that got dearer during the search makes other ways better by comparison.
                 Change::Dearer => subject.route.is_some() && area.meets(distance, cells),
