@@ -8,7 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::table::Table;
 use super::{
-    avoidance, crowds, edits, footprints, frames, maps, memory, quick, speed, streaming, tilemaps,
+    avoidance, crowds, edits, flow, footprints, frames, maps, memory, quick, speed, streaming,
+    tilemaps,
 };
 
 #[derive(clap::Args)]
@@ -27,9 +28,15 @@ pub struct Options {
     /// Prints only the tables of watching and streaming tilemaps
     #[arg(long, conflicts_with_all = ["searches_only", "crowds_only", "folder"])]
     tilemaps_only: bool,
+    /// Prints only the table of trips through doors and corridors
+    #[arg(long, conflicts_with_all = ["searches_only", "crowds_only", "tilemaps_only", "folder"])]
+    flow_only: bool,
 }
 
 pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
+    if options.flow_only {
+        return Ok(writeln!(out, "{}", flow::measure()?)?);
+    }
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}")?;
     let bar = ProgressBar::no_length().with_style(style).with_message("memory");
     let &Options { searches_only, crowds_only, tilemaps_only, .. } = options;
@@ -41,9 +48,13 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
         tables.extend(crowds::measure()?);
         tables.push(footprints::measure()?);
     }
-    if !searches_only {
+    if !searches_only && !crowds_only {
         bar.set_message("tilemaps");
         tables.extend([tilemaps::measure()?, streaming::measure()?]);
+    }
+    if !searches_only && !crowds_only && !tilemaps_only {
+        bar.set_message("flow");
+        tables.push(flow::measure()?);
     }
     bar.finish_and_clear();
     Ok(tables.iter().try_for_each(|table| writeln!(out, "{table}"))?)

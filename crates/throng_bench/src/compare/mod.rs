@@ -4,6 +4,7 @@ mod avoidance;
 mod command;
 mod crowds;
 mod edits;
+mod flow;
 mod footprints;
 mod frames;
 mod maps;
