@@ -14,7 +14,7 @@ const STRIDES_PER_SECOND: f32 = 7.0;
 
 const KEYS: &str = "\
 click: gather | right-click: build or clear | WASD: pan | wheel, Q, E: zoom | Tab: search | -, =: budget | V: avoidance | Space: pause
-F1 terrain | F2 regions | F3 raw routes | F4 smoothed routes | F5 searches | F6 states | F7 figures | F10 radii | F11 velocities";
+F1 terrain | F2 regions | F3 raw routes | F4 smoothed routes | F5 searches | F6 states | F7 figures | F10 radii, queues | F11 velocities";
 
 /// Where the player last gathered the villagers, and when.
 #[derive(Resource)]
