@@ -25,10 +25,10 @@ pub(super) fn draw(
         );
         // Each direction keeps to its right, so that both show.
         let rightward = |ends: &[Vec2]| (ends[0] - ends[1]).perp().normalize_or_zero() * 0.2 * tile;
-        let legs =
+        let mut legs =
             passage.line.windows(2).map(|ends| [ends[0], ends[1]].map(|it| it + rightward(ends)));
         legs.clone().for_each(|leg| pen.line(leg, color));
-        legs.last().into_iter().for_each(|leg| pen.arrow(leg, 0.4 * tile, color));
+        legs.next_back().into_iter().for_each(|leg| pen.arrow(leg, 0.4 * tile, color));
         if let [first, second, ..] = passage.line[..]
             && passage.wait >= 1.0
         {
