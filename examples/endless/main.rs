@@ -132,9 +132,11 @@ fn write_readout(
     frames.sort();
     let (Some(usual), Some(worst)) = (frames.get(frames.len() / 2), frames.last()) else { return };
     let IVec2 { x, y } = map.world_to_tile(player.translation.xy()).unwrap_or_default();
+    // The default font has no µ, which a `Duration` would print.
+    let [usual, worst, planning] =
+        [*usual, *worst, queue.planning_time()].map(|it| it.as_secs_f32() * 1e3);
     text.0 = format!(
-        "frame {usual:.1?}, worst {worst:.1?}\nplanning {:.1?}\n{} chunks, tile ({x}, {y})",
-        queue.planning_time(),
+        "frame {usual:.1} ms, worst {worst:.1} ms\nplanning {planning:.2} ms\n{} chunks, tile ({x}, {y})",
         chunks.len(),
     );
 }
