@@ -56,9 +56,9 @@ impl Fixtures<'_, '_> {
         self.maps.get(map).ok()?.placed().ok()
     }
 
-    /// Whether a map has chunks, so that more ground may come.
-    pub(super) fn has_chunks(&self, map: Entity) -> bool {
-        self.maps.get(map).is_ok_and(NavMap::has_chunks)
+    /// Whether more ground may come to a map.
+    pub(super) fn can_grow(&self, map: Entity) -> bool {
+        self.maps.get(map).is_ok_and(NavMap::can_grow)
     }
 
     /// Puts a fixture on a map's grid, by way of `lay`. If that is refused, it is not left as it was.

@@ -164,7 +164,7 @@ pub(crate) fn lay_links(
         let Some(id) = id else { continue };
         let (_, status, pin) = laid.entry(entity).or_insert((id, Status::Due, None));
         // Off a map that cannot grow, it has nothing to be pinned to.
-        pin.take_if(|_| matches!(status, Status::Refused(..)) && !fixtures.has_chunks(id));
+        pin.take_if(|_| matches!(status, Status::Refused(..)) && !fixtures.can_grow(id));
         if link.is_changed() {
             *status = Status::Due;
         }
@@ -183,7 +183,7 @@ pub(crate) fn lay_links(
     edits.sort_by_key(|(.., link)| link.ways().next().map(|ends| ends.map(|end| end.to_array())));
     for (entity, map, (revision, tiles), link) in edits {
         let lay = |grid: &mut Grid| grid.set_link(entity.to_bits(), link);
-        let may_be_loaded = fixtures.has_chunks(map);
+        let may_be_loaded = fixtures.can_grow(map);
         let status = match fixtures.lay(map, Fixture::Link(entity), lay) {
             Ok(()) => Status::Laid(revision),
             Err(GridError::Outside(_)) if may_be_loaded => Status::Refused(revision, tiles),

@@ -168,10 +168,10 @@ impl NavMap {
     }
 
     /// Whether it has tilemaps on other entities than its own, where more may join them.
-    pub(super) fn has_chunks(&self) -> bool {
+    pub(super) fn can_grow(&self) -> bool {
         #[cfg(feature = "tilemap")]
         if let Some(tiling) = &self.tiling {
-            return tiling.has_chunks();
+            return tiling.can_grow();
         }
         false
     }

@@ -107,11 +107,10 @@ impl Life<'_> {
 
     /// Keeps to its path until it has another, if its map has a new grid with the same tiles under it.
     fn walk_on_new_grid(&mut self) -> Option<()> {
-        let (key, topology) = self.map_key.zip(self.map.ok().map(|map| map.grid.topology()))?;
-        self.environment
-            .has_ground(key, self.map.ok()?.grid.tile_at(self.position()))
-            .then_some(())?;
-        self.path_mut().filter(|path| path.route.class.topology == topology)?.is_blocked = true;
+        let (key, grid) = (self.map_key?, self.map.ok()?.grid);
+        self.environment.has_ground(key, grid.tile_at(self.position())).then_some(())?;
+        self.path_mut().filter(|path| path.route.class.topology == grid.topology())?.is_blocked =
+            true;
         self.drop_next_leg();
         Some(())
     }

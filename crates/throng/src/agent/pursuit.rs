@@ -29,37 +29,36 @@ impl Life<'_> {
         self.agent.chase = Some(Chase { key, target, step, pace, seen_at });
     }
 
-    fn is_chasing(&self) -> bool {
-        self.agent
-            .chase
-            .is_some_and(|it| self.now - it.seen_at <= PAUSE.max(2.0 * f64::from(self.tick)))
+    /// Its last chase, unless that is over.
+    fn chase(&self) -> Option<Chase> {
+        self.agent.chase.filter(|it| self.now - it.seen_at <= PAUSE.max(2.0 * f64::from(self.tick)))
     }
 
     /// The target that it runs straight at, if it can. It would otherwise turn and slow down for
     /// the end of each route, where its target no longer is.
     pub(super) fn quarry(&self) -> Option<Vec2> {
-        let chase = self.agent.chase.filter(|_| self.is_chasing())?;
+        let chase = self.chase()?;
         let (path, body) = (self.path()?, &self.mover().body);
         let (distance, target) = (self.position().distance(chase.target), path.ranged_target()?);
         let needed = (distance - target.tether(self.position(), body.radius).1 + 1.0).min(distance);
+        let is_free = path.route.request.is_smoothed() && self.mover().cold.zones.is_empty();
+        (is_free && needed < SIGHT).then_some(())?;
         let probe = WallProbe::new(self.map.ok()?.grid, &path.route.class);
         let (run, _) = probe.clear_run(body.position, chase.target, body.radius, needed);
-        let is_free = path.route.request.is_smoothed() && self.mover().cold.zones.is_empty();
-        (is_free && needed < SIGHT && run + 0.01 >= needed).then_some(chase.target)
+        (run + 0.01 >= needed).then_some(chase.target)
     }
 
     /// The speed that it would still have, had it braked since it last chased.
     pub(super) fn momentum(&self) -> f32 {
-        let chase = self.agent.chase.filter(|_| self.is_chasing());
         let lost = |it: Chase| (self.now - it.seen_at) as f32 * self.agent.settings.acceleration;
-        chase.map_or(0.0, |it| (it.pace - lost(it)).max(0.0))
+        self.chase().map_or(0.0, |it| (it.pace - lost(it)).max(0.0))
     }
 
     /// One that is in range of a target that runs away spends the rest of the tick on keeping up.
     /// A game that gives the order again and again thus gets a steady run.
     pub(super) fn keep_pace(&mut self, key: u64, target: Target) -> Option<()> {
         let is_free = !self.agent.settings.is_paused && self.time_left > 0.0;
-        let chase = self.agent.chase.filter(|it| it.key == key && is_free && self.is_chasing())?;
+        let chase = self.chase().filter(|it| it.key == key && is_free)?;
         let (map, class) = (self.map.ok()?, self.agent.settings.class().ok()?);
         let (position, radius) = (self.position(), self.agent.settings.radius);
         let (way, distance) = (target.centre() - position).normalize_and_length();

@@ -54,6 +54,7 @@ impl Life<'_> {
     }
 
     fn ask_for_route(&mut self, why: Why, work: &mut Work) -> Option<()> {
+        // This search sees that they have gone, so they call for no other.
         self.has_lost_blockers();
         let congestion = self.congestion(work);
         let (task, map) = self.active()?;

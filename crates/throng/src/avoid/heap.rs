@@ -5,9 +5,10 @@
 
 use glam::{Vec2, vec2};
 
-/// A body is in a heap if so many have their centres within half of the two radii.
-/// Pushes part fewer. It is out of the heap once the count is under the second figure.
+/// A body is in a heap if so many have their centres within half of the two radii. Pushes part fewer.
 pub(super) const HEAP: u32 = 16;
+
+/// It is out of the heap once they are fewer than this.
 pub(super) const THINNED: u32 = 6;
 
 /// It has found room when nobody who is there to stay is within this share of the two radii.

@@ -60,7 +60,7 @@ impl Link {
     }
 
     pub(crate) fn validate(&self, is_on_map: impl Fn(IVec2) -> bool) -> Result<(), GridError> {
-        if let Some(end) = [self.from, self.to].into_iter().find(|&end| !is_on_map(end)) {
+        if let Some(end) = self.ends().into_iter().find(|&end| !is_on_map(end)) {
             return Err(GridError::Outside(end));
         }
         if !Ground::TOLLS.contains(&self.cost) {

@@ -76,10 +76,10 @@ impl View {
                 self.tables.forget(&self.graph, cell);
             }
             let (at, is_gain) = (Area::of(cell), is_gain(old, new));
-            match () {
-                () if has_closed(old, new) => closed = closed.joined(at),
-                () if new > old => dearer = dearer.joined(at),
-                () => {}
+            if has_closed(old, new) {
+                closed = closed.joined(at);
+            } else if new > old {
+                dearer = dearer.joined(at);
             }
             if is_gain {
                 gained = gained.joined(at);

@@ -86,7 +86,7 @@ impl Tiling {
         first..self.next_number + u64::from(self.expects_more)
     }
 
-    pub fn has_chunks(&self) -> bool {
+    pub fn can_grow(&self) -> bool {
         self.sheets.iter().any(|(sheet, _)| !sheet.is_own)
     }
 
