@@ -66,6 +66,8 @@ pub(super) struct Passage {
     pub occupied_since: Option<f64>,
     /// The goal of those who have arrived in it, and so fill it.
     pub filled_by: Option<u32>,
+    /// How many of its claims are near it, as opposed to booked.
+    pub near: u32,
     key: u64,
     claims: u32,
 }
@@ -216,6 +218,7 @@ impl Passages {
             inspect_at: 0.0,
             occupied_since: None,
             filled_by: None,
+            near: 0,
             key,
             claims: 1,
         });
@@ -252,6 +255,17 @@ impl Passages {
         if was_unused || usage.is_held() && !usage.is_jammed {
             *moved_at = now;
         }
+    }
+
+    /// Whether so many can use a passage with no turns, beside those who are near its rivals.
+    pub fn has_room(&self, id: PassageId, count: usize) -> bool {
+        let passage = &self[id];
+        let oncoming = passage.rivals.iter().map(|rival| match self[rival.id].near {
+            1.. if !rival.is_shared => f32::INFINITY,
+            near => near as f32,
+        });
+        let room = passage.files() + SPARSE * passage.length() / (2.0 * passage.radius);
+        !passage.is_narrow() && count as f32 + oncoming.sum::<f32>() <= room
     }
 
     /// Whether anybody is about to go through a narrow gap at this place, or is doing so.

@@ -7,7 +7,7 @@ use super::store::{Scene, Seat, Signals, Traffic};
 use super::turns::{grant, holds, oldest};
 use crate::crowd::{AgentId, Mover, Signal};
 
-/// Bookings are taken up this many seconds early, so that they need not be read on every step.
+/// Bookings are taken up this many seconds early, and a quiet queue is looked over this often.
 const NOTICE: f64 = 0.25;
 
 impl Traffic {
@@ -19,6 +19,7 @@ impl Traffic {
         for id in self.alarms.take_due(scene.now) {
             if self.queues.get(id).is_some_and(|it| it.wake_at <= scene.now) {
                 self.take_up_bookings(id, scene);
+                self.awake.push((self.queues[id].mouth, id));
             }
         }
         let (mut signals, mut awake) = (Signals::new(), std::mem::take(&mut self.awake));
@@ -65,7 +66,7 @@ impl Traffic {
         self.alarms.bring_forward(id, &mut self.queues[id], wake_at);
     }
 
-    /// Sees where the agents near a queue are, and tells their passages. Returns whether there are any.
+    /// Sees where the agents near a queue are, and tells their passages. Returns whether they need directing.
     fn look_over(&mut self, id: QueueId, scene: &mut Scene) -> bool {
         for number in (0..self.queues[id].claims.len()).rev() {
             let Claim { agent, left, .. } = self.queues[id].claims[number];
@@ -82,8 +83,12 @@ impl Traffic {
                 self.note_claims(&mut scene.crowd[number]);
             }
         }
+        if self.is_quiet(&self.queues[id]) {
+            self.let_all_go(id, scene.now);
+            return false;
+        }
         let (Queue { claims, yielded_at, .. }, now) = (&self.queues[id], scene.now);
-        let (is_awake, oldest) = (!claims.is_empty(), oldest(claims, now).max(*yielded_at));
+        let oldest = oldest(claims, now).max(*yielded_at);
         let is_backed_up = claims.iter().any(|it| it.turn == Turn::Granted && it.stands);
         for claim in claims {
             let (passage, mover) = (&mut self.passages[claim.passage], scene.mover(claim.agent));
@@ -104,8 +109,28 @@ impl Traffic {
                 passage.usage.waited_since = oldest;
             }
         }
+        true
+    }
+
+    /// Whether there is room for all who are near it, and for those who come the other way.
+    fn is_quiet(&self, queue: &Queue) -> bool {
+        queue.claims.iter().all(|claim| {
+            !claim.stands
+                && (claim.since.is_none() || claim.turn == Turn::Inside)
+                && self.passages.has_room(claim.passage, queue.claims.len())
+        })
+    }
+
+    fn let_all_go(&mut self, id: QueueId, now: f64) {
+        let queue = &mut self.queues[id];
+        for claim in queue.claims.iter_mut().filter(|it| it.turn == Turn::Near && it.is_next) {
+            claim.turn = Turn::Granted;
+        }
+        queue.length = 0.0;
+        if !queue.claims.is_empty() {
+            self.alarms.bring_forward(id, queue, now + NOTICE);
+        }
         self.drop_if_empty(id);
-        is_awake
     }
 }
 

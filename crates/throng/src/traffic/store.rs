@@ -33,7 +33,7 @@ pub(crate) struct Traffic {
     pub(super) queues: SlotMap<QueueId, Queue>,
     by_mouth: BTreeMap<Mouth, QueueId>,
     pub(super) travellers: SecondaryMap<AgentId, Traveller>,
-    /// The queues that somebody is near, and some that nobody is any more.
+    /// The queues to look over on the next step.
     pub(super) awake: Vec<(Mouth, QueueId)>,
     pub(super) alarms: Alarms,
     /// Kept for its memory.
@@ -259,7 +259,8 @@ impl Traffic {
         let (queue, is_booked) = (&mut self.queues[id], claim.turn == Turn::Far);
         if is_booked {
             self.alarms.bring_forward(id, queue, claim.near_at(queue.length));
-        } else if queue.claims.is_empty() {
+        } else {
+            self.passages[claim.passage].near += 1;
             self.awake.push((mouth, id));
         }
         let seat = Seat { queue: id, is_booked, number: queue.list_mut(is_booked).len() };
@@ -274,6 +275,7 @@ impl Traffic {
     pub(super) fn take_claim(&mut self, seat: Seat) -> Claim {
         let list = self.queues[seat.queue].list_mut(seat.is_booked);
         let claim = list.swap_remove(seat.number);
+        self.passages[claim.passage].near -= u32::from(!seat.is_booked);
         self.travellers[claim.agent].seats.retain(|&it| it != seat);
         if let Some(moved) = list.get(seat.number) {
             let (old, seats) =

@@ -46,6 +46,7 @@ pub(super) fn grant(queue: &mut Queue, passages: &mut Passages, scene: &Scene) {
     let mut first =
         Vec::from_iter(claims.iter_mut().filter(|it| it.turn == Turn::Near && it.is_first()));
     first.sort_by_key(|it| (it.since.unwrap_or(now).to_bits(), it.distance.to_bits(), it.rank));
+    let furthest = first.iter().map(|it| it.distance).fold(0.0, f32::max);
     for claim in first {
         let passage = &passages[claim.passage];
         // A long passage takes longer to change hands, so its turns are longer too.
@@ -55,7 +56,9 @@ pub(super) fn grant(queue: &mut Queue, passages: &mut Passages, scene: &Scene) {
         if passage.usage.is_held() && passage.rivals.iter().any(has_waited_long) {
             queue.yielded_at = now;
         }
-        let line = claim.distance.max(claim.line);
+        // The oldest goes whenever any could. Else those who come up from behind would keep taking its room.
+        let is_oldest = claim.since.is_some_and(|it| it <= oldest);
+        let line = claim.line.max(if is_oldest { furthest } else { claim.distance });
         let is_in_platoon = last.0 >= line - BREAK * 2.0 * claim.radius;
         let overtime = if is_in_platoon { OVERTIME + crossing } else { 0.0 };
         let came_at = (oldest - overtime).max(queue.yielded_at);

@@ -38,8 +38,7 @@ fn a_door_passes_most_of_what_single_file_could_and_those_who_wait_are_calm() {
         let is_right = rates[2] >= 280.0 * flow
             && rates[1] > 0.9 * rates[0]
             && rates[2] > 0.9 * rates[1]
-            // All 80 may form one platoon of 15 seconds, and a straggler can wait for three.
-            && longest < 45.0 / flow.min(1.0)
+            && longest < 40.0 / flow.min(1.0)
             && jitter < 0.5
             && stuck == 0;
         (is_right, (rates, longest, jitter, stuck))
