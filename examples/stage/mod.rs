@@ -68,7 +68,7 @@ pub fn spawn_map(
     assets: &AssetServer,
     drawing: &str,
     dress: impl Fn(char, &mut EntityCommands),
-) {
+) -> Entity {
     let size =
         TilemapSize::from(letters(drawing).fold(UVec2::ZERO, |size, (tile, _)| size.max(tile + 1)));
     let (map, mut storage) = (commands.spawn(NavMap::default()).id(), TileStorage::empty(size));
@@ -91,6 +91,7 @@ pub fn spawn_map(
 
     let extent = Vec2::from(size) * TILE;
     spawn_camera(commands, extent / 2.0, extent);
+    map
 }
 
 /// Spawns a camera that shows at least `extent`.

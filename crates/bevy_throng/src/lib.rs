@@ -50,13 +50,13 @@ mod threads;
 pub use throng;
 pub use throng::{
     Budget, Grid, GridError, Heuristic, Method, PathError, Profile, Reachability, RequestTotals,
-    TerrainKind, Topology,
+    TerrainKind, Topology, Units,
 };
 
 pub use self::agent::{
-    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Crossing, HoldGround, Journey,
-    MovedByGame, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck, Target,
-    UseAvoidance,
+    Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Crossing, HoldGround, HoldTile,
+    Journey, MovedByGame, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck,
+    Target, UseAvoidance,
 };
 pub use self::budget::PathBudget;
 #[cfg(feature = "debug")]
@@ -64,19 +64,26 @@ pub use self::debug::{Overlay, Overlays, PathfindingDebugPlugin};
 pub use self::diagnostics::PathDiagnostics;
 #[cfg(feature = "tilemap")]
 pub use self::map::tilemap::{OffMap, TerrainTable};
-pub use self::map::{AgentView, Footprint, Link, MapUsers, NavMap, OnMap, Terrain, Wall, Zone};
+pub use self::map::{
+    AgentView, Footprint, Link, MapUsers, NavMap, OnMap, Side, Terrain, Wall, Zone,
+};
 pub use self::order::{AddDestination, Destination, GroupOrder};
 pub use self::plugin::{AllPathfindingSystems, PathfindingPlugin, PathfindingSystems};
 pub use self::queue::PathRequestQueue;
 pub use self::request::{Pathfinder, RouteFailed, RouteFound, RouteRequest};
 pub use self::route::{MoveRange, Route};
 pub use self::space::GroundPlane;
+pub use self::sync::{TakeTurn, TileMove, TurnTaken};
 pub use self::threads::UseThreads;
 
 /// Compiles the guide's snippets.
 #[cfg(all(doctest, feature = "tilemap"))]
 #[doc = include_str!("../../../docs/guide.md")]
 struct Guide;
+
+#[cfg(all(doctest, feature = "tilemap"))]
+#[doc = include_str!("../../../docs/boards.md")]
+struct Boards;
 
 /// What most games need.
 pub mod prelude {

@@ -80,7 +80,7 @@ pub struct AllPathfindingSystems;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PathfindingSystems {
-    /// Maps take up changes to their tiles, transforms, footprints and links. New ground takes up to
+    /// Maps take up changes to their tiles, transforms, footprints, sides and links. New ground takes up to
     /// half of the [`PathBudget`].
     SyncMaps,
     /// Changes to agents are read, and new orders and route requests join the [`PathRequestQueue`].
@@ -109,10 +109,12 @@ impl Plugin for PathfindingPlugin {
             .init_resource::<map::MapList>()
             .init_resource::<map::Footprints>()
             .init_resource::<map::Links>()
+            .init_resource::<map::Sides>()
+            .init_resource::<sync::Turns>()
             .init_resource::<sync::Unreported>()
             .init_resource::<sync::Mistakes>()
             .init_resource::<Touched>();
-        let maps = (map::place_grids, map::lay_footprints, map::lay_links);
+        let maps = (map::place_grids, map::lay_footprints, map::lay_sides, map::lay_links);
         let inputs = (
             sync::list_earlier_entities,
             sync::list_agents,
@@ -121,8 +123,13 @@ impl Plugin for PathfindingPlugin {
             sync::take_inputs,
             sync::take_requests,
         );
-        let outputs =
-            (sync::move_agents, request::record_places, sync::report_events, sync::report_answers);
+        let outputs = (
+            sync::move_agents,
+            request::record_places,
+            sync::report_turn,
+            sync::report_events,
+            sync::report_answers,
+        );
         let stages = (SyncMaps, Request, Plan, Steer, Move);
         app.configure_sets(self.schedule, stages.chain().in_set(AllPathfindingSystems))
             .add_systems(First, sync::begin_frame)
@@ -134,7 +141,7 @@ impl Plugin for PathfindingPlugin {
                     maps.chain().in_set(SyncMaps),
                     inputs.chain().in_set(Request),
                     sync::plan.in_set(Plan),
-                    (sync::step, sync::write_journeys).chain().in_set(Steer),
+                    (sync::take_turn, sync::step, sync::write_journeys).chain().in_set(Steer),
                     // In no set, since it is for when a run condition has stopped them.
                     sync::stand_still.after(Steer).before(Move),
                     outputs.chain().in_set(Move),

@@ -38,6 +38,9 @@ pub enum GridError {
     /// A tile's number is past [`Grid::MAX_TILE`](crate::Grid::MAX_TILE), either way.
     #[error("tile {0} is too far out: numbers run to 1,048,576 either way")]
     TooFar(IVec2),
+    /// A [`Side`](crate::Side) is between two tiles that share no edge.
+    #[error("tiles {0} and {1} have no side in common")]
+    InvalidSide(IVec2, IVec2),
 }
 
 /// Why there is no route.
@@ -114,4 +117,7 @@ pub enum PathError {
     /// The map's size, shape or transform cannot be used.
     #[error("the map's size, shape or transform cannot be used")]
     InvalidMap,
+    /// In a list of tiles, the one at this place from 0 cannot be reached in one step from the last.
+    #[error("tile {0} of the list is not one allowed step from the last")]
+    InvalidStep(u32),
 }

@@ -26,6 +26,7 @@
 
 mod agent;
 mod avoid;
+mod board;
 mod collections;
 mod crowd;
 mod error;
@@ -48,15 +49,16 @@ pub use agent::{
     AgentEvent, AgentSettings, Aim, Environment, Journey, Object, Objects, Obstruction, Order,
     Status, Stop,
 };
+pub use board::TileHolding;
 pub use crowd::{AgentId, Member, Move};
 pub use error::{GridError, PathError};
 pub use geometry::{Layout, Topology};
-pub use map::{Footprint, Link, Profile, Revision, Terrain, TerrainKind, Zone};
+pub use map::{Footprint, Link, Profile, Revision, Side, Terrain, TerrainKind, Units, Zone};
 pub use nav::{AgentView, ChunkView, Grid, PlacedGrid, Reachability, Wall};
 pub use planner::{Budget, RequestTotals};
 pub use route::{Crossing, MoveRange, Pathfinder, Route};
 pub use search::{Goal, Heuristic, Method, RouteRequest, Target, Visit, WaypointMode};
-pub use sim::{Inspection, RouteAnswer, Simulation};
+pub use sim::{Inspection, RouteAnswer, Simulation, TileMove};
 pub use traffic::PassageView;
 pub use work::Work;
 

@@ -10,6 +10,7 @@ mod paths;
 mod scenario;
 mod solver;
 mod time;
+mod turns;
 
 use std::io::{BufWriter, Write};
 
@@ -26,6 +27,8 @@ enum Command {
     Compare(compare::Options),
     /// Runs the Bevy plugin headless at 60 Hz with one agent a query, and prints each frame
     Crowd(crowd::Options),
+    /// Has agents that hold a tile each step by turns from goal to goal, and prints each turn
+    Turns(turns::Options),
 }
 
 fn main() -> std::process::ExitCode {
@@ -35,6 +38,7 @@ fn main() -> std::process::ExitCode {
         Command::Changing(options) => changing::run(&options, &mut out),
         Command::Compare(options) => compare::run(&options, &mut out),
         Command::Crowd(options) => crowd::run(&options, &mut out),
+        Command::Turns(options) => turns::run(&options, &mut out),
     };
     match outcome.and_then(|()| Ok(out.flush()?)) {
         Ok(()) => std::process::ExitCode::SUCCESS,

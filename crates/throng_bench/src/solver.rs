@@ -68,6 +68,14 @@ pub struct Ours {
     slice: Work,
 }
 
+pub fn topology_of(steps: Steps) -> Topology {
+    match steps {
+        Steps::Four => Topology::FOUR_WAY,
+        Steps::Six => Topology::HEX,
+        Steps::Eight => Topology::EIGHT_WAY,
+    }
+}
+
 impl Solver {
     /// The map starts all open.
     pub fn new(size: UVec2, choice: &Choice, radius: f32) -> Result<Self> {
@@ -78,12 +86,7 @@ impl Solver {
             Search::WallHug => Method::WALL_HUG,
             Search::Pathfinding => return Ok(Self::Baseline(Baseline::open(size, choice.steps))),
         };
-        let topology = match choice.steps {
-            Steps::Four => Topology::FOUR_WAY,
-            Steps::Six => Topology::HEX,
-            Steps::Eight => Topology::EIGHT_WAY,
-        };
-        let mut grid = Grid::new(size.x, size.y, topology)?;
+        let mut grid = Grid::new(size.x, size.y, topology_of(choice.steps))?;
         if choice.no_tables {
             grid.set_table_limit(0);
         }

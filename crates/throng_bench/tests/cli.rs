@@ -155,3 +155,12 @@ fn compare_prints_a_row_for_each_map_of_a_folder() {
     std::fs::write(folder.path().join("a.scen"), QUERIES.replace(" m ", " maps/m ")).unwrap();
     assert!(compare().contains("\n| m | "));
 }
+
+#[test]
+fn agents_that_step_by_turns_take_their_goals_in_rotation() {
+    let queries = "version 1\n0 m 7 3 0 0 0 2 0\n0 m 7 3 6 0 6 1 0\n0 m 7 3 9 9 1 2 0\n";
+    let lines = bench(MAP, queries, "turns --steps 4 --agents 2 --turns 4").unwrap();
+    let first = [[0, 1], [0, 2], [1, 2], [0, 2]];
+    assert_eq!(column(&lines, "tiles"), first.map(|tile| json!([tile, [6, 1]])));
+    assert!(bench(MAP, queries, "turns --agents 4").unwrap_err().contains("from 1 to 3"));
+}

@@ -4,7 +4,7 @@ use bevy::ecs::entity::EntityIndexSet;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::AgentId;
+use throng::{AgentId, TileHolding};
 
 /// An agent's id, and what the simulation was last told of it.
 #[derive(Component, Debug)]
@@ -39,6 +39,7 @@ pub(crate) struct Marks {
     pub is_moved_by_game: bool,
     pub is_crossing: bool,
     pub names_map: bool,
+    pub holds_tile: Option<TileHolding>,
 }
 
 /// Entities whose components have come, gone or been replaced. They are in the order that the game

@@ -2,6 +2,7 @@
 
 mod events;
 mod handle;
+mod hold_tile;
 mod journey;
 mod markers;
 mod outputs;
@@ -15,6 +16,7 @@ pub use self::events::{
     Arrived, Crossing, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck,
 };
 pub(crate) use self::handle::{AgentHandle, Marks, Touched};
+pub use self::hold_tile::HoldTile;
 pub use self::journey::Journey;
 pub use self::markers::{AgentPaused, HoldGround, MovedByGame, UseAvoidance};
 pub use self::outputs::{AgentState, AgentVelocity};

@@ -37,7 +37,17 @@ pub(super) fn draw_radii(
                 Vec2::from_angle(std::f32::consts::TAU * f32::from(corner) / f32::from(SIDES));
             centre + map.layout.vector_to_world(way * agent.radius)
         });
-        Pen::new(&mut gizmos, &space, Some(id)).strip(rim, color);
+        let mut pen = Pen::new(&mut gizmos, &space, Some(id));
+        pen.strip(rim, color);
+        let Some(own) = queue.simulation.held_tile(handle.id) else { continue };
+        let is_held = |tile| queue.simulation.holder_of(steering.map, tile) == Some(handle.id);
+        let reach = agent.radius.ceil() as i32;
+        let round = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| own + ivec2(x, y)));
+        for tile in round.filter(|&tile| is_held(tile)) {
+            for (_, edge) in map.grid.topology().edges().filter(|it| !is_held(tile + it.0)) {
+                pen.on_tile(map, tile, edge, TEAL_300);
+            }
+        }
     }
 }
 

@@ -116,6 +116,19 @@ pub(super) fn draw_terrain(pen: &mut Pen, whole: &NavMap, map: PlacedGrid) {
         }
         border(pen, map, tile, RED_500.into(), |next| cost.is_some() && !map.grid.is_open(next));
     }
+    for side in map.grid.sides() {
+        let ([from, to], terrain) = (side.tiles(), side.terrain());
+        let color = match terrain.crossing_cost() {
+            None if terrain.toll().is_some() => YELLOW_300,
+            None => RED_500,
+            Some(_) => ORANGE_400,
+        };
+        border(pen, map, from, color.into(), |next| next == to);
+        if side.is_one_way() {
+            let ends = [0.25, 0.75].map(|it| map.centre(from).lerp(map.centre(to), it));
+            pen.arrow(ends, 0.2 * tile_size, color);
+        }
+    }
 }
 
 pub(super) fn draw_fixtures(pen: &mut Pen, _: &NavMap, map: PlacedGrid) {
@@ -158,6 +171,6 @@ pub(super) fn draw_regions(pen: &mut Pen, whole: &NavMap, map: PlacedGrid) {
         let hue = (190.0 + *order.entry(region).or_insert(next) as f32 * 137.5) % 360.0;
         let color = Color::hsl(hue, 0.95, 0.6);
         pen.on_tile(map, tile, diagonal(map.grid.topology(), 1), color.with_alpha(0.45));
-        border(pen, map, tile, color, |next| !map.grid.is_open(next));
+        border(pen, map, tile, color, |next| map.grid.region(next) != Some(region));
     }
 }

@@ -6,7 +6,8 @@ use bevy::prelude::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Overlay {
-    /// Walls in red, tolls in yellow, dear ground in orange and cheap ground in blue. F1.
+    /// Walls in red, tolls in yellow, dear ground in orange and cheap ground in blue. Sides have the
+    /// same colours, and an arrow if they lead one way. F1.
     Terrain,
     /// A colour for each area whose tiles are joined. F2.
     Regions,
@@ -25,7 +26,7 @@ pub enum Overlay {
     /// For each width of agent over one tile that has had a route, where its centre can go. F9.
     Clearance,
     /// Each agent's disc: red if it holds its ground, yellow if it touches another, and otherwise
-    /// white, or grey at rest. F10.
+    /// white, or grey at rest. Any tiles that it holds are outlined in teal. F10.
     Radii,
     /// Where each agent would be in a quarter of a second: blue by its route, green as it moves. F11.
     Velocities,

@@ -1,4 +1,4 @@
-//! What footprints and links have in common: finding their map, and editing it.
+//! What footprints, sides and links have in common: finding their map, and editing it.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;

@@ -4,7 +4,7 @@ use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::{Grid, PlacedGrid, Topology};
+use throng::{Grid, PlacedGrid};
 
 use super::fixtures::Fixtures;
 use super::moves::{MoveWatch, Moves};
@@ -136,7 +136,7 @@ pub(crate) fn lay_footprints(
         let plane = space.plane_of(entity);
         let along = map.layout.vector_to_tiles(plane.matrix2.x_axis).abs();
         // An isometric map has each axis of the world half way between two of its own.
-        let is_turned = along.y > 1.01 * along.x && map.grid.topology() != Topology::HEX;
+        let is_turned = along.y > 1.01 * along.x && !map.grid.topology().is_hex();
         let size = if is_turned { footprint.size.yx() } else { footprint.size };
         let new = Footprint { size, ..*footprint }.laid_at(map, plane.translation, terrain);
         if !plane.translation.is_finite() {

@@ -4,10 +4,11 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::{Grid, GridError, Layout, PlacedGrid, Revision, TerrainKind};
+use throng::{Grid, GridError, Revision, TerrainKind};
 
 use super::fixtures::Fixtures;
 use super::nav_map::Fixture;
+use super::pin::Pin;
 use crate::disabled::QueryAll;
 
 /// Joins the tiles under two points of the world while it exists: a teleporter, a ladder, stairs.
@@ -92,39 +93,6 @@ enum Status {
     Laid(Revision),
     /// Only a change to the grid, or to the tiles under its ends, can help.
     Refused(Revision, [IVec2; 2]),
-}
-
-/// Where a link's ends are on a grid, whether or not those tiles are loaded.
-#[derive(Clone, Copy)]
-struct Pin {
-    grid: Revision,
-    tiles: [IVec2; 2],
-    /// From the centres of those, in tile space.
-    offsets: [Vec2; 2],
-    /// Where that was in the world, when the map lay so.
-    ends: [Vec2; 2],
-    layout: Layout,
-}
-
-impl Pin {
-    /// Takes up ends that the game has set, or else moves them with the map.
-    fn follow(old: Option<Self>, ends: [Vec2; 2], map: PlacedGrid) -> Self {
-        let (grid, layout) = (map.grid.revision(), *map.layout);
-        match old.filter(|it| it.ends == ends && it.grid.is_of_same_grid(grid)) {
-            Some(pin) if pin.layout == layout => pin,
-            Some(pin) => {
-                let end =
-                    |it: usize| map.centre(pin.tiles[it]) + layout.vector_to_world(pin.offsets[it]);
-                Self { ends: [0, 1].map(end), layout, ..pin }
-            }
-            None => {
-                let tiles = ends.map(|end| map.tile_at(end));
-                let offsets =
-                    [0, 1].map(|it| layout.vector_to_tiles(ends[it] - map.centre(tiles[it])));
-                Self { grid, tiles, offsets, ends, layout }
-            }
-        }
-    }
 }
 
 /// The map that each link is for. There, its key is its entity's bits.

@@ -9,9 +9,11 @@ mod nav_map;
 #[cfg(feature = "serde")]
 mod old_zones;
 mod on_map;
+mod pin;
 mod questions;
 #[cfg(feature = "serde")]
 mod saved;
+mod side;
 mod terrain;
 #[cfg(feature = "tilemap")]
 pub(crate) mod tilemap;
@@ -29,6 +31,8 @@ pub(crate) use self::nav_map::{MapList, place_grids};
 pub(crate) use self::old_zones::convert_old_zones;
 pub use self::on_map::{MapUsers, OnMap};
 pub use self::questions::AgentView;
+pub use self::side::Side;
+pub(crate) use self::side::{Sides, lay_sides};
 pub use self::terrain::Terrain;
 pub use self::wall::Wall;
 pub(crate) use self::wall::Walls;

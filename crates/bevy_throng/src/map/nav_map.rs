@@ -54,7 +54,7 @@ pub struct NavMap {
     pub(super) tiling: Option<Box<Tiling>>,
 }
 
-/// A copy has only what is the map's own. Tiles, footprints and links that are entities are laid
+/// A copy has only what is the map's own. Tiles, footprints, sides and links that are entities are laid
 /// on it afresh.
 impl Clone for NavMap {
     fn clone(&self) -> Self {
@@ -88,6 +88,8 @@ pub(super) enum Placement {
 pub(super) enum Fixture {
     Footprint(Entity),
     Link(Entity),
+    /// A side has no key, but its two tiles.
+    Side(Entity, [[i32; 2]; 2]),
 }
 
 impl Fixture {
@@ -95,6 +97,7 @@ impl Fixture {
         match self {
             Self::Footprint(entity) => grid.remove_footprint(entity.to_bits()),
             Self::Link(entity) => grid.remove_link(entity.to_bits()),
+            Self::Side(_, [a, b]) => grid.remove_side(a.into(), b.into()),
         }
     }
 }
@@ -286,7 +289,9 @@ impl MapList {
             && let Some(map) = world.get::<NavMap>(entity)
         {
             orphans.extend(
-                map.fixtures.iter().map(|&(Fixture::Footprint(it) | Fixture::Link(it))| it),
+                map.fixtures
+                    .iter()
+                    .map(|&(Fixture::Footprint(it) | Fixture::Link(it) | Fixture::Side(it, _))| it),
             );
         }
         for orphan in orphans {

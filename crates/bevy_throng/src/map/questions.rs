@@ -1,11 +1,13 @@
 //! The cheap questions that game AI asks of a map, in world space.
 
+use std::ops::RangeInclusive;
+
 use bevy::prelude::*;
 use throng::{PlacedGrid, Profile, Reachability, RouteRequest as TileRequest};
 
 use super::{Footprint, NavMap, Terrain};
 
-/// Until the map is ready, these answer `None`, `false` or [`Reachability::Unknown`]. Where it matters who
+/// Until the map is ready, these answer `None`, `false`, nothing or [`Reachability::Unknown`]. Where it matters who
 /// asks, they answer for the default agent: see [`view_for`](Self::view_for) for others.
 impl NavMap {
     /// The tile under a point, if that is on the map.
@@ -52,6 +54,18 @@ impl NavMap {
         self.placed().is_ok_and(|map| {
             map.grid.line_of_sight(map.layout.to_tiles(from), map.layout.to_tiles(to))
         })
+    }
+
+    /// The tiles that can be seen from the one under a point, within `radius` tiles, and the walls
+    /// that are seen. If one tile sees another, it is also seen by it. See [`Grid::field_of_view`](crate::Grid::field_of_view).
+    pub fn field_of_view(&self, from: Vec2, radius: f32) -> Vec<IVec2> {
+        self.placed().map_or(Vec::new(), |map| map.grid.field_of_view(map.tile_at(from), radius))
+    }
+
+    /// The open tiles from which the one under `target` can be hit: those that see it, and whose
+    /// distance from it in steps on ordinary ground is in `range`.
+    pub fn tiles_to_hit(&self, target: Vec2, range: RangeInclusive<f32>) -> Vec<IVec2> {
+        self.placed().map_or(Vec::new(), |map| map.grid.tiles_to_hit(map.tile_at(target), range))
     }
 
     /// Where to put a building so that it lines up with the tiles that it would cover at `centre`.

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 /// doors, danger. Put it on any entity, and name that with
 /// [`Destination::with_zone`](crate::Destination::with_zone).
 ///
-/// It changes no map, and never slows an agent. An agent that finds itself on forbidden tiles may
-/// cross them to their edge.
+/// It changes no map, and never slows an agent. Forbidden ground can be left, but not entered: an
+/// agent that finds itself on it may walk on across it, and never comes back once it is off.
 ///
 /// Tile numbers are permanent, so its marks stay as tilemaps join and leave, and it can mark ground
 /// that is not loaded.

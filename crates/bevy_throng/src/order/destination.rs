@@ -6,7 +6,7 @@ use bevy::ecs::entity::MapEntities;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::{Aim, Goal, Method, Order, Stop, WaypointMode};
+use throng::{Aim, Goal, Method, Order, Stop, Units, WaypointMode};
 
 use crate::agent::{Journey, Target, Touched};
 use crate::route::Route;
@@ -106,6 +106,12 @@ impl Destination {
     /// given before. When the zone changes, the agent obeys it at once, and plans again in spare time.
     pub fn with_zone(self, zone: Entity) -> Self {
         self.with_each(|stop| stop.zone_keys.push(zone.to_bits()))
+    }
+
+    /// Minds the agents that [hold tiles](crate::HoldTile), as they stand when its route is found:
+    /// it goes round foes, passes any friends, and asks nobody to move.
+    pub fn among(self, units: Units) -> Self {
+        self.with_each(|stop| stop.units = Some(units))
     }
 
     /// Waits for a way to open, instead of failing, while there is none.

@@ -5,14 +5,24 @@
 use bevy::prelude::*;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use throng::{Aim, Goal, Method, Order, PathError, Stop, WaypointMode, Zone};
+use throng::{Aim, Goal, Method, Order, PathError, Stop, Units, WaypointMode, Zone};
 
 use super::destination::Destination;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Destination")]
 enum Saved {
-    V1 { stops: Vec<StopV1>, is_looped: bool, speed_limit: Option<f32> },
+    V1 {
+        stops: Vec<StopV1>,
+        is_looped: bool,
+        speed_limit: Option<f32>,
+    },
+    /// The same with how each stop treats units.
+    V2 {
+        stops: Vec<(StopV1, Option<Units>)>,
+        is_looped: bool,
+        speed_limit: Option<f32>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,7 +83,7 @@ impl From<&Stop> for StopV1 {
 }
 
 impl StopV1 {
-    fn load<E: Error>(self) -> Result<Order, E> {
+    fn load<E: Error>(self, units: Option<Units>) -> Result<Order, E> {
         if self.targets.len() > Goal::MAX_TARGETS {
             return Err(E::custom(PathError::TooManyTargets));
         }
@@ -95,7 +105,16 @@ impl StopV1 {
                 GaitV1::TileByTile => WaypointMode::TileByTile,
                 GaitV1::CuttingCorners => WaypointMode::CuttingCorners,
             },
-            ..Stop { range, needs_sight, keeps_trying, or_nearest, method, priority, ..default() }
+            ..Stop {
+                units,
+                range,
+                needs_sight,
+                keeps_trying,
+                or_nearest,
+                method,
+                priority,
+                ..default()
+            }
         }))
     }
 }
@@ -103,15 +122,27 @@ impl StopV1 {
 impl Serialize for Destination {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Order { is_looped, speed_limit, .. } = self.order;
-        let stops = self.order.stops().map(StopV1::from).collect();
-        Saved::V1 { stops, is_looped, speed_limit }.serialize(serializer)
+        let stops = self.order.stops().map(|stop| (StopV1::from(stop), stop.units));
+        let saved = match self.order.stops().any(|stop| stop.units.is_some()) {
+            true => Saved::V2 { stops: stops.collect(), is_looped, speed_limit },
+            false => Saved::V1 { stops: stops.map(|it| it.0).collect(), is_looped, speed_limit },
+        };
+        saved.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Destination {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Saved::V1 { stops, is_looped, speed_limit } = Saved::deserialize(deserializer)?;
-        let stops = stops.into_iter().map(StopV1::load).collect::<Result<Vec<_>, _>>()?;
+        let (stops, is_looped, speed_limit) = match Saved::deserialize(deserializer)? {
+            Saved::V1 { stops, is_looped, speed_limit } => {
+                (stops.into_iter().map(|stop| (stop, None)).collect(), is_looped, speed_limit)
+            }
+            Saved::V2 { stops, is_looped, speed_limit } => (stops, is_looped, speed_limit),
+        };
+        let stops = stops
+            .into_iter()
+            .map(|(stop, units)| stop.load(units))
+            .collect::<Result<Vec<_>, _>>()?;
         let order = stops.into_iter().reduce(|order, stop| order.then(&stop));
         let mut order = order.ok_or_else(|| Error::custom("an order needs at least one stop"))?;
         (order.is_looped, order.speed_limit) = (is_looped, speed_limit);

@@ -9,8 +9,8 @@ use crate::*;
 
 pub(crate) fn register_types(app: &mut App) {
     app.register_type::<(Agent, AgentPaused, AgentState, AgentVelocity, HoldGround, MovedByGame)>()
-        .register_type::<(Destination, RouteRequest, Crossing)>()
-        .register_type::<(NavMap, OnMap, MapUsers, Terrain, Footprint, Link, Zone)>()
+        .register_type::<(Destination, RouteRequest, Crossing, HoldTile)>()
+        .register_type::<(NavMap, OnMap, MapUsers, Terrain, Footprint, Link, Side, Zone)>()
         .register_type::<(PathBudget, UseAvoidance, UseThreads, GroundPlane)>();
     #[cfg(feature = "tilemap")]
     app.register_type::<(OffMap, TerrainTable, map::tilemap::FromTable)>();

@@ -22,7 +22,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 #[cfg(feature = "tilemap")]
 use crate::TerrainTable;
-use crate::{Agent, Footprint, Link, PathBudget, Terrain};
+use crate::{Agent, Footprint, HoldTile, Link, PathBudget, Side, Terrain};
 
 const SAVED: &str = "saved";
 
@@ -33,7 +33,7 @@ pub(super) fn register(app: &mut App) {
                 .register_type_data::<$type, ReflectDeserializeWithRegistry>();
         )*};
     }
-    register!(Agent, Footprint, Link, Terrain, PathBudget);
+    register!(Agent, Footprint, HoldTile, Link, Side, Terrain, PathBudget);
     #[cfg(feature = "tilemap")]
     register!(TerrainTable);
 }
@@ -76,7 +76,9 @@ macro_rules! versioned {
 
 versioned!(Agent);
 versioned!(Footprint);
+versioned!(HoldTile);
 versioned!(Link);
+versioned!(Side);
 #[cfg(feature = "tilemap")]
 versioned!(TerrainTable);
 versioned!(Terrain: throng::Terrain, throng::Terrain::from, Terrain::from);

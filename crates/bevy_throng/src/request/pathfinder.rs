@@ -9,6 +9,7 @@ use throng::{PathError, PlacedGrid, RouteRequest as TileRequest};
 use super::places::Places;
 use super::route_request::RouteRequest;
 use crate::map::{Footprint, Maps, NavMap};
+use crate::queue::PathRequestQueue;
 use crate::route::{MoveRange, Route};
 
 /// Finds routes at once, and answers the cheap questions of game AI.
@@ -38,6 +39,7 @@ use crate::route::{MoveRange, Route};
 pub struct Pathfinder<'w, 's> {
     maps: Maps<'w, 's>,
     places: Places<'w, 's>,
+    queue: Res<'w, PathRequestQueue>,
     /// Made on first use, since many systems only ask questions.
     finder: Local<'s, Option<throng::Pathfinder>>,
 }
@@ -60,9 +62,8 @@ impl Pathfinder<'_, '_> {
     /// ```
     /// # use bevy::prelude::*;
     /// # use bevy_throng::prelude::*;
-    /// fn show_moves(mut paths: Pathfinder, at: Vec2) -> Result {
-    ///     let request = RouteRequest::new(at, Destination::point(at).tile_by_tile());
-    ///     for (tile, cost) in paths.move_range(request, 6.0)?.tiles() {
+    /// fn show_moves(mut paths: Pathfinder, at: Vec2, agent: &Agent) -> Result {
+    ///     for (tile, cost) in paths.move_range(RouteRequest::for_move(at, agent), 6.0)?.tiles() {
     ///         info!("{tile} for {cost}");
     ///     }
     ///     Ok(())
@@ -84,6 +85,44 @@ impl Pathfinder<'_, '_> {
         limit: f32,
     ) -> Result<MoveRange, PathError> {
         self.move_range_on_either(Some(map), request, limit)
+    }
+
+    /// The route through a list of tiles of the only map, such as one that the player has drawn.
+    ///
+    /// The request gives the agent and the rules. The first tile is the start, and each of the rest
+    /// must be one step or one link from the last, or [`PathError::InvalidStep`] says which is not.
+    pub fn route_through(
+        &mut self,
+        request: RouteRequest,
+        tiles: impl IntoIterator<Item = IVec2>,
+    ) -> Result<Route, PathError> {
+        self.route_through_on(self.maps.choose(None)?.0, request, tiles)
+    }
+
+    /// Like [`route_through`](Self::route_through), on a named map.
+    pub fn route_through_on(
+        &mut self,
+        map: Entity,
+        request: RouteRequest,
+        tiles: impl IntoIterator<Item = IVec2>,
+    ) -> Result<Route, PathError> {
+        let (_, map, request) = self.prepare(Some(map), request)?;
+        Ok(Route::new(throng::Route::from_tiles(map.grid, request, tiles)?, map))
+    }
+
+    /// The tile that an agent [holds](crate::HoldTile), as of the last tick. It may still be walking there.
+    pub fn held_tile(&self, agent: Entity) -> Option<IVec2> {
+        self.queue.simulation.held_tile(*self.queue.ids.get(&agent)?)
+    }
+
+    /// The agent that holds a tile of the only map, as of the last tick. It may have been despawned since.
+    pub fn holder_of(&self, tile: IVec2) -> Option<Entity> {
+        self.holder_on(self.maps.choose(None).ok()?.0, tile)
+    }
+
+    /// Like [`holder_of`](Self::holder_of), on a named map.
+    pub fn holder_on(&self, map: Entity, tile: IVec2) -> Option<Entity> {
+        self.queue.simulation.holder_of(map.to_bits(), tile).map(|id| self.queue.entities[id])
     }
 
     /// [`NavMap::would_cut`] on the only map, or else why there is none to ask.
@@ -133,8 +172,9 @@ impl Pathfinder<'_, '_> {
         named: Option<Entity>,
         request: RouteRequest,
     ) -> Result<(&mut throng::Pathfinder, PlacedGrid<'_>, TileRequest), PathError> {
-        let (_, map) = self.maps.choose_placed(named)?;
-        let request = request.in_tiles(map, &self.places)?;
+        let (id, map) = self.maps.choose_placed(named)?;
+        let request =
+            request.in_tiles((id.to_bits(), map), &self.places, &self.queue.simulation)?;
         Ok((self.finder.get_or_insert_default(), map, request))
     }
 }

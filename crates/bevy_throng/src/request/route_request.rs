@@ -1,7 +1,9 @@
 //! The component that asks for a route.
 
 use bevy::prelude::*;
-use throng::{Objects, PathError, PlacedGrid, RouteRequest as TileRequest, Stop};
+use throng::{
+    Objects, PathError, PlacedGrid, RouteRequest as TileRequest, Simulation, Stop, Units,
+};
 
 use crate::agent::{Agent, Touched};
 use crate::order::Destination;
@@ -47,6 +49,22 @@ impl RouteRequest {
         Self { agent: agent.clone(), ..self }
     }
 
+    /// A request with no goal, for an agent's [range](crate::Pathfinder::move_range) or a
+    /// [list of tiles](crate::Pathfinder::route_through). It goes tile by tile.
+    pub fn for_move(from: Vec2, agent: &Agent) -> Self {
+        Self::new(from, Destination::point(from).tile_by_tile()).for_agent(agent)
+    }
+
+    /// See [`Destination::among`]. Whoever holds the tile that it starts from is left out.
+    pub fn among(self, units: Units) -> Self {
+        Self { to: self.to.among(units), ..self }
+    }
+
+    /// See [`Destination::with_zone`].
+    pub fn with_zone(self, zone: Entity) -> Self {
+        Self { to: self.to.with_zone(zone), ..self }
+    }
+
     /// Checks what can be checked with no map.
     pub(crate) fn validate(&self) -> Result<(), PathError> {
         self.to.order.stops().try_for_each(Stop::validate)?;
@@ -59,11 +77,17 @@ impl RouteRequest {
 
     pub(crate) fn in_tiles(
         &self,
-        map: PlacedGrid,
+        (key, map): (u64, PlacedGrid),
         objects: &dyn Objects,
+        simulation: &Simulation,
     ) -> Result<TileRequest, PathError> {
         self.validate()?;
-        Ok(self.sized(self.to.order.stop(0).request(self.from, map, objects)))
+        let stop = self.to.order.stop(0);
+        let request = self.sized(stop.request(self.from, map, objects));
+        Ok(stop
+            .units
+            .into_iter()
+            .fold(request, |it, units| simulation.among(units, key, map.grid, it)))
     }
 
     fn sized(&self, request: TileRequest) -> TileRequest {

@@ -7,8 +7,8 @@ use throng::{AgentSettings, PathError, Simulation};
 use super::outputs::Outputs;
 use super::unreported::Unreported;
 use crate::agent::{
-    Agent, AgentHandle, AgentPaused, AgentState, Crossing, HoldGround, Marks, MovedByGame, Touched,
-    UseAvoidance,
+    Agent, AgentHandle, AgentPaused, AgentState, Crossing, HoldGround, HoldTile, Marks,
+    MovedByGame, Touched, UseAvoidance,
 };
 use crate::disabled::{Enabled, QueryAll};
 use crate::map::OnMap;
@@ -71,6 +71,7 @@ pub(crate) struct Inputs {
     agent: Ref<'static, Agent>,
     on_map: Option<Ref<'static, OnMap>>,
     crossing: Option<&'static Crossing>,
+    hold_tile: Option<&'static HoldTile>,
     is_paused: Has<AgentPaused>,
     holds_ground: Has<HoldGround>,
     is_moved_by_game: Has<MovedByGame>,
@@ -81,7 +82,8 @@ impl InputsItem<'_, '_> {
     fn marks(&self) -> Marks {
         let &Self { is_paused, holds_ground, is_moved_by_game, .. } = self;
         let (is_crossing, names_map) = (self.crossing.is_some(), self.on_map.is_some());
-        Marks { is_paused, holds_ground, is_moved_by_game, is_crossing, names_map }
+        let holds_tile = self.hold_tile.map(HoldTile::holding);
+        Marks { is_paused, holds_ground, is_moved_by_game, is_crossing, names_map, holds_tile }
     }
 
     #[inline]
@@ -100,14 +102,15 @@ impl InputsItem<'_, '_> {
         avoids: bool,
         is_enabled: bool,
     ) {
-        let marks @ Marks { is_paused, holds_ground, is_moved_by_game, is_crossing, .. } =
-            self.marks();
+        let marks @ Marks {
+            is_paused, holds_ground, is_moved_by_game, is_crossing, holds_tile, ..
+        } = self.marks();
         let (handle, map) = (&mut *self.handle, self.on_map.as_ref().map(|it| it.0.to_bits()));
         let (layers, is_disabled) = (if avoids { self.agent.layers } else { 0 }, !is_enabled);
         let own = AgentSettings { layers, map, is_disabled, is_crossing, ..self.agent.settings() };
         simulation.set_settings(
             handle.id,
-            AgentSettings { is_paused, holds_ground, is_moved_by_game, ..own },
+            AgentSettings { is_paused, holds_ground, is_moved_by_game, holds_tile, ..own },
         );
         // From the entry of a link until it is put at the far end, the simulation has it at that end.
         if !handle.marks.is_crossing {

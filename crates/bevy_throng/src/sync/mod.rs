@@ -7,6 +7,7 @@ mod outputs;
 mod requests;
 mod surroundings;
 mod tick;
+mod turns;
 mod unreported;
 
 pub(crate) use self::events::report_events;
@@ -15,4 +16,6 @@ pub(crate) use self::mistakes::Mistakes;
 pub(crate) use self::outputs::{move_agents, stand_still, write_journeys};
 pub(crate) use self::requests::{report_answers, take_requests};
 pub(crate) use self::tick::{begin_frame, end_frame, plan, step, take_inputs};
+pub use self::turns::{TakeTurn, TileMove, TurnTaken};
+pub(crate) use self::turns::{Turns, report_turn, take_turn};
 pub(crate) use self::unreported::Unreported;

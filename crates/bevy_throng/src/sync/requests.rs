@@ -32,7 +32,7 @@ pub(crate) fn take_requests(
         let submitted = askers.get(entity).map(|(_, request, on_map)| {
             request.validate()?;
             let map = on_map.map_or_else(|| world.default_map(), |it| Ok(it.0.to_bits()))?;
-            let in_tiles = request.in_tiles(world.map(map)?, &world)?;
+            let in_tiles = request.in_tiles((map, world.map(map)?), &world, &queue.simulation)?;
             queue.simulation.request_route(entity.to_bits(), map, in_tiles, request.priority())
         });
         match submitted {

@@ -1,6 +1,7 @@
 //! The plugin, in a headless `App`.
 
 mod bad_input;
+mod board;
 mod breakable_walls;
 mod budget;
 mod buildings;

@@ -182,3 +182,29 @@ fn a_save_in_the_second_format_opens_whole() {
         sample["tilemap"]
     );
 }
+
+/// One of everything that a game on a board adds.
+fn board() -> (Grid, Zone, Destination, HoldTile, Side) {
+    let mut grid = Grid::new(3, 2, Topology::CHEBYSHEV.paying_on_entry()).unwrap();
+    grid.set_side(throng::Side::new(IVec2::X, IVec2::ZERO, Terrain::door(2.0)).one_way()).unwrap();
+    let mut zone = Zone::default();
+    zone.end_moves_on(IVec2::X);
+    zone.forbid_stopping_on(IVec2::X);
+    zone.block(IVec2::Y);
+    let order = Destination::point(Vec2::ONE).among(Units::passing_team(2).with_zones_of_control());
+    let hold = HoldTile::default().on_team(2).by_turns();
+    (grid, zone, order.then(Vec2::X.into()), hold, Side::one_way(Vec2::ZERO, Vec2::X))
+}
+
+#[test]
+fn a_save_of_a_board_opens_whole() {
+    let sample: Value = serde_json::from_str(include_str!("saved_v3.json")).unwrap();
+    let (old, new): ((Grid, Zone, Destination, HoldTile, Side), _) =
+        (from_value(sample).unwrap(), board());
+    assert_eq!(to_value(&old).unwrap(), to_value(&new).unwrap());
+    assert!(old.0.sides().eq(new.0.sides()) && old.0.topology() == new.0.topology());
+    assert_eq!((&old.2, old.3, old.4), (&new.2, new.3, new.4));
+    let request =
+        throng::RouteRequest::between_tiles(ivec2(2, 0), IVec2::X).with_zone((*old.1).clone());
+    assert_eq!(throng::Pathfinder::default().find(&old.0, request), Err(PathError::GoalBlocked));
+}

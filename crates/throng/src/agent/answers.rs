@@ -166,7 +166,10 @@ impl Life<'_> {
         work: &mut Work,
     ) -> Option<Path> {
         let grid = self.map.ok()?.grid;
-        let cursor = Cursor::join(grid, &route, self.mover().body.position, work)?;
+        let cursor = match self.holds_tiles() {
+            true => Cursor::heading_for(1),
+            false => Cursor::join(grid, &route, self.mover().body.position, work)?,
+        };
         let watched = watched.unwrap_or_else(|| self.watch.route(self.id, grid, route.clone()));
         Some(Path::new(route, cursor, watched))
     }
@@ -176,14 +179,21 @@ impl Life<'_> {
         let (Ok(map), Some(task)) = (self.map, self.agent.task_mut()) else { return };
         let goal = &path.route.request.goal;
         let is_same_goal = task.leg.goal.replace(goal.clone()).as_ref() == Some(goal);
-        let (ends, before) = ([self.position(), path.end()], self.mover_mut().left());
+        let (ends, before) = ([self.position(), path.end()], self.left());
         self.transition(Change::Follow(path));
+        self.mind_board();
+        let Some(left) = self.left() else { return };
         let (speed, mover) = (self.crowd.ground_speed(self.number, map.grid), self.mover_mut());
-        let Some(left) = mover.left() else { return };
         match is_same_goal {
             true => mover.watchdog.reroute(left, speed),
             false => mover.watchdog.move_goal(&mut mover.cold.pursuit, ends, (before, left), speed),
         }
+    }
+
+    /// How much of its path is left, as its watchdog counts that.
+    pub(super) fn left(&mut self) -> Option<f32> {
+        let on_board = self.board.steps_left(self.id);
+        self.mover_mut().left().map(|left| on_board.unwrap_or(left))
     }
 
     fn is_turn_back(&self, old: &Path, new: &Path) -> bool {

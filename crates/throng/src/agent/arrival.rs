@@ -37,7 +37,9 @@ pub(super) enum Arrival {
 impl Life<'_> {
     /// `is_finished` says that it is at its last waypoint.
     pub(super) fn arrival(&mut self, is_finished: bool) -> Arrival {
-        let Some((task, map)) = self.active() else { return Arrival::NotYet };
+        let Some((task, map)) = self.active().filter(|_| !self.board.is_stepping(self.id)) else {
+            return Arrival::NotYet;
+        };
         let (stop, at, position) = (task.itinerary.stop(), task.itinerary.at, self.position());
         let scenery = self.scenery(task, map, at);
         let chosen =
@@ -46,10 +48,13 @@ impl Life<'_> {
             |it: Target| it.is_reached_from(map.grid, position, self.agent.settings.radius);
         let is_in_range = || chosen.is_some_and(|(_, target)| is_reached(target));
         if let Some((Aim::Object(key), target)) = chosen
-            && stop.waypoints == WaypointMode::Smooth
+            && (stop.waypoints == WaypointMode::Smooth || self.holds_tiles())
             && !target.is_building()
             && (is_reached(target)
-                || self.touching(key).is_some_and(|it| is_reached(target.within(it))))
+                || self
+                    .touching(key)
+                    .filter(|_| !self.holds_tiles())
+                    .is_some_and(|it| is_reached(target.within(it))))
         {
             self.keep_pace(key, target);
             return Arrival::There { is_partial: false };

@@ -67,6 +67,7 @@ impl Life<'_> {
     pub fn lose_map(&mut self) {
         self.crowd.set_slot(self.number, None);
         self.traffic.remove(&mut self.crowd[self.number]);
+        self.leave_board();
         self.agent.way_out = Err(None);
         let mover = self.mover_mut();
         (mover.body.position, mover.watchdog) = (glam::DVec2::NAN, Default::default());
@@ -136,7 +137,7 @@ impl Life<'_> {
             (body.motion.contacts, body.motion.is_deflected) = Default::default();
         }
         (mover.cold.reach, mover.cold.stride) = (settings.reach, 0.0);
-        if layers == 0 || settings.is_out_of_play() {
+        if layers == 0 && settings.holds_tile.is_none() || settings.is_out_of_play() {
             self.crowd.set_slot(self.number, None);
         }
         self.agent.way_out = Err(None);
@@ -173,7 +174,10 @@ impl Life<'_> {
     }
 
     fn move_to(&mut self, map: PlacedGrid, world: glam::Vec2) {
-        let (from, to) = (self.position(), map.layout.to_tiles(world));
+        let (from, to) = (self.mover().position(), map.layout.to_tiles(world));
+        if self.stays_on_board(to) {
+            return;
+        }
         let before = map.layout.to_tiles(std::mem::replace(&mut self.agent.given, world));
         let (is_carried, mover) =
             (self.agent.settings.is_moved_by_game, &mut self.crowd[self.number]);

@@ -6,8 +6,9 @@ use super::event::{AgentEvent, Obstruction};
 use super::life::Life;
 use super::search::Why;
 use super::state::Walk;
-use crate::avoid::{Neighbour, Stance};
-use crate::crowd::Verdict;
+use crate::avoid::{HOLDERS_MINDED, LONGEST_STEP, Neighbour, Stance};
+use crate::crowd::{Path, Verdict};
+use crate::geometry::nearest_on_segment;
 
 /// After this many seconds against one who will not move, it looks for a way round.
 const GO_ROUND: f32 = 0.25;
@@ -22,7 +23,7 @@ const NEAR: f32 = 1.0;
 impl Life<'_> {
     pub(super) fn mind_jam(&mut self) -> Option<()> {
         // One whose every new route fails it at once is getting nowhere too.
-        let (task, map) =
+        let (task, _) =
             self.active().filter(|_| self.agent.walk().is_none_or(|it| it == Walk::Onward))?;
         let (motion, leg) = (&self.mover().body.motion, &task.leg);
         let contacts = motion.contacts;
@@ -32,26 +33,70 @@ impl Life<'_> {
             true => is_ranged && (contacts.tethered || contacts.holder),
             false => (contacts.holder || contacts.tethered) && motion.held_up > GO_ROUND,
         };
-        if is_barred && leg.detours.1 <= self.now && !leg.search.is_urgent() {
+        if (is_barred || leg.is_barred) && leg.detours.1 <= self.now && !leg.search.is_urgent() {
             self.go_round();
         }
+        self.judge_headway()
+    }
 
+    /// Has one that goes tile by tile stand, for as long as one who will not move is on its line.
+    pub(super) fn mind_holders(&mut self) -> Option<()> {
+        let (position, radius) = (self.position(), self.mover().body.radius);
+        let path = self.path().filter(|it| !it.route.request.is_smoothed() && !self.holds_tiles());
+        let is_on_line = |path: &Path, other: &Neighbour| {
+            let mut legs = path.legs_ahead(position).take_while(|it| it.1.is_none()).take(2);
+            legs.any(|([from, to], _)| {
+                let end = from.move_towards(
+                    to,
+                    (HOLDERS_MINDED + other.radius - from.distance(position)).max(0.0),
+                );
+                let nearest =
+                    nearest_on_segment(other.position.into(), from.into(), end.into()).as_vec2();
+                // One that it is on top of already, or only passes by, is not in its way.
+                nearest != from && nearest.distance(other.position) < 0.75 * (radius + other.radius)
+            })
+        };
+        let is_barred = path.is_some_and(|path| {
+            let mut near = self.crowd.near(self.number, HOLDERS_MINDED - radius);
+            near.any(|(_, it)| it.stance == Stance::Holding && is_on_line(path, it))
+        });
+        self.agent.task_mut()?.leg.is_barred = is_barred;
+        Some(())
+    }
+
+    /// The same while it stands, when its mover reports nothing.
+    pub(super) fn wait_for_holder(&mut self) -> Option<()> {
+        self.agent.task().filter(|it| it.leg.is_barred)?;
+        self.mind_holders();
+        let (left, seconds) = (self.left()?, self.tick.min(LONGEST_STEP));
+        self.mover_mut().note_headway(left, seconds);
+        self.mind_jam()
+    }
+
+    pub(super) fn judge_headway(&mut self) -> Option<()> {
+        let (_, map) = self.active()?;
         let (speed, mover) = (self.crowd.ground_speed(self.number, map.grid), self.mover_mut());
         // It may have to stop, turn right round and come back. A few seconds of that are usual.
         let body = &mover.body;
         let manoeuvre = 4.0 * body.speed / body.acceleration + TAU / body.turn_rate - 3.0;
         let verdict = mover.watchdog.judge(speed, manoeuvre.max(0.0));
         (verdict != Verdict::Fine).then_some(())?;
-        let obstruction = self.obstruction();
+        let obstruction =
+            if self.holds_tiles() { self.obstruction_on_board() } else { self.obstruction() };
         match obstruction {
-            Obstruction::Agent(_) => _ = self.go_round(),
+            Obstruction::Agent(_) if !self.holds_tiles() => _ = self.go_round(),
             _ => self.ask(Why::Needed),
         }
         (verdict == Verdict::Stuck).then(|| self.report(AgentEvent::Stuck(obstruction)))
     }
 
     fn obstruction(&self) -> Obstruction {
-        let (near, own) = (|| self.crowd.near(self.number, NEAR), &self.mover().body);
+        let range = if self.agent.task().is_some_and(|it| it.leg.is_barred) {
+            HOLDERS_MINDED
+        } else {
+            NEAR
+        };
+        let (near, own) = (|| self.crowd.near(self.number, range), &self.mover().body);
         let gap = |it: &Neighbour| it.position.distance(self.position()) - it.radius;
         let holders = near().filter(|(_, it)| it.stance == Stance::Holding);
         match holders.min_by(|(_, a), (_, b)| gap(a).total_cmp(&gap(b)).then(a.rank.cmp(&b.rank))) {

@@ -9,6 +9,7 @@ use super::search::Why;
 use super::state::{Agent, State, Status, Task, Wait, Walk};
 use super::stop::Scenery;
 use crate::avoid::{Course, Role};
+use crate::board::Board;
 use crate::crowd::{AgentId, Crowd, Mover, Numbers, Pace, Path, Poses};
 use crate::error::PathError;
 use crate::nav::PlacedGrid;
@@ -57,6 +58,7 @@ pub(crate) struct Life<'a> {
     pub poses: &'a mut Poses,
     pub watch: &'a mut Watch<AgentId>,
     pub traffic: &'a mut Traffic,
+    pub board: &'a mut Board,
     /// The key of the map that its crowd is on, and that map if it is ready.
     pub map_key: Option<u64>,
     pub map: Result<PlacedGrid<'a>, PathError>,
@@ -167,6 +169,7 @@ impl<'a> Life<'a> {
 
     /// Brings all that follows from the state into line with it.
     pub fn finish(mut self) -> Needs {
+        self.mind_board();
         let is_jittering = self.agent.task().is_some_and(|task| task.leg.jitter.is_active());
         let needs_route = match self.path() {
             Some(path) => path.is_blocked || !path.is_current && !is_jittering,
@@ -227,7 +230,16 @@ impl<'a> Life<'a> {
         let role = match (course, slot.and_then(|slot| slot.target)) {
             _ if settings.is_out_of_play() || settings.class().is_err() => Role::Absent,
             (None, _) if !self.map.is_ok_and(is_on) => Role::Absent,
+            _ if settings.holds_tile.is_some() => match mover.body.role {
+                role @ Role::Stepping(_)
+                    if mover.cold.held.is_some() && self.board.has_stride(self.id) =>
+                {
+                    role
+                }
+                _ => Role::Holding,
+            },
             _ if settings.is_paused || is_at_wall || mover.body.speed == 0.0 => Role::Holding,
+            (Some(_), _) if task.is_some_and(|it| it.leg.is_barred) => Role::Waiting(None),
             (Some(course), _) if signal.pace != Pace::Standing || course.is_exact => {
                 Role::Walking(course)
             }
@@ -258,7 +270,9 @@ impl<'a> Life<'a> {
         map: PlacedGrid<'b>,
         stop: usize,
     ) -> Scenery<'b> {
-        Scenery { map, pin: task.itinerary.pin(stop, map.layout), objects: self.environment }
+        let (pin, settings) = (task.itinerary.pin(stop, map.layout), &self.agent.settings);
+        let holder_radius = settings.holds_tile.map(|_| settings.radius);
+        Scenery { map, pin, objects: self.environment, holder_radius }
     }
 
     pub(super) fn mover(&self) -> &Mover {
@@ -269,9 +283,10 @@ impl<'a> Life<'a> {
         &mut self.crowd[self.number]
     }
 
-    /// In tile space.
+    /// In tile space. One that holds a cell counts as being there already.
     pub(super) fn position(&self) -> Vec2 {
-        self.mover().position()
+        let mover = self.mover();
+        self.agent.settings.holds_tile.and(mover.cold.held).unwrap_or(mover.position())
     }
 
     pub(super) fn path(&self) -> Option<&Path> {

@@ -7,6 +7,7 @@ mod arrival;
 mod environment;
 mod event;
 mod goal_jitter;
+mod holding;
 mod inputs;
 mod itinerary;
 mod jam;

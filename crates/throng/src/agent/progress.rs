@@ -20,6 +20,7 @@ impl Life<'_> {
             if report.progress != Progress::Walking || self.take_slot().is_none() {
                 self.take_progress(report);
             }
+            self.mind_holders();
             self.mind_jam();
         } else {
             // It was stepping out of a wall.
@@ -74,7 +75,7 @@ impl Life<'_> {
     }
 
     /// It is at the far end from now on. If the game plays the crossing, only the game is not told yet.
-    fn reach_link(&mut self, crossing: Crossing) -> Option<()> {
+    pub(super) fn reach_link(&mut self, crossing: Crossing) -> Option<()> {
         self.has_room_beyond_link().then_some(())?;
         let (layout, exit) = (self.map.ok()?.layout, self.path_mut()?.cross_link()?);
         self.crowd.land(self.number, exit);
@@ -132,7 +133,7 @@ impl Life<'_> {
 
     /// Takes a slot at the goal of its path.
     fn settle(&mut self) {
-        let path = self.path().filter(|_| self.mover().body.layers != 0);
+        let path = self.path().filter(|_| self.mover().body.layers != 0 || self.holds_tiles());
         let slot = path.map(|path| GoalSlot { goal: path.goal, target: path.ranged_target() });
         self.crowd.set_slot(self.number, slot);
     }

@@ -57,7 +57,7 @@ impl Life<'_> {
     /// One that is in range of a target that runs away spends the rest of the tick on keeping up.
     /// A game that gives the order again and again thus gets a steady run.
     pub(super) fn keep_pace(&mut self, key: u64, target: Target) -> Option<()> {
-        let is_free = !self.agent.settings.is_paused && self.time_left > 0.0;
+        let is_free = !self.agent.settings.is_paused && !self.holds_tiles() && self.time_left > 0.0;
         let chase = self.chase().filter(|it| it.key == key && is_free)?;
         let (map, class) = (self.map.ok()?, self.agent.settings.class().ok()?);
         let (position, radius) = (self.position(), self.agent.settings.radius);

@@ -83,8 +83,9 @@ impl Life<'_> {
             self.active()?.0.itinerary.stop().route.as_ref()?.on(self.map.ok()?.grid)?,
             &self.agent.settings,
         );
-        let fits =
-            (route.request.radius, &route.request.profile) == (settings.radius, &settings.profile);
+        let fits = (route.request.radius, &route.request.profile)
+            == (settings.radius, &settings.profile)
+            && !(self.holds_tiles() && route.request.is_smoothed());
         let path = self.join(Some(route).filter(|it| fits && !it.is_blocked())?, None, work)?;
         self.outbox.requests.push(PlanRequest::Cancel(Asker::Agent(self.id)));
         self.agent.task_mut()?.leg.search = Search::None;
@@ -103,7 +104,8 @@ impl Life<'_> {
         let stop = task.itinerary.order.stop(number);
         work.charge(stop.targets.len() as u32);
         let request = stop.request_in(self.scenery(task, map, number), start);
-        self.agent.settings.applied_to(request.with_method(stop.method.in_order()))
+        let request = self.agent.settings.applied_to(request.with_method(stop.method.in_order()));
+        self.on_board(request, number)
     }
 }
 

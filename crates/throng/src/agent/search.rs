@@ -61,6 +61,11 @@ impl Search {
         self.why().is_some_and(|why| !why.is_spare())
     }
 
+    /// Whether the planner has it, or will as soon as it can.
+    pub fn is_under_way(self, now: f64) -> bool {
+        matches!(self, Self::Pending { .. }) || self.due_by(now).is_some()
+    }
+
     pub fn due_by(self, now: f64) -> Option<Why> {
         self.why().filter(|_| matches!(self, Self::Due { at, .. } if at <= now))
     }

@@ -1,5 +1,6 @@
 //! What the game says of an agent.
 
+use crate::board::TileHolding;
 use crate::error::PathError;
 use crate::map::{AgentClass, Profile};
 use crate::search::{RouteRequest, Target};
@@ -27,6 +28,8 @@ pub struct AgentSettings {
     pub turn_rate: f32,
     /// The key of its map. With only one map, none need be named.
     pub map: Option<u64>,
+    /// Whether it holds its tile, and how. It then goes tile by tile, and its limits do not count.
+    pub holds_tile: Option<TileHolding>,
     /// It stands still and keeps its order, and others go round it.
     pub is_paused: bool,
     /// It does not make way, or step out of a wall, while it has nowhere to walk.
@@ -52,6 +55,7 @@ impl Default for AgentSettings {
             acceleration: f32::INFINITY,
             turn_rate: f32::INFINITY,
             map: None,
+            holds_tile: None,
             is_paused: false,
             holds_ground: false,
             is_moved_by_game: false,

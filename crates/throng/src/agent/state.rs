@@ -180,6 +180,8 @@ pub(super) struct Leg {
     pub slots_sought: u8,
     /// How often it has looked for a way round them, and when it may again.
     pub detours: (u8, f64),
+    /// Whether it goes tile by tile, and stands because one of them is on its line.
+    pub is_barred: bool,
 }
 
 /// The route to the next stop, from the end of the present one.
@@ -208,6 +210,7 @@ impl Leg {
             hold_up: None,
             slots_sought: 0,
             detours: (0, 0.0),
+            is_barred: false,
         }
     }
 }
@@ -275,6 +278,7 @@ impl Agent {
             && self.way_out.is_err()
             && position.or(heading).is_none()
             && !has_others
+            && self.settings.holds_tile.is_none()
     }
 
     pub fn has_order(&self) -> bool {

@@ -6,8 +6,8 @@ use glam::Vec2;
 
 use super::environment::Objects;
 use crate::error::PathError;
-use crate::geometry::Layout;
-use crate::map::Zone;
+use crate::geometry::{Layout, Topology};
+use crate::map::{Units, Zone};
 use crate::nav::PlacedGrid;
 use crate::route::Route;
 use crate::search::{Goal, Method, RouteRequest, Target, WaypointMode};
@@ -37,6 +37,8 @@ pub struct Stop {
     pub zone_keys: Vec<u64>,
     /// Zones to obey as they are.
     pub zones: Vec<Zone>,
+    /// How it treats those who hold tiles, as they stand when its route is found.
+    pub units: Option<Units>,
     /// Whether it waits for a way to open, instead of failing.
     pub keeps_trying: bool,
     /// See [`RouteRequest::or_nearest`].
@@ -60,6 +62,8 @@ pub(super) struct Scenery<'a> {
     /// Where the map lay when the stop's points were pinned to it.
     pub pin: &'a Layout,
     pub objects: &'a dyn Objects,
+    /// The agent's radius, if it holds tiles and so can get no nearer to an object than beside it.
+    pub holder_radius: Option<f32>,
 }
 
 impl Stop {
@@ -79,6 +83,7 @@ impl Stop {
         Self {
             targets: Vec::from_iter(end.map(|&end| Aim::Point(layout.to_world(end)))),
             zones: request.zones().to_vec(),
+            units: request.units,
             or_nearest: request.or_nearest,
             waypoints: request.waypoint_mode,
             method: request.method,
@@ -89,7 +94,10 @@ impl Stop {
 
     /// The default agent's request for a route to it, from a point of the world.
     pub fn request(&self, from: Vec2, map: PlacedGrid, objects: &dyn Objects) -> RouteRequest {
-        self.request_in(Scenery { map, pin: map.layout, objects }, map.layout.to_tiles(from))
+        self.request_in(
+            Scenery { map, pin: map.layout, objects, holder_radius: None },
+            map.layout.to_tiles(from),
+        )
     }
 
     /// Checks what can be checked with no map.
@@ -129,16 +137,21 @@ impl Stop {
 
     /// A target as it stands now, unless it is gone.
     pub(super) fn target(&self, number: usize, scenery: Scenery) -> Option<Target> {
-        let Scenery { map: PlacedGrid { grid, layout }, pin, objects } = scenery;
+        let Scenery { map: PlacedGrid { grid, layout }, pin, objects, holder_radius } = scenery;
         let target = match *self.targets.get(number)? {
             Aim::Point(point) => Target::point(pin.to_tiles(point)).within(self.range),
             Aim::Object(key) => match grid.footprint(key) {
                 Some(footprint) => {
                     Target::building(footprint, grid.topology()).on(grid).within(self.range)
                 }
-                None => Target::point(layout.to_tiles(objects.object(key)?.position))
-                    .within(self.range.max(TOUCHING))
-                    .hovering(),
+                None => {
+                    let object = objects.object(key)?;
+                    let target = Target::point(layout.to_tiles(object.position));
+                    match holder_radius.map(|it| beside([it, object.radius], grid.topology())) {
+                        Some(beside) if beside >= self.range => target.within(beside).in_sight(),
+                        _ => target.within(self.range.max(TOUCHING)).hovering(),
+                    }
+                }
             },
         };
         Some(if self.needs_sight { target.in_sight() } else { target })
@@ -162,4 +175,12 @@ impl Stop {
         request.zones.extend(self.all_zones(scenery.objects).cloned());
         request
     }
+}
+
+/// The furthest apart that two agents of these radii are, when they hold tiles that are a step apart.
+fn beside(radii: [f32; 2], topology: Topology) -> f32 {
+    let widths = radii.map(|radius| (2.0 * radius).ceil().max(1.0));
+    let apart = (widths[0] + widths[1]) / 2.0;
+    let along = if topology.has_diagonals() { apart } else { apart - 1.0 };
+    Vec2::new(apart, along).length().min(Target::MAX_RANGE)
 }

@@ -22,7 +22,7 @@ impl Life<'_> {
     pub(super) fn next_look(&self) -> f64 {
         if self.agent.way_out.is_ok() {
             return self.now;
-        } else if self.may_await_ground() {
+        } else if self.may_await_ground() || self.lacks_room() {
             return self.now + RECHECK;
         }
         let Some((task, _)) = self.active().filter(|_| !self.agent.settings.is_paused) else {
@@ -30,8 +30,15 @@ impl Life<'_> {
         };
         // Its mover reports nothing unless it walks.
         let is_walking = || matches!(self.mover().body.role, Role::Walking(_) | Role::Waiting(_));
-        let is_unreported = self.agent.walk().is_some_and(|it| it != Walk::AtEnd && !is_walking());
-        if is_unreported || task.leg.is_tracking || !task.leg.jitter.is_still() {
+        let is_unreported = match self.holds_tiles() {
+            true => self.must_watch_board(),
+            false => self.agent.walk().is_some_and(|it| it != Walk::AtEnd && !is_walking()),
+        };
+        if is_unreported
+            || task.leg.is_barred
+            || task.leg.is_tracking
+            || !task.leg.jitter.is_still()
+        {
             return self.now;
         }
         let is_held_up = self.agent.failure().is_some()
@@ -61,7 +68,12 @@ impl Life<'_> {
         }
         self.read_zones();
         self.track_target();
+        if self.holds_tiles() {
+            self.look_at_board();
+            return Some(());
+        }
         self.take_slot();
+        self.wait_for_holder();
         let report = match (self.agent.walk(), self.mover().body.role) {
             (None, _) | (_, Role::Walking(_) | Role::Waiting(_)) => None,
             _ => self.mover_mut().follow(map.grid, 0.0),

@@ -5,6 +5,7 @@ use super::life::Life;
 use super::search::Why;
 use super::state::Walk;
 use crate::crowd::Signal;
+use crate::geometry::Step;
 use crate::map::Zone;
 use crate::nav::Wall;
 use crate::traffic::Scene;
@@ -91,7 +92,13 @@ impl Life<'_> {
             .ok()
             .zip(self.path())
             .and_then(|(map, it)| map.grid.ready_view(&it.route.class));
-        view.is_some_and(|view| view.cells.get(wall.tile - view.origin()).ground().is_door())
+        view.is_some_and(|view| {
+            let cell = wall.tile - view.origin();
+            let gate = wall
+                .across
+                .and_then(|it| view.cells.gate(it - view.origin(), Step::towards(wall.tile - it)));
+            gate.unwrap_or(view.cells.get(cell).ground()).is_door()
+        })
     }
 
     /// The zone that its next search should see, if it has been held up on the way to this stop.

@@ -39,6 +39,8 @@ pub(crate) enum Role {
     #[default]
     Absent,
     Walking(Course),
+    /// It holds a tile, and is at this point by the end of the step, whoever is in the way.
+    Stepping(Vec2),
     /// It makes way, and then goes back.
     Idle,
     /// It makes way, and steps to a point if it is given one. It waits for its turn, or for others to pass.

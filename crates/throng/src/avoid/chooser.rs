@@ -104,6 +104,9 @@ impl<'a> Chooser<'a> {
                 let most = distance * period.per_second + speed.only_if(!course.is_last);
                 (seen.way * speed.at_most(most).only_if(!body.is_braking), horizon, timing)
             }
+            Role::Stepping(point) => {
+                (body.offset_to(point) * turns.step.per_second, 0.0, (turns.step, false))
+            }
             Role::Waiting(aim) => {
                 let step = aim.map_or(Vec2::ZERO, |aim| body.offset_to(aim));
                 body.motion.to_home = no_longer_than(step, 1.0);

@@ -72,6 +72,7 @@ impl Neighbour {
         let stance = match body.role {
             Role::Walking(course) if course.is_exact => Stance::Exact,
             Role::Walking(_) => Stance::Walking,
+            Role::Stepping(_) => Stance::Exact,
             Role::Idle | Role::Waiting(_) => Stance::Idle,
             Role::Tethered { .. } => Stance::Tethered,
             Role::Holding => Stance::Holding,
@@ -82,6 +83,9 @@ impl Neighbour {
         let mut seen = Self { rank, radius, weight, goal, layers, stance, ..Self::default() };
         seen.show_choice(body);
         seen.show_move(body);
+        if let Role::Stepping(point) = body.role {
+            seen.way = body.offset_to(point).normalize_or_zero();
+        }
         if seen.right_of_way.is_none() {
             seen.right_of_way = own_right_of_way(body);
         }
@@ -157,6 +161,7 @@ pub(super) fn tempo(body: &Body) -> f32 {
 pub(super) fn own_right_of_way(body: &Body) -> RightOfWay {
     match body.role {
         Role::Walking(course) if course.is_exact => RightOfWay::ABSOLUTE,
+        Role::Stepping(_) => RightOfWay::ABSOLUTE,
         Role::Walking(_) => {
             RightOfWay::of_walker(body.weight, body.has_passage, body.rank, body.goal)
         }

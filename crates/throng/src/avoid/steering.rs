@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::body::{Body, NextChoice};
+use super::body::{Body, NextChoice, Role};
 use super::chooser::{Chooser, furthest_sight};
 use super::half_planes::{FourPlanes, HalfPlanes};
 use super::lanes::{Four, lanes_of, mask};
@@ -15,6 +15,9 @@ use super::turns::Turns;
 use crate::nav::WallProbe;
 
 const BATCH: usize = 16;
+
+/// One who goes tile by tile minds those who will not move from this many tiles away.
+pub(crate) const HOLDERS_MINDED: f32 = 1.75;
 
 /// Every body sees only how the crowd stood before the step, so they can be steered in any order.
 pub(crate) struct Steering<'a> {
@@ -31,6 +34,18 @@ impl Steering<'_> {
     pub fn is_still_alone(&self, number: usize) -> bool {
         let seen = &self.crowd[number];
         !self.proximity.has_neighbours(number, seen.position, furthest_sight(seen.radius))
+    }
+
+    /// Whether one who keeps to its line, and so avoids nobody, may be coming to one who will not move.
+    pub fn is_near_holder(&self, number: usize, role: Role) -> bool {
+        let own = &self.crowd[number];
+        let is_holder =
+            |it: &Neighbour| it.stance == Stance::Holding && it.layers & own.layers != 0;
+        matches!(role, Role::Walking(course) if course.is_exact)
+            && self
+                .proximity
+                .near(own.position, HOLDERS_MINDED + own.radius)
+                .any(|it| self.crowd.get(it).is_some_and(is_holder))
     }
 
     /// Steers some of the `bodies` that are numbered from `first` on, and shows their choices in

@@ -56,6 +56,8 @@ pub(crate) struct Cold {
     /// Whether it is in any queue, however far off, and whether it waits for a door to open.
     pub has_claims: bool,
     pub is_at_door: bool,
+    /// The centre of the cell that it holds, if it holds tiles.
+    pub held: Option<Vec2>,
 }
 
 /// Something about a step that the agent must think over.
@@ -127,7 +129,14 @@ impl Mover {
     pub fn start(&self, grid: &Grid) -> Vec2 {
         let path =
             self.cold.path.as_ref().filter(|it| it.is_current && !it.route.request.is_smoothed());
-        path.and_then(|path| path.end_of_step(grid, self.position())).unwrap_or(self.position())
+        let end_of_step = || path?.end_of_step(grid, self.position());
+        self.cold.held.or_else(end_of_step).unwrap_or(self.position())
+    }
+
+    /// Tells its watchdog how much is left after some time that the pass did not count. Returns
+    /// whether that has anything to say.
+    pub fn note_headway(&mut self, left: f32, seconds: f32) -> bool {
+        self.watchdog.note(left, seconds)
     }
 
     /// The length of what is left of its path, if it has one.
@@ -139,7 +148,7 @@ impl Mover {
 
     /// Takes up a path, or drops the one that it has.
     pub fn set_path(&mut self, path: Option<Path>) {
-        if let Some(left) = self.left() {
+        if let Some(left) = self.left().filter(|_| self.cold.held.is_none()) {
             self.watchdog.note(left, 0.0);
         }
         // The line from anywhere but the route's own start may graze a wall.
@@ -173,6 +182,7 @@ impl Mover {
     /// Stays where it is as the origin moves. Its path and its role are then the caller's to renew.
     pub fn shift(&mut self, shift: Shift) {
         self.body.position += shift.points;
+        self.cold.held = None;
         self.cold.pursuit = self.cold.pursuit.shifted(shift);
         let target = self.cold.slot.as_mut().and_then(|slot| slot.target.as_mut());
         target.into_iter().for_each(|target| *target = target.shifted(shift));
@@ -204,6 +214,10 @@ impl Mover {
             Role::Walking(_) => {
                 self.drift.walk(self.body.speed * seconds);
                 self.follow(probe.grid, self.body.speed * seconds)
+            }
+            Role::Stepping(point) => {
+                self.body.position = point.into();
+                None
             }
             _ => {
                 self.make_way(probe, seconds);

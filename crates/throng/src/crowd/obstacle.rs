@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use super::path::{Progress, ROUNDING};
-use crate::geometry::{Line, Span, Topology};
+use crate::geometry::{Line, Span, Step, Topology};
 use crate::nav::{View, ZonedView};
 use crate::route::Route;
 
@@ -17,6 +17,8 @@ const GRAZE: f64 = 0.02;
 #[derive(Clone, Copy)]
 pub(super) struct Obstacle {
     cell: IVec2,
+    /// The cell before that one, if it is on the side between them.
+    across: Option<IVec2>,
     distance: f64,
     topology: Topology,
 }
@@ -30,22 +32,29 @@ impl Obstacle {
         let (cell, ground) = grounds.into_iter().find(|(_, ground)| !ground.is_open())?;
         let reach = if ground.is_door() { 0.0 } else { reach - route.class.bulk() };
         let (distance, topology) = (BESIDE.max(reach.into()), zoned.view.topology);
-        ground.is_breakable().then_some(Self { cell, distance, topology })
+        ground.is_breakable().then_some(Self { cell, across: None, distance, topology })
     }
 
-    /// The first shut door within some distance along a line of points. It may have been open when
-    /// the route was found.
+    /// The first shut door or shut side within some distance along a line of points. It may have been
+    /// open when the route was found.
     pub fn door_along(view: &View, points: [Option<DVec2>; 3], mut distance: f64) -> Option<Self> {
         for ends in points.windows(2) {
             let (from, topology) = (ends[0]?, view.topology);
-            let mut line = topology.line(from, from.move_towards(ends[1]?, distance));
+            let line = topology.line(from, from.move_towards(ends[1]?, distance));
             let length = line.length();
             distance -= length;
             let is_door = |it: &Span| {
                 (it.leave - it.enter) * length > GRAZE && view.cells.get(it.tile).ground().is_door()
             };
-            if let Some(Span { tile: cell, .. }) = line.find(is_door) {
-                return Some(Self { cell, distance: BESIDE, topology });
+            let mut last = None;
+            for span @ Span { tile: cell, .. } in line {
+                let is_shut = |&from: &IVec2| {
+                    view.cells.sides_at(from).shut().contains(Step::towards(cell - from))
+                };
+                let across = last.replace(cell).filter(is_shut);
+                if across.is_some() || is_door(&span) {
+                    return Some(Self { cell, across, distance: BESIDE, topology });
+                }
             }
         }
         None
@@ -53,7 +62,10 @@ impl Obstacle {
 
     /// How a follower stands that has it in reach.
     pub fn progress(self, zoned: ZonedView) -> Progress {
-        zoned.walls_under(self.cell).next().map_or(Progress::Stopped, Progress::AtWall)
+        let on_side = self.across.map(|from| zoned.wall_on_side([from, self.cell]));
+        on_side
+            .or_else(|| zoned.walls_under(self.cell).next())
+            .map_or(Progress::Stopped, Progress::AtWall)
     }
 
     /// This allows for rounding, so that one who has stopped at it stays there on a new route.

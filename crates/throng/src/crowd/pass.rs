@@ -46,6 +46,7 @@ struct Pass<'a> {
     layout: Layout,
     seconds: f32,
     is_edited: bool,
+    has_holders: bool,
     /// The share of the tick that this step is.
     share: f32,
 }
@@ -80,6 +81,7 @@ impl Crowd {
             layout: *map.layout,
             seconds,
             is_edited: std::mem::replace(&mut self.revision, map.grid.revision()) != self.revision,
+            has_holders: self.has_had_holders,
             share: seconds / tick,
         };
         let parts =
@@ -128,6 +130,9 @@ impl Pass<'_> {
             let from = mover.body.position;
             let report = mover.step(seen.way, mover.body.probe(self.steering.probes), self.seconds);
             *seen = Neighbour::of(&mover.body);
+            let is_near_holder =
+                self.has_holders && self.steering.is_near_holder(first + index, mover.body.role);
+            let report = report.or(is_near_holder.then_some(Report::of(Progress::Walking)));
             self.note_move(
                 mover,
                 seen,
@@ -244,7 +249,7 @@ impl Mover {
         // Facing every push would make it twitch. One that is deflected may be turning on the spot.
         let heading = match self.body.role {
             Role::Walking(_) if self.body.motion.is_deflected => self.body.motion.heading,
-            Role::Walking(_) => velocity,
+            Role::Walking(_) | Role::Stepping(_) => velocity,
             _ => Vec2::ZERO,
         };
         let [velocity, heading] = layout.vectors_to_world([velocity, heading]);

@@ -56,7 +56,7 @@ impl Cursor {
             route.link_from(next - 1).is_none()
                 && foot.is_some_and(|foot| foot.distance(position) <= ROUNDING)
         };
-        let heading_for = |next| Self { next, ..Self::default() };
+        let heading_for = Self::heading_for;
         if to_first <= ROUNDING {
             Some(heading_for(1))
         } else if is_exact && let Some(next) = (1..join::LEGS_CONSIDERED).find(is_on_leg_to) {
@@ -69,6 +69,10 @@ impl Cursor {
                 join::find(zoned, route, 0..join::LEGS_CONSIDERED, position, work)?;
             Some(Self { meeting: Some(meeting), ..heading_for(next) })
         }
+    }
+
+    pub fn heading_for(next: usize) -> Self {
+        Self { next, ..Self::default() }
     }
 
     /// The waypoints still to reach, in tile space.
@@ -201,6 +205,10 @@ impl Path {
     /// Takes wherever the agent stands for the end.
     pub fn finish_here(&mut self) {
         self.cursor = Cursor { next: self.route.waypoints.len(), ..Cursor::default() };
+    }
+
+    pub fn head_for(&mut self, waypoint: usize) {
+        self.cursor = Cursor::heading_for(waypoint);
     }
 
     /// Moves on past the link that the agent is at, and returns its far end.

@@ -8,9 +8,9 @@ use super::goal_slots::{GoalSlot, GoalSlots};
 use super::id::AgentId;
 use super::mover::{Mover, Report};
 use super::pose::Move;
-use crate::avoid::{Body, Neighbour, ProximityGrid};
+use crate::avoid::{Body, Neighbour, ProximityGrid, Stance};
 use crate::map::{AgentClass, Revision};
-use crate::nav::Grid;
+use crate::nav::{Grid, WallProbe};
 
 /// The arrays are put in order a little at a time, over this many steps.
 const STEPS_TO_SORT: usize = 32;
@@ -37,6 +37,8 @@ pub(crate) struct Crowd {
     pub(super) steps: u32,
     pub(super) revision: Revision,
     pub(super) is_anyone_awake: bool,
+    /// Whether anyone has ever held its ground here.
+    pub(super) has_had_holders: bool,
     /// Where sorting, and looking for those in walls, go on from.
     sorted: usize,
     checked: usize,
@@ -116,6 +118,7 @@ impl Crowd {
     pub fn publish(&mut self, number: usize) {
         let seen = Neighbour::of(&self.movers[number].body);
         (self.seen[number], self.is_anyone_awake) = (seen, self.is_anyone_awake | seen.is_awake());
+        self.has_had_holders |= seen.stance == Stance::Holding;
         if seen.stance.makes_way() {
             self.unchecked = ROUNDS_OF_CHECKS * self.len();
         }
@@ -166,8 +169,16 @@ impl Crowd {
     /// The most speed that the ground under a mover allows it.
     pub fn ground_speed(&self, number: usize, grid: &Grid) -> f32 {
         let mover = &self.movers[number];
-        let probe = self.classes.probe(mover.body.class.map_or(0, usize::from), grid);
-        probe.speed_at(mover.position(), mover.body.speed)
+        self.probe(number, grid).speed_at(mover.position(), mover.body.speed)
+    }
+
+    /// How many times as long a mover takes at some point as on ordinary ground.
+    pub fn slowness(&self, number: usize, point: Vec2, grid: &Grid) -> f32 {
+        self.probe(number, grid).speed_at(point, 1.0).recip()
+    }
+
+    fn probe<'a>(&self, number: usize, grid: &'a Grid) -> WallProbe<'a> {
+        self.classes.probe(self.movers[number].body.class.map_or(0, usize::from), grid)
     }
 
     /// Looks at up to `count` more movers in turn, until it finds one who stands idle in a wall.

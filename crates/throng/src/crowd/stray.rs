@@ -151,8 +151,10 @@ impl Follower<'_> {
             if !view.has_breakables() || !self.zoned.zones.is_empty() {
                 return sight.finish(self.zoned, work);
             }
-            let cell_of =
-                |_: &Line, span: Span| view.cells.without_walls(span.tile, |_, it| it.is_door());
+            let cell_of = |line: &Line, span: Span| {
+                let cell = view.cells.without_walls(span.tile, |_, it| it.is_door());
+                view.cells.on_line(cell, line, span, radius)
+            };
             work.overdraw(|work| sight.resume_over(cell_of, work)).flatten()
         };
         // Nor will a line do that wades where the route does not.

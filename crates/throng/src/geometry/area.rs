@@ -43,6 +43,12 @@ impl Area {
         Self { min: self.min + by, max: self.max + by }
     }
 
+    /// The squares of 2^`bits` tiles that it touches.
+    #[inline]
+    pub fn in_squares(self, bits: u32) -> Self {
+        Self { min: self.min >> bits, max: self.max >> bits }
+    }
+
     pub fn meets(self, other: Self) -> bool {
         !self.within(other).is_empty()
     }

@@ -124,3 +124,16 @@ pub(crate) fn outer_corners(walls: Steps) -> impl Iterator<Item = [Step; 2]> {
     let pairs = (0..6).map(|side| [SIDES[side], SIDES[(side + 1) % 6]]);
     pairs.filter(move |&[wall, next]| walls.contains(wall) && !walls.contains(next))
 }
+
+/// The corner of a hex that follows one of its sides.
+pub(crate) fn corner(tile: IVec2, side: Step) -> DVec2 {
+    centre(tile) + edge(side)[1]
+}
+
+/// Moves a point clear of the corners of a hex that follow some of its sides.
+pub(crate) fn clear_of_corners(sides: Steps, tile: IVec2, point: DVec2, radius: f64) -> DVec2 {
+    sides.map(|side| corner(tile, side)).fold(point, |point, corner| {
+        let (away, distance) = (point - corner).normalize_and_length();
+        if distance < radius { corner + away * radius } else { point }
+    })
+}

@@ -7,7 +7,7 @@ use glam::{IVec2, ivec2};
 use super::area::Area;
 
 /// East, north, west, south, then the diagonal that follows each of those.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Step(u8);
 
 impl Step {
@@ -32,6 +32,12 @@ impl Step {
     pub fn towards(gap: IVec2) -> Self {
         const BY_SIGNS: [u8; 9] = [6, 3, 7, 2, 0, 0, 5, 1, 4];
         Self(BY_SIGNS[(3 * gap.y.signum() + gap.x.signum() + 4) as usize])
+    }
+
+    /// The step from one tile to another, if they touch.
+    #[inline]
+    pub fn between(from: IVec2, to: IVec2) -> Option<Self> {
+        (from.chebyshev_distance(to) == 1).then(|| Self::towards(to - from))
     }
 
     #[inline]
@@ -68,7 +74,7 @@ impl Step {
 }
 
 /// A set of steps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Steps(pub(crate) u8);
 
 impl Steps {

@@ -3,30 +3,70 @@
 use glam::{DVec2, IVec2, Vec2};
 
 use super::area::Area;
-use super::cost::{Cost, Distance, Rate, STRAIGHT};
+use super::cost::{Cost, Distance, PLAIN, Rate, STRAIGHT, in_tiles};
 use super::hex;
 use super::line::Line;
 use super::step::{Step, Steps};
 
-/// How tiles join. A diagonal step needs both side tiles open, unless a request cuts corners.
+/// How tiles join, and what a step costs. A diagonal step needs both side tiles open, unless a request cuts corners.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Topology {
     steps: Steps,
     /// The steps that cross an edge, and so pass no other tile.
     sides: Steps,
-    diagonal: u32,
+    diagonal: u16,
+    /// How many halves of a step are priced by the tile that it leaves.
+    halves_left: u8,
+    /// The smallest of costs, added to a diagonal that is no longer than a straight step. So of equal
+    /// routes the straightest wins, and jumps still hold.
+    tie_break: u8,
 }
 
 impl Topology {
     /// Squares with straight and diagonal steps. This is the default.
-    pub const EIGHT_WAY: Self = Self { steps: Steps::ALL, sides: Steps::STRAIGHT, diagonal: 1393 };
+    pub const EIGHT_WAY: Self = Self {
+        steps: Steps::ALL,
+        sides: Steps::STRAIGHT,
+        diagonal: 1393,
+        halves_left: 1,
+        tie_break: 0,
+    };
+    /// Eight-way with diagonals that cost 1, as a king moves in chess.
+    pub const CHEBYSHEV: Self = Self { diagonal: STRAIGHT as u16, tie_break: 1, ..Self::EIGHT_WAY };
     /// Squares with straight steps only. Smoothed waypoints may still run at any angle.
     pub const FOUR_WAY: Self = Self { steps: Steps::STRAIGHT, ..Self::EIGHT_WAY };
     /// Eight-way with diagonals of exactly 1.4: ten times any cost gives the textbook's 10 and 14.
     pub const TEXTBOOK: Self = Self { diagonal: 1379, ..Self::EIGHT_WAY };
     /// Regular hexes with six steps, each of length 1. Tiles have axial indices: (1, 0), (0, 1) and
     /// (-1, 1) are neighbours of (0, 0), at 0°, 60° and 120° in tile space.
-    pub const HEX: Self = Self { steps: Steps::HEX, sides: Steps::HEX, diagonal: STRAIGHT };
+    pub const HEX: Self =
+        Self { steps: Steps::HEX, sides: Steps::HEX, diagonal: STRAIGHT as u16, ..Self::EIGHT_WAY };
+
+    /// Prices a step by the tile that it enters, as board games do, and not by the mean of its two.
+    ///
+    /// ```
+    /// let tactics = throng::Topology::FOUR_WAY.paying_on_entry();
+    /// ```
+    pub const fn paying_on_entry(self) -> Self {
+        Self { halves_left: 0, ..self }
+    }
+
+    /// Whether a step is priced by [the tile that it enters](Self::paying_on_entry).
+    #[inline]
+    pub const fn pays_on_entry(self) -> bool {
+        self.halves_left == 0
+    }
+
+    /// The cost of the best route between two tiles on empty, ordinary ground.
+    pub fn distance_between(self, a: IVec2, b: IVec2) -> f64 {
+        let gap = a.saturating_sub(b).clamp(IVec2::splat(-i32::MAX), IVec2::MAX);
+        self.in_tiles(self.distance(PLAIN).across(gap))
+    }
+
+    /// A cost as games see it, with its ties whole again.
+    pub(crate) fn in_tiles(self, cost: Cost) -> f64 {
+        in_tiles(if self.tie_break > 0 { cost - cost % Cost::from(STRAIGHT) } else { cost })
+    }
 
     /// The tile that holds a point, on a grid whose [origin](crate::Grid::origin) is zero.
     #[inline]
@@ -62,8 +102,9 @@ impl Topology {
         })
     }
 
+    /// Whether its tiles are hexes.
     #[inline]
-    pub(crate) fn is_hex(self) -> bool {
+    pub fn is_hex(self) -> bool {
         self.sides == Steps::HEX
     }
 
@@ -130,13 +171,22 @@ impl Topology {
     /// The cost of a step between tiles of these two rates.
     #[inline]
     pub(crate) fn step_cost(self, step: Step, from: Rate, to: Rate) -> Cost {
-        let length = if step.is_diagonal() { self.diagonal } else { STRAIGHT };
-        Cost::from(length) * Cost::from(from + to)
+        let (length, tie_break) = match step.is_diagonal() {
+            true => (Cost::from(self.diagonal), self.tie_break),
+            false => (Cost::from(STRAIGHT), 0),
+        };
+        // Only the last product differs from one neighbour to the next.
+        let left = Cost::from(self.halves_left);
+        length * left * Cost::from(from)
+            + Cost::from(tie_break)
+            + length * (2 - left) * Cost::from(to)
     }
 
     /// The costs of a straight and of a diagonal step on ground of one rate.
     pub(crate) fn step_costs(self, rate: Rate) -> [Cost; 2] {
-        [STRAIGHT, self.diagonal].map(|length| Cost::from(length) * Cost::from(2 * rate))
+        let [straight, diagonal] = [STRAIGHT, self.diagonal.into()]
+            .map(|length| Cost::from(length) * Cost::from(2 * rate));
+        [straight, diagonal + Cost::from(self.tie_break)]
     }
 
     /// The cost of the best route across empty ground of one rate.

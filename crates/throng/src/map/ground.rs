@@ -90,6 +90,12 @@ impl Ground {
         Cost::from(self.toll_parts()) * (PLAIN_STEP / Cost::from(TOLL_PARTS))
     }
 
+    /// What crossing a side of this ground costs, on top of the step.
+    pub fn side_toll(self) -> Cost {
+        self.toll()
+            + Cost::from(self.rate().saturating_sub(PLAIN)) * (PLAIN_STEP / Cost::from(PLAIN))
+    }
+
     pub fn toll_in_tiles(self) -> f64 {
         f64::from(self.toll_parts()) / f64::from(TOLL_PARTS)
     }

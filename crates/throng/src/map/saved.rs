@@ -8,38 +8,48 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::profile::{Profile, Walls};
 use super::terrain::{Terrain, TerrainKind};
-use super::zone::Zone;
+use super::zone::{TileRules, Zone};
 use crate::geometry::Topology;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Topology")]
 enum SavedTopology {
     EightWay,
     FourWay,
     Textbook,
     Hex,
+    Chebyshev,
+    EightWayOnEntry,
+    FourWayOnEntry,
+    TextbookOnEntry,
+    HexOnEntry,
+    ChebyshevOnEntry,
 }
+
+const TOPOLOGIES: [(SavedTopology, Topology); 10] = [
+    (SavedTopology::EightWay, Topology::EIGHT_WAY),
+    (SavedTopology::FourWay, Topology::FOUR_WAY),
+    (SavedTopology::Textbook, Topology::TEXTBOOK),
+    (SavedTopology::Hex, Topology::HEX),
+    (SavedTopology::Chebyshev, Topology::CHEBYSHEV),
+    (SavedTopology::EightWayOnEntry, Topology::EIGHT_WAY.paying_on_entry()),
+    (SavedTopology::FourWayOnEntry, Topology::FOUR_WAY.paying_on_entry()),
+    (SavedTopology::TextbookOnEntry, Topology::TEXTBOOK.paying_on_entry()),
+    (SavedTopology::HexOnEntry, Topology::HEX.paying_on_entry()),
+    (SavedTopology::ChebyshevOnEntry, Topology::CHEBYSHEV.paying_on_entry()),
+];
 
 impl Serialize for Topology {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let saved = match *self {
-            Self::FOUR_WAY => SavedTopology::FourWay,
-            Self::TEXTBOOK => SavedTopology::Textbook,
-            Self::HEX => SavedTopology::Hex,
-            _ => SavedTopology::EightWay,
-        };
-        saved.serialize(serializer)
+        let saved = TOPOLOGIES.iter().find(|it| it.1 == *self);
+        saved.map_or(SavedTopology::EightWay, |it| it.0).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Topology {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(match SavedTopology::deserialize(deserializer)? {
-            SavedTopology::EightWay => Self::EIGHT_WAY,
-            SavedTopology::FourWay => Self::FOUR_WAY,
-            SavedTopology::Textbook => Self::TEXTBOOK,
-            SavedTopology::Hex => Self::HEX,
-        })
+        let saved = SavedTopology::deserialize(deserializer)?;
+        Ok(TOPOLOGIES.iter().find(|it| it.0 == saved).map_or_else(Self::default, |it| it.1))
     }
 }
 
@@ -92,13 +102,21 @@ enum SavedZone {
     V1 { forbids_the_rest: bool, tiles: Vec<(IVec2, Option<f32>)> },
     /// The same with permanent tile numbers, where the first counts from the corner of what was loaded.
     V2 { forbids_the_rest: bool, tiles: Vec<(IVec2, Option<f32>)> },
+    /// The same with the tiles that end a move, that cannot be stopped on, and that are blocked.
+    V3 { forbids_the_rest: bool, tiles: Vec<(IVec2, Option<f32>)>, rules: [Vec<IVec2>; 3] },
 }
+
+const RULES: [TileRules; 3] = [TileRules::ENDS_MOVE, TileRules::NO_STOP, TileRules::BLOCKS];
 
 impl Serialize for Zone {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let forbids_the_rest = self.forbids_the_rest();
         let tiles = self.marked().map(|tile| (tile, self.extra_cost(tile))).collect();
         let saved = match self.counts_from_corner() {
+            _ if self.has_rules() => {
+                let with = |rule| self.paged().filter(|&it| self.rules_of(it).has(rule)).collect();
+                SavedZone::V3 { forbids_the_rest, tiles, rules: RULES.map(with) }
+            }
             true => SavedZone::V1 { forbids_the_rest, tiles },
             false => SavedZone::V2 { forbids_the_rest, tiles },
         };
@@ -110,8 +128,18 @@ impl<'de> Deserialize<'de> for Zone {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let saved = SavedZone::deserialize(deserializer)?;
         let counts_from_corner = matches!(saved, SavedZone::V1 { .. });
-        let (SavedZone::V1 { forbids_the_rest, tiles } | SavedZone::V2 { forbids_the_rest, tiles }) =
-            saved;
-        Self::with_marks(forbids_the_rest, tiles, counts_from_corner).map_err(Error::custom)
+        let (forbids_the_rest, tiles, rules) = match saved {
+            SavedZone::V1 { forbids_the_rest, tiles }
+            | SavedZone::V2 { forbids_the_rest, tiles } => {
+                (forbids_the_rest, tiles, Default::default())
+            }
+            SavedZone::V3 { forbids_the_rest, tiles, rules } => (forbids_the_rest, tiles, rules),
+        };
+        let mut zone =
+            Self::with_marks(forbids_the_rest, tiles, counts_from_corner).map_err(Error::custom)?;
+        for (rule, tiles) in RULES.into_iter().zip(rules) {
+            tiles.into_iter().for_each(|tile| zone.add_rules(tile, rule));
+        }
+        Ok(zone)
     }
 }

@@ -1,6 +1,6 @@
 //! What the game has put on the map: each tile's terrain, and the footprints laid over it.
 //!
-//! Footprints keep permanent tile numbers. All else here is counted from the origin.
+//! Footprints and sides keep permanent tile numbers. All else here is counted from the origin.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +10,7 @@ use super::agent_class::AgentClass;
 use super::footprint::Footprint;
 use super::ground::Ground;
 use super::profile::Profile;
+use super::side::Sides;
 use super::terrain::{Terrain, TerrainKind};
 use super::tile_keys::TileKeys;
 use crate::collections::{Ring, Window};
@@ -82,6 +83,7 @@ pub(crate) struct Tiles {
     pub window: Window,
     /// How many are loaded.
     pub count: u32,
+    pub sides: Sides,
     ring: Ring,
     own: Vec<Packed>,
     laid: BTreeMap<u64, Laid>,
@@ -93,9 +95,9 @@ impl Tiles {
     pub fn open(window: Window) -> Self {
         let ring = Ring::new(window);
         let own = if window.bounds.is_empty() { Packed::UNLOADED } else { Packed(Ground::OPEN.0) };
-        let (laid, covers) = Default::default();
+        let (laid, covers, sides) = Default::default();
         let count = window.bounds.count() as u32;
-        Self { window, count, ring, own: vec![own; ring.len()], laid, covers, serial: 0 }
+        Self { window, count, sides, ring, own: vec![own; ring.len()], laid, covers, serial: 0 }
     }
 
     pub fn follow(&mut self, window: Window) {
@@ -217,8 +219,28 @@ impl Tiles {
         let ground = |tile| self.top(tile, &class.profile).0;
         match class.width {
             1 => ground(cell),
-            _ => class.tiles_under(cell).map(ground).fold(Ground(0), Ground::max),
+            _ => {
+                let sides = self.sides_under(cell, class).map(|(_, ground)| ground);
+                class.tiles_under(cell).map(ground).chain(sides).fold(Ground(0), Ground::max)
+            }
         }
+    }
+
+    /// The sides that a wide agent would stand astride, each with its two cells and its harder ground.
+    pub fn sides_under(
+        &self,
+        cell: IVec2,
+        class: &AgentClass,
+    ) -> impl Iterator<Item = ([IVec2; 2], Ground)> {
+        let tiles = (!self.sides.is_empty()).then(|| class.tiles_under(cell)).into_iter().flatten();
+        tiles.flat_map(move |tile| {
+            let sides = self.sides.of(tile + self.window.origin, &class.profile);
+            let sides =
+                sides.map(move |(step, [out, back])| ([tile, tile + step.offset()], out.max(back)));
+            sides.filter(move |&([a, b], _)| {
+                a.to_array() < b.to_array() && class.stands_on(cell, Area::of(b))
+            })
+        })
     }
 
     /// The ground that counts on a tile for a profile, and the footprint that it comes from.

@@ -11,7 +11,7 @@ use super::regions::{Reachability, Regions};
 use super::wall_bits::WallBits;
 use crate::collections::{Bits, Window, bits_between};
 use crate::geometry::{Area, Cost, PLAIN, Rate, Step, Steps, TileId, Topology, cost_of, hex};
-use crate::map::{AgentClass, EditLog, Ground};
+use crate::map::{AgentClass, EditLog, Ground, TileSides, Tiles};
 use crate::work::Work;
 
 /// A search that jumps may expand every rough cell, so this many slow it however large the map is.
@@ -26,7 +26,7 @@ pub(crate) struct CellGraph {
     /// The cells that are open or breakable.
     pub passable: Bits,
     pub wall_bits: WallBits,
-    /// The passable cells that are breakable, at a link, or beside another rate or a breakable one.
+    /// The passable cells that are breakable, at a link or a side, or beside another rate or a breakable one.
     rough: Bits,
     rough_count: u32,
     /// How many tiles are loaded.
@@ -165,15 +165,36 @@ impl CellGraph {
         (self.rate_counts.len() <= 1).then(|| cost_of(self.cheapest()))
     }
 
+    /// Whether any cell is breakable, or any side is a gate.
     #[inline]
     pub fn has_breakables(&self) -> bool {
-        self.breakables > 0
+        self.breakables > 0 || self.cells.sides.has_gates()
+    }
+
+    #[inline]
+    pub fn has_sides(&self) -> bool {
+        !self.cells.sides.is_empty()
+    }
+
+    /// Whether a route can cross a side of a cell, either way.
+    #[inline]
+    pub fn has_gate(&self, cell: IVec2) -> bool {
+        self.cells.sides.has_gates() && {
+            let sides = self.cells.sides_at(cell);
+            sides.exits | sides.entries != Steps::NONE
+        }
+    }
+
+    /// Takes up a cell's sides. It has yet to [settle](Self::settle).
+    #[inline]
+    pub(super) fn read_sides(&mut self, cell: IVec2, tiles: &Tiles) {
+        self.cells.sides.read(cell + self.origin(), tiles, &self.class);
     }
 
     /// Whether steps between open cells are the only moves.
     #[inline]
     pub fn has_only_steps(&self) -> bool {
-        self.breakables == 0 && self.hops.is_empty()
+        !self.has_breakables() && self.hops.is_empty()
     }
 
     /// The least that walking across this gap could cost.
@@ -251,6 +272,7 @@ impl CellGraph {
                     round[(step.offset().x + 1) as usize][(step.offset().y + 1) as usize]
                 };
                 let cell = Cell::new(round[1][1], Steps::matching(|step| !beside(step).is_open()));
+                let cell = cell.with_walls(self.cells.sides_at(at).walls);
                 self.cells.put(at, cell);
                 self.mark_among(at, cell, |_, step| beside(step));
             }
@@ -278,7 +300,9 @@ impl CellGraph {
         let is_mixed = self.rate_counts.len() > 1 || self.breakables > 0;
         let is_rough = cell.ground().is_breakable()
             || cell.is_open()
-                && (self.hops.is_end(at) || is_mixed && Steps::matching(is_unlike) != Steps::NONE);
+                && (self.hops.is_end(at)
+                    || self.cells.sides_at(at) != TileSides::default()
+                    || is_mixed && Steps::matching(is_unlike) != Steps::NONE);
         if is_rough != self.is_rough(at) {
             self.rough.set(at, is_rough);
             self.rough_count = if is_rough { self.rough_count + 1 } else { self.rough_count - 1 };

@@ -2,14 +2,16 @@
 
 use glam::{DVec2, IVec2, Vec2};
 
+use super::cell_sides::CellSides;
 use crate::collections::{Ring, Window, grow_with, round};
 use crate::geometry::{
     Area, Line, Rate, Span, Step, Steps, TileId, Topology, hex, nearest_on_segment,
 };
-use crate::map::Ground;
+use crate::map::{Ground, TileSides};
 use crate::work::Work;
 
-/// A tile's ground and which of its neighbours are walls, so that one read settles every step.
+/// A tile's ground and which of its neighbours are walls, so that one read settles every step. A
+/// closed side counts as a wall beyond it, and its end as a wall across that corner.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cell(u32);
 
@@ -24,6 +26,11 @@ impl Cell {
     pub fn among(tile: IVec2, ground_of: impl Fn(IVec2) -> Ground) -> Self {
         let walls = Steps::matching(|step| !ground_of(tile + step.offset()).is_open());
         Self::new(ground_of(tile), walls)
+    }
+
+    #[inline]
+    pub fn with_walls(self, more: Steps) -> Self {
+        Self(self.0 | u32::from(more.0))
     }
 
     #[inline]
@@ -134,13 +141,14 @@ pub(crate) struct Cells {
     window: Window,
     ring: Ring,
     cells: Vec<Cell>,
+    pub sides: CellSides,
 }
 
 impl Cells {
     /// Cells that are solid once they have grown.
     pub(super) fn blank(window: Window) -> Self {
         let ring = Ring::new(window);
-        Self { window, ring, cells: Vec::with_capacity(ring.len()) }
+        Self { window, ring, cells: Vec::with_capacity(ring.len()), sides: CellSides::default() }
     }
 
     pub(super) fn grow(&mut self, work: &mut Work) -> bool {
@@ -192,9 +200,57 @@ impl Cells {
         self.cells[self.ring.slot(first)?..].first_chunk()
     }
 
-    /// A tile's cell, as it would be if the walls that pass a test were ordinary ground.
+    #[inline]
+    pub fn sides_at(&self, tile: IVec2) -> TileSides {
+        self.sides.at(tile.wrapping_add(self.window.origin))
+    }
+
+    /// The ground of the side that a step crosses, if that is a gate.
+    pub fn gate(&self, tile: IVec2, step: Step) -> Option<Ground> {
+        self.sides.gate(tile + self.window.origin, step)
+    }
+
+    /// A cell as a disc on a line meets it. A gate that the line may have come in by is not in its way.
+    #[inline]
+    pub fn on_line(&self, cell: Cell, line: &Line, span: Span, radius: f64) -> Cell {
+        if self.sides.is_empty() || cell.walls() == Steps::NONE {
+            cell
+        } else {
+            self.among_sides(cell, line, span, radius)
+        }
+    }
+
+    #[inline(never)]
+    fn among_sides(&self, cell: Cell, line: &Line, span: Span, radius: f64) -> Cell {
+        let (TileSides { entries, posts, .. }, [from, to]) =
+            (self.sides_at(span.tile), [0.0, 1.0].map(|it| line.point(it)));
+        // A line may start or end by a post, but not go past it.
+        let is_passed = |post: DVec2| {
+            let nearest = nearest_on_segment(post, from, to).distance(post);
+            nearest < radius.min(from.distance(post) - 1e-3).min(to.distance(post) - 1e-3)
+        };
+        if posts.map(|side| hex::corner(span.tile, side)).any(is_passed) {
+            return Cell::OUTSIDE;
+        }
+        let (way, topology) =
+            (to - from, if line.is_hex { Topology::HEX } else { Topology::FOUR_WAY });
+        let is_behind = |step: Step| {
+            entries.contains(step)
+                && topology.span(step.offset()).dot(way) < 0.0
+                && self.get(span.tile + step.offset()).is_open()
+        };
+        Cell::new(cell.ground(), cell.walls() & !Steps::matching(is_behind))
+    }
+
+    /// A tile's cell, as it would be if the walls that pass a test were ordinary ground, and every gate open.
     #[inline]
     pub fn without_walls(&self, tile: IVec2, is_gone: impl Fn(IVec2, Ground) -> bool) -> Cell {
+        self.without_sides(tile, is_gone).with_walls(self.sides_at(tile).barred())
+    }
+
+    /// The same with no sides at all.
+    #[inline]
+    pub fn without_sides(&self, tile: IVec2, is_gone: impl Fn(IVec2, Ground) -> bool) -> Cell {
         let cell = self.get(tile);
         if cell.is_open() && cell.walls() == Steps::NONE {
             return cell;
@@ -245,7 +301,8 @@ impl Cells {
             if let Some(index) = self.ring.slot(tile + step.offset()) {
                 let (cell, back) = (self.cells[index], Steps::only(step.reversed()));
                 let walls = if solid { cell.walls() | back } else { cell.walls() & !back };
-                self.cells[index] = Cell::new(cell.ground(), walls);
+                let sides = self.sides_at(tile + step.offset());
+                self.cells[index] = Cell::new(cell.ground(), walls | sides.walls);
             }
         }
     }

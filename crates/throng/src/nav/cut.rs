@@ -47,6 +47,7 @@ impl View {
         let arcs = pairs.filter(|&(this, next)| this && !next).count();
         // Among hexes, a wide agent still fits in the corners of the area.
         arcs > 1
+            || self.has_sides()
             || self.topology.is_hex() && self.class.width > 1
             || !self.hops.is_empty() && closed.tiles().any(|cell| self.hops.is_end(cell))
     }
@@ -61,6 +62,10 @@ impl View {
         // Marking the closed cells as reached keeps the flood out of them.
         let mut reached = Bits::clear(self.cells.window());
         closed.for_each(|cell| reached.set(cell, true));
+        if self.has_sides() {
+            self.flood_among_sides(goals, &mut reached);
+            return points.into_iter().all(|point| reached.get(point));
+        }
         let seed = |cell: IVec2| (ivec2(cell.x & !63, cell.y), 1 << (cell.x & 63));
         let mut seeds = VecDeque::from_iter(goals.into_iter().map(seed));
         while let Some((first, bits)) = seeds.pop_front() {
@@ -88,13 +93,30 @@ impl View {
             }
             let mut ends = runs & self.hops.ends_in_word(first);
             while ends != 0 {
-                let to = TileId::new(first + ivec2(ends.trailing_zeros() as i32, 0));
-                let entries =
-                    self.hops.entries_to(to).filter(|&from| self.usable_hop(from, to).is_some());
-                seeds.extend(entries.map(|from| seed(from.tile())));
+                seeds.extend(
+                    self.links_to(first + ivec2(ends.trailing_zeros() as i32, 0)).map(seed),
+                );
                 ends &= ends - 1;
             }
         }
         false
+    }
+
+    /// The same flood a cell at a time, since a closed side can part any run.
+    fn flood_among_sides(&self, mut seeds: Vec<IVec2>, reached: &mut Bits) {
+        while let Some(cell) = seeds.pop() {
+            if self.passable.get(cell) && !reached.get(cell) {
+                reached.set(cell, true);
+                let ways_in = self.topology.sides() & !self.cells.sides_at(cell).barred_inwards();
+                seeds.extend(ways_in.map(|step| cell + step.offset()).chain(self.links_to(cell)));
+            }
+        }
+    }
+
+    fn links_to(&self, cell: IVec2) -> impl Iterator<Item = IVec2> {
+        let to = TileId::new(cell);
+        let entries =
+            self.hops.entries_to(to).filter(move |&from| self.usable_hop(from, to).is_some());
+        entries.map(TileId::tile)
     }
 }

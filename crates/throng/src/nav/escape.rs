@@ -6,9 +6,9 @@ use std::cell::Cell as Counter;
 
 use glam::{IVec2, Vec2};
 
-use super::cells::Cell;
 use super::grid::Grid;
 use super::view::View;
+use super::wall_probe::WallProbe;
 use crate::geometry::{Area, Clearance};
 use crate::map::{AgentClass, Ground};
 use crate::work::Work;
@@ -109,7 +109,10 @@ impl<'a> Escape<'a> {
             if Some(at) == self.goal || self.grid.view().hops.is_end(at) {
                 return false;
             }
-            for next in self.class.topology.sides().map(|side| at + side.offset()) {
+            let sides = self.class.topology.sides();
+            for next in
+                sides.map(|it| at + it.offset()).filter(|&it| !self.is_closed_between(at, it))
+            {
                 if !found.contains(&next) && self.ground(next).is_passable() {
                     found.push(next);
                 }
@@ -136,7 +139,15 @@ impl<'a> Escape<'a> {
             (_, footprint) => is_in_terrain && footprint.is_none() && !self.is_in_thin_wall(tile),
         };
         let line = self.class.topology.line(self.position.into(), self.place_in(cell).into());
-        line.map(|span| span.tile).skip_while(is_own).all(is_open)
+        let tiles = line.map(|span| span.tile);
+        let mut steps = tiles.clone().zip(tiles.clone().skip(1));
+        tiles.skip_while(is_own).all(is_open)
+            && !steps.any(|(from, to)| self.is_closed_between(from, to))
+    }
+
+    fn is_closed_between(&self, from: IVec2, to: IVec2) -> bool {
+        let mut sides = self.grid.tiles.sides.of(from + self.grid.origin(), &self.class.profile);
+        sides.any(|(step, [out, _])| from + step.offset() == to && !out.is_open())
     }
 
     /// Whether a wall one tile thick runs to this tile, along a line that the agent is not on.
@@ -152,7 +163,7 @@ impl<'a> Escape<'a> {
 
     /// The nearest point of a cell where the agent fits.
     fn place_in(&self, cell: IVec2) -> Vec2 {
-        let (shift, walls) = (self.class.shift(), Cell::among(cell, |cell| self.ground(cell)));
+        let (shift, walls) = (self.class.shift(), WallProbe::new(self.grid, self.class).cell(cell));
         walls.fit(self.class.topology, cell, self.position - shift, self.clearance.fitted()) + shift
     }
 

@@ -8,10 +8,10 @@ use super::view::View;
 use super::views::{MAX_VIEWS, Views};
 use crate::collections::Window;
 use crate::error::GridError;
-use crate::geometry::{Area, Layout, Topology};
-use crate::map::{Footprint, Link, MAX_TILE, Profile, Revision, Terrain, Tiles};
+use crate::geometry::{Area, Layout, Step, Topology};
+use crate::map::{Footprint, Link, MAX_TILE, Profile, Revision, Side, Terrain, Tiles, numbered};
 
-/// A map of tiles, with footprints laid over them and links between them. Outside it is solid.
+/// A map of tiles, with footprints laid over them, and sides and links between them. Outside it is solid.
 ///
 /// It can be edited at any time, even while a search of it is paused. An edit takes time in
 /// proportion to the tiles that it changes. Questions are answered for the default agent, unless
@@ -195,6 +195,43 @@ impl Grid {
     pub fn remove_footprint(&mut self, key: u64) {
         if let Some(old) = self.tiles.lift(key) {
             self.refresh(self.tiles.under(old));
+        }
+    }
+
+    /// What has been set on the side between two tiles.
+    pub fn side(&self, a: IVec2, b: IVec2) -> Option<Side> {
+        self.tiles.sides.get([a, b])
+    }
+
+    /// Every side that has been set.
+    pub fn sides(&self) -> impl Iterator<Item = Side> {
+        self.tiles.sides.all()
+    }
+
+    /// Sets a side, in place of whatever was between its two tiles. On an error, nothing changes.
+    ///
+    /// The tiles need not be loaded, and the side stays if they are unloaded.
+    pub fn set_side(&mut self, side: Side) -> Result<(), GridError> {
+        let [a, b] = side.tiles();
+        side.terrain().validate()?;
+        let step = Step::between(numbered(a)?, numbered(b)?);
+        step.filter(|&it| self.topology().sides().contains(it))
+            .ok_or(GridError::InvalidSide(a, b))?;
+        self.put_side([a, b], Some(side));
+        Ok(())
+    }
+
+    /// Removes whatever is on the side between two tiles.
+    pub fn remove_side(&mut self, a: IVec2, b: IVec2) {
+        self.put_side([a, b], None);
+    }
+
+    fn put_side(&mut self, tiles: [IVec2; 2], side: Option<Side>) {
+        if self.tiles.sides.get(tiles) != side {
+            self.tiles.sides.put(tiles, side);
+            self.edits += 1;
+            let cells = tiles.map(|tile| self.cell_of(tile));
+            self.views.edit(|view| view.refresh_side(&self.tiles, cells));
         }
     }
 

@@ -2,9 +2,12 @@
 
 mod agent_view;
 mod cell_graph;
+mod cell_sides;
 mod cells;
 mod cut;
+mod departure;
 mod escape;
+mod field_of_view;
 mod grid;
 mod hops;
 mod links;
@@ -31,6 +34,7 @@ mod zoned_view;
 
 pub use self::agent_view::AgentView;
 pub(crate) use self::cells::Cell;
+pub(crate) use self::departure::Departure;
 pub(crate) use self::escape::Escape;
 pub use self::grid::Grid;
 pub(crate) use self::hops::Hop;

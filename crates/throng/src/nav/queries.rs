@@ -63,8 +63,7 @@ impl Grid {
         // Wherever a walk ends can be reached.
         let end = (0..WALK_STEPS).fold(from, |at, _| {
             let to = (at + Step::from_index(random.below(8) as u32).offset()).clamp(low, high);
-            let corners = [to, ivec2(at.x, to.y), ivec2(to.x, at.y)];
-            if corners.into_iter().all(|tile| view.is_open(tile)) { to } else { at }
+            if view.cells.get(at).exits().contains(Step::towards(to - at)) { to } else { at }
         });
         Some(end + self.origin())
     }

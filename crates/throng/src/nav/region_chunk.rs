@@ -2,7 +2,9 @@
 
 use glam::{IVec2, ivec2};
 
+use super::cells::Cells;
 use crate::collections::{Bits, runs_through};
+use crate::geometry::{Area, Topology};
 use crate::work::Work;
 
 pub(super) const BITS: u32 = 5;
@@ -43,8 +45,14 @@ impl Chunk {
     }
 
     /// Finds the pieces again. Each inherits its members from the old piece of one of its tiles.
-    pub fn relabel(&mut self, passable: &Bits, origin: IVec2, is_hex: bool, work: &mut Work) {
-        let old = std::mem::take(self);
+    pub fn relabel(
+        &mut self,
+        (cells, passable): (&Cells, &Bits),
+        origin: IVec2,
+        topology: Topology,
+        work: &mut Work,
+    ) {
+        let (old, is_hex) = (std::mem::take(self), topology.is_hex());
         let mut unlabelled: [u64; SIDE as usize] = std::array::from_fn(|y| {
             passable.word(origin + ivec2(0, y as i32)) >> (origin.x & 63) & ((1 << SIDE) - 1)
         });
@@ -55,6 +63,11 @@ impl Chunk {
             let old_label = old.label(ivec2(x as i32, first as i32));
             let label = self.pieces.len();
             self.pieces.push(old.pieces.get(old_label).copied().unwrap_or_default());
+            if !cells.sides.is_empty() {
+                let seed = origin + ivec2(x as i32, first as i32);
+                self.flood_among_sides(&mut unlabelled, seed, cells, topology, work);
+                continue;
+            }
             seeds.push((first, 1 << x));
             while let Some((y, seed)) = seeds.pop() {
                 let runs = runs_through(unlabelled[y], seed);
@@ -76,5 +89,28 @@ impl Chunk {
             }
         }
         self.is_fresh = true;
+    }
+
+    /// Labels the last piece a tile at a time, since a closed side can part any run.
+    fn flood_among_sides(
+        &mut self,
+        unlabelled: &mut [u64; SIDE as usize],
+        seed: IVec2,
+        cells: &Cells,
+        topology: Topology,
+        work: &mut Work,
+    ) {
+        let (area, mut seeds) = (Area::of(seed & -SIDE).grown(0, SIDE - 1), vec![seed]);
+        while let Some(tile) = seeds.pop() {
+            let (row, bit) =
+                (&mut unlabelled[(tile.y - area.min.y) as usize], 1 << (tile.x - area.min.x));
+            if *row & bit != 0 {
+                *row &= !bit;
+                work.charge_eighths(2);
+                self.set_label(tile, self.pieces.len() - 1);
+                let joined = topology.sides() & !cells.sides_at(tile).parted();
+                seeds.extend(joined.map(|it| tile + it.offset()).filter(|&it| area.contains(it)));
+            }
+        }
     }
 }

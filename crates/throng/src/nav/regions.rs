@@ -7,17 +7,18 @@
 //! pass, and until then sharing a region proves nothing.
 //!
 //! No diagonal cuts a corner, so steps across edges alone decide what is joined. Links do not merge
-//! regions, since they may lead one way only: they are kept as *bridges* between them.
+//! regions, since they may lead one way only: they are kept as *bridges* between them, as one-way sides are.
 
 use std::collections::BTreeSet;
 
 use glam::{IVec2, ivec2};
 
+use super::cell_sides::GateKey;
 use super::cells::Cells;
 use super::hops::{Hop, Hops};
 use super::region_chunk::{BITS, Chunk, SIDE};
 use crate::collections::{Bits, DisjointSets, Ring, Window};
-use crate::geometry::{Area, Steps, Topology, hex};
+use crate::geometry::{Area, Step, Steps, Topology, hex};
 use crate::work::Work;
 
 /// Members that edits may add before a pass clears out the dead ones.
@@ -44,6 +45,7 @@ struct LabelPass {
     chunks_done: usize,
     members_flattened: u32,
     last_hop: Option<Hop>,
+    last_gate: Option<GateKey>,
 }
 
 #[derive(Clone, Debug)]
@@ -142,47 +144,93 @@ impl Regions {
 
     /// Takes in a hop that has become usable.
     pub(super) fn add_bridge(&mut self, hop: Hop) {
+        self.bridge_both([hop.from.tile(), hop.to.tile()]);
+    }
+
+    fn bridge_both(&mut self, ends: [IVec2; 2]) {
         for layer in 0..2 {
             // A pass that has not done its chunks will come to the hops later.
             if self.covers(layer, self.chunks.len() - 1) {
-                self.bridge(hop, layer);
+                self.bridge(ends, layer);
             }
         }
     }
 
-    fn bridge(&mut self, hop: Hop, layer: usize) {
-        let [from, to] =
-            [hop.from, hop.to].map(|end| self.sets[layer].root(self.member(end.tile(), layer)));
+    fn bridge(&mut self, ends: [IVec2; 2], layer: usize) {
+        let [from, to] = ends.map(|end| self.sets[layer].root(self.member(end, layer)));
         if from != to {
             self.bridges[layer].insert((from, to));
         }
     }
 
-    pub(super) fn before_closing(&mut self, passable: &Bits, tile: IVec2) {
+    pub(super) fn before_closing(&mut self, cells: &Cells, passable: &Bits, tile: IVec2) {
         let index = self.chunk_of(tile);
         self.chunks[index].is_fresh = false;
-        self.invalidations += u64::from(may_split(self.topology, around(passable, tile)));
+        let is_parted = |tile| cells.sides_at(tile).parted() != Steps::NONE;
+        let is_by_sides =
+            !cells.sides.is_empty() && Area::of(tile).grown(1, 1).tiles().any(is_parted);
+        self.invalidations +=
+            u64::from(is_by_sides || may_split(self.topology, around(passable, tile)));
+    }
+
+    pub(super) fn after_side_edit(&mut self, cells: &Cells, passable: &Bits, [a, b]: [IVec2; 2]) {
+        if !passable.get(a) || !passable.get(b) {
+            return;
+        }
+        for index in [a, b].map(|it| self.chunk_of(it)) {
+            self.chunks[index].is_fresh = false;
+        }
+        let step = Step::towards(b - a);
+        if cells.sides_at(a).parted().contains(step) {
+            self.bridge_one_ways(cells, passable, a);
+            self.invalidate();
+        } else {
+            self.join_both(a, b);
+        }
+    }
+
+    fn bridge_one_ways(&mut self, cells: &Cells, passable: &Bits, tile: IVec2) {
+        let sides = cells.sides_at(tile);
+        for step in (sides.exits | sides.entries) & sides.parted() {
+            let other = tile + step.offset();
+            if passable.get(other) {
+                self.bridge_both(if sides.exits.contains(step) {
+                    [tile, other]
+                } else {
+                    [other, tile]
+                });
+            }
+        }
+    }
+
+    fn join_both(&mut self, a: IVec2, b: IVec2) {
+        for layer in 0..2 {
+            if self.covers(layer, self.chunk_of(a)) && self.covers(layer, self.chunk_of(b)) {
+                self.join(a, b, layer);
+            }
+        }
     }
 
     pub(super) fn before_clearing(&mut self, cells: Area) {
-        for chunk in (Area { min: cells.min >> BITS, max: cells.max >> BITS }).tiles() {
+        for chunk in cells.in_squares(BITS).tiles() {
             let index = self.chunk_of(chunk << BITS);
             self.chunks[index].is_fresh = false;
         }
         self.invalidate();
     }
 
-    pub(super) fn before_opening(&mut self, passable: &Bits, tile: IVec2) {
+    pub(super) fn before_opening(&mut self, cells: &Cells, passable: &Bits, tile: IVec2) {
         let index = self.chunk_of(tile);
         if !(0..2).any(|layer| self.covers(layer, index)) {
             return;
         }
         if self.chunks[index].is_cluttered() {
-            let is_hex = self.topology.is_hex();
-            self.chunks[index].relabel(passable, tile & -SIDE, is_hex, &mut Work::unlimited());
+            let work = &mut Work::unlimited();
+            self.chunks[index].relabel((cells, passable), tile & -SIDE, self.topology, work);
         }
-        let neighbours =
-            (around(passable, tile) & self.topology.sides()).map(|s| tile + s.offset());
+        let joined =
+            around(passable, tile) & self.topology.sides() & !cells.sides_at(tile).parted();
+        let neighbours = joined.map(|step| tile + step.offset());
         let label = match neighbours.clone().find(|&other| self.chunk_of(other) == index) {
             Some(other) => self.chunks[index].label(other),
             None => self.add_piece(index),
@@ -190,15 +238,11 @@ impl Regions {
         self.chunks[index].set_label(tile, label);
         self.chunks[index].is_fresh = false;
         for other in neighbours {
-            if self.chunk_of(other) == index && self.chunks[index].label(other) == label {
-                continue;
-            }
-            for layer in 0..2 {
-                if self.covers(layer, index) && self.covers(layer, self.chunk_of(other)) {
-                    self.join(tile, other, layer);
-                }
+            if self.chunk_of(other) != index || self.chunks[index].label(other) != label {
+                self.join_both(tile, other);
             }
         }
+        self.bridge_one_ways(cells, passable, tile);
     }
 
     pub(super) fn upkeep(&mut self, cells: &Cells, passable: &Bits, hops: &Hops, work: &mut Work) {
@@ -212,10 +256,11 @@ impl Regions {
                     chunks_done: 0,
                     members_flattened: 0,
                     last_hop: None,
+                    last_gate: None,
                 }
             });
             if pass.chunks_done < self.chunks.len() {
-                self.label_chunk(passable, pass.chunks_done, layer, work);
+                self.label_chunk(cells, passable, pass.chunks_done, layer, work);
                 pass.chunks_done += 1;
             } else if pass.members_flattened < self.sets[layer].len() {
                 self.sets[layer].flatten(pass.members_flattened);
@@ -223,9 +268,16 @@ impl Regions {
                 work.charge_eighths(2);
             } else if let Some(hop) = hops.after(pass.last_hop) {
                 if hop.is_usable(cells) {
-                    self.bridge(hop, layer);
+                    self.bridge([hop.from.tile(), hop.to.tile()], layer);
                 }
                 pass.last_hop = Some(hop);
+                work.charge(2);
+            } else if let Some(gate @ (tile, step)) = cells.sides.gate_after(pass.last_gate) {
+                let from = IVec2::from(tile) - cells.window().origin;
+                if passable.get(from) && passable.get(from + step.offset()) {
+                    self.bridge([from, from + step.offset()], layer);
+                }
+                pass.last_gate = Some(gate);
                 work.charge(2);
             } else {
                 self.live = layer;
@@ -236,13 +288,20 @@ impl Regions {
         }
     }
 
-    fn label_chunk(&mut self, passable: &Bits, index: usize, layer: usize, work: &mut Work) {
+    fn label_chunk(
+        &mut self,
+        cells: &Cells,
+        passable: &Bits,
+        index: usize,
+        layer: usize,
+        work: &mut Work,
+    ) {
         let Some(origin) = self.ring.tile_in(index) else {
             return self.chunks[index] = Chunk::default();
         };
         let chunk = &mut self.chunks[index];
         if !chunk.is_fresh {
-            chunk.relabel(passable, origin, self.topology.is_hex(), work);
+            chunk.relabel((cells, passable), origin, self.topology, work);
         }
         for piece in &mut chunk.pieces {
             piece[layer] = self.sets[layer].add();
@@ -251,6 +310,11 @@ impl Regions {
         // Of two chunks, the later in the pass makes the joins.
         let (ring, last) = (self.ring, SIDE - 1);
         let is_done = |tile| ring.slot(tile).is_some_and(|slot| slot < index);
+        let is_joined = |tile, way| {
+            passable.get(tile)
+                && passable.get(tile + way)
+                && !cells.sides_at(tile).parted().contains(Step::towards(way))
+        };
         let sides = [
             (IVec2::ZERO, IVec2::Y, IVec2::NEG_X, ivec2(-1, 1)),
             (IVec2::ZERO, IVec2::X, IVec2::NEG_Y, ivec2(1, -1)),
@@ -261,16 +325,16 @@ impl Regions {
             let side = (0..SIDE).map(|i| origin + corner + along * i);
             let mut was_crossable = false;
             for tile in side.clone().take_while(|&tile| is_done(tile + outward)) {
-                // A run of crossings lies in one piece on each side, so one join serves it.
-                let is_crossable = passable.get(tile) && passable.get(tile + outward);
+                // With no sides, a run of crossings lies in one piece on each side, so one join serves it.
+                let is_crossable = is_joined(tile, outward);
                 if is_crossable && !was_crossable {
                     self.join(tile, tile + outward, layer);
                 }
-                was_crossable = is_crossable;
+                was_crossable = is_crossable && cells.sides.is_empty();
             }
             let is_hex = self.topology.is_hex();
             for tile in side.take_while(|_| is_hex) {
-                if is_done(tile + slant) && passable.get(tile) && passable.get(tile + slant) {
+                if is_done(tile + slant) && is_joined(tile, slant) {
                     self.join(tile, tile + slant, layer);
                 }
             }

@@ -10,7 +10,7 @@ use super::grid::Grid;
 use crate::collections::Window;
 use crate::error::GridError;
 use crate::geometry::Topology;
-use crate::map::{Footprint, Link, Terrain, numbered};
+use crate::map::{Footprint, Link, Side, Terrain, numbered};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Grid")]
@@ -36,6 +36,19 @@ enum SavedGrid {
         table_limit: u64,
         has_unloaded: bool,
     },
+    /// The same with sides.
+    V3 {
+        min_tile: IVec2,
+        size: UVec2,
+        origin: IVec2,
+        topology: Topology,
+        runs: Vec<(u32, Option<Terrain>)>,
+        footprints: Vec<(u64, Footprint)>,
+        links: Vec<(u64, Link)>,
+        table_limit: u64,
+        has_unloaded: bool,
+        sides: Vec<Side>,
+    },
 }
 
 impl Serialize for Grid {
@@ -53,8 +66,20 @@ impl Serialize for Grid {
         let (table_limit, has_unloaded) = (self.table_limit as u64, self.has_unloaded);
         let whole: Option<Vec<_>> = runs.iter().map(|&(count, it)| Some((count, it?))).collect();
         let is_plain = [min_tile, origin] == [IVec2::ZERO; 2] && !has_unloaded;
-        // A map that needs nothing of the second form can still be read by a game that knows only the first.
+        // A map that needs nothing of a later form can still be read by a game that knows only an earlier.
         let saved = match whole.filter(|runs| is_plain && !runs.is_empty()) {
+            _ if !self.tiles.sides.is_empty() => SavedGrid::V3 {
+                min_tile,
+                size,
+                origin,
+                topology,
+                runs,
+                footprints,
+                links,
+                table_limit,
+                has_unloaded,
+                sides: self.sides().collect(),
+            },
             Some(runs) => SavedGrid::V1 { size, topology, runs, footprints, links, table_limit },
             None => SavedGrid::V2 {
                 min_tile,
@@ -83,13 +108,18 @@ impl<'de> Deserialize<'de> for Grid {
                 let runs = runs.iter().map(|&(count, terrain)| (count, Some(terrain)));
                 Self::empty(topology).with_runs(IVec2::ZERO, size, runs)?
             }
-            SavedGrid::V2 { min_tile, size, origin, topology, ref runs, has_unloaded, .. } => {
+            SavedGrid::V2 { min_tile, size, origin, topology, ref runs, has_unloaded, .. }
+            | SavedGrid::V3 { min_tile, size, origin, topology, ref runs, has_unloaded, .. } => {
                 let grid = Self::empty(topology).counted_from(origin).map_err(Error::custom)?;
                 Self { has_unloaded, ..grid.with_runs(min_tile, size, runs.iter().copied())? }
             }
         };
+        if let SavedGrid::V3 { sides, .. } = &saved {
+            sides.iter().try_for_each(|&side| grid.set_side(side)).map_err(Error::custom)?;
+        }
         let (SavedGrid::V1 { footprints, links, table_limit, .. }
-        | SavedGrid::V2 { footprints, links, table_limit, .. }) = saved;
+        | SavedGrid::V2 { footprints, links, table_limit, .. }
+        | SavedGrid::V3 { footprints, links, table_limit, .. }) = saved;
         let build = || {
             footprints.into_iter().try_for_each(|(key, it)| grid.set_footprint(key, it))?;
             for (key, link) in links {

@@ -44,10 +44,13 @@ impl Sight {
     #[inline]
     pub fn resume(&mut self, zoned: ZonedView, work: &mut Work) -> Poll<Option<f64>> {
         let zoned = zoned.near([0.0, 1.0].into_iter().map(|end| self.line.point(end).as_vec2()));
-        if zoned.zones.is_empty() {
-            return self.resume_over(|_, span| zoned.view.cells.get(span.tile), work);
+        let (view, radius) = (zoned.view, self.radius);
+        if zoned.zones.is_empty() && !view.has_sides() {
+            return self.resume_over(|_, span| view.cells.get(span.tile), work);
         }
-        self.resume_at(8 * EIGHTHS_PER_TILE, |_, span| zoned.cell(span.tile), work)
+        let cell_of =
+            |line: &Line, span: Span| view.cells.on_line(zoned.cell(span.tile), line, span, radius);
+        self.resume_at(if zoned.zones.is_empty() { 2 } else { 8 } * EIGHTHS_PER_TILE, cell_of, work)
     }
 
     /// The same, over whatever cells the caller says that the line meets.
@@ -130,7 +133,9 @@ impl Grid {
     ) -> bool {
         let view = self.view();
         let is_clear = |tile, ground| ground == Ground::GAP || is_ignored(tile);
-        let cell_of = |tile| view.cells.without_walls(tile, is_clear);
+        let cell_of = |tile| {
+            view.cells.without_sides(tile, is_clear).with_walls(view.cells.sides_at(tile).screens)
+        };
         let is_open =
             |point: Vec2| point.is_finite() && cell_of(view.topology.tile_at(point)).is_open();
         is_open(from) && is_open(to) && {

@@ -6,7 +6,7 @@ use super::cell_graph::Filling;
 use super::hops::Hop;
 use super::view::View;
 use crate::collections::Window;
-use crate::geometry::{Area, Rate, TileId};
+use crate::geometry::{Area, Rate, Step, TileId};
 use crate::map::{Change, Ground, Link, Tiles};
 use crate::work::Work;
 
@@ -27,7 +27,9 @@ impl View {
                     Some(run) => {
                         for cell in run.within(graph.cells.bounds()).tiles() {
                             graph.replace(cell, tiles.hardest_under(cell, &graph.class));
-                            work.charge_eighths(3 + graph.class.width.pow(2) as u32);
+                            graph.read_sides(cell, tiles);
+                            let reads = if tiles.sides.is_empty() { 1 } else { 4 };
+                            work.charge_eighths(3 + reads * graph.class.width.pow(2) as u32);
                         }
                         Filling::Reading(area, done + run.size().x)
                     }
@@ -54,6 +56,47 @@ impl View {
         }
     }
 
+    /// Takes up a change to the side between two cells.
+    pub(super) fn refresh_side(&mut self, tiles: &Tiles, [a, b]: [IVec2; 2]) {
+        let both = Area::of(a).joined(Area::of(b));
+        if self.class.width > 1 {
+            return self.refresh(tiles, both);
+        }
+        let ways = |view: &Self| {
+            [[a, b], [b, a]].map(|[from, to]| {
+                let step = Step::towards(to - from);
+                let is_barred = view.cells.sides_at(from).barred().contains(step);
+                view.cells.gate(from, step).or(is_barred.then_some(Ground::SOLID))
+            })
+        };
+        let old = ways(self);
+        both.grown(1, 1).tiles().for_each(|cell| self.graph.read_sides(cell, tiles));
+        let (new, cells) = (ways(self), self.cells_to_edit(both));
+        self.graph.settle(self.cells_to_edit(both.grown(1, 1)));
+        if old == new || cells.is_empty() {
+            return;
+        }
+        let graph = &mut self.graph;
+        graph.regions.after_side_edit(&graph.cells, &graph.passable, [a, b]);
+        self.tables.portals.iter_mut().for_each(|it| it.note_edit(cells));
+        let mut changes = Vec::from_iter(old.into_iter().zip(new).filter(|(old, new)| old != new));
+        changes.dedup();
+        for (old, new) in changes {
+            // No side at all is the easiest, since even an open one stops diagonal steps.
+            let change = match old.zip(new) {
+                _ if new < old => Change::Cheaper,
+                Some((old, new)) if !has_closed(old, new) => Change::Dearer,
+                _ => Change::Closed,
+            };
+            let swing = old.zip(new).and_then(|(old, new)| swing(old, new));
+            self.graph.edit_log.record_swing(cells, change, swing);
+            match new < old {
+                true => cells.tiles().for_each(|cell| self.tables.note_gain(&self.graph, cell)),
+                false => self.tables.note_loss(),
+            }
+        }
+    }
+
     /// The same for tiles that have been loaded or unloaded. However many there are, it makes at
     /// most one entry in the log for each kind of change. `gone` has no ground in or beside it.
     pub(super) fn reload(&mut self, tiles: &Tiles, changed: Area, gone: Area) {
@@ -65,6 +108,7 @@ impl View {
             closed = gone;
         }
         for cell in cells.without(gone).into_iter().flat_map(Area::tiles) {
+            self.graph.read_sides(cell, tiles);
             let (old, new) =
                 (self.cells.get(cell).ground(), tiles.hardest_under(cell, &self.class));
             if old == new {
@@ -148,9 +192,10 @@ impl View {
 
     #[inline]
     fn tell_regions(&mut self, cell: IVec2, old: Ground, new: Ground) {
+        let graph = &mut self.graph;
         match (old.is_passable(), new.is_passable()) {
-            (false, true) => self.graph.regions.before_opening(&self.graph.passable, cell),
-            (true, false) => self.graph.regions.before_closing(&self.graph.passable, cell),
+            (false, true) => graph.regions.before_opening(&graph.cells, &graph.passable, cell),
+            (true, false) => graph.regions.before_closing(&graph.cells, &graph.passable, cell),
             _ => {}
         }
     }

@@ -6,13 +6,16 @@ use super::cells::Cell;
 use super::grid::Grid;
 use super::view::View;
 use crate::geometry::{Rate, Step, Steps, hex, nearest_on_segment};
-use crate::map::AgentClass;
+use crate::map::{AgentClass, TileSides};
 
 /// A move is made in pieces of this length, so that none passes over a tile.
 const PIECE: f32 = 0.25;
 
 /// Nobody is pushed onto ground that costs over this many times as much as its own.
 const VERGE: Rate = 2;
+
+/// A leg that is this near a tile touches it.
+const GRAZE: f32 = 0.05;
 
 /// A grid as one class sees it, even if that has no view yet. Points are in tile space.
 pub(crate) struct WallProbe<'a> {
@@ -48,7 +51,17 @@ impl<'a> WallProbe<'a> {
 
     #[cold]
     fn cell_from_tiles(&self, cell: IVec2) -> Cell {
-        Cell::among(cell, |cell| self.grid.tiles.hardest_under(cell, &self.class))
+        let ground = Cell::among(cell, |cell| self.grid.tiles.hardest_under(cell, &self.class));
+        ground.with_walls(self.sides_at(cell).walls)
+    }
+
+    pub fn sides_at(&self, cell: IVec2) -> TileSides {
+        let (sides, class) = (&self.grid.tiles.sides, &self.class);
+        match self.view {
+            Some(view) => view.cells.sides_at(cell),
+            None if sides.is_empty() || class.width > 1 => TileSides::default(),
+            None => sides.at(cell.wrapping_add(self.grid.origin()), &class.profile, class.topology),
+        }
     }
 
     #[inline]
@@ -87,7 +100,8 @@ impl<'a> WallProbe<'a> {
         let (length, radius) = (line.length(), self.class.clearance(radius).walked());
         let (mut run, mut slowness) = (0.0, None);
         while let Some(span) = line.next().filter(|_| run < enough) {
-            let (cell, here) = (view.cells.get(span.tile), view.cells.get(span.tile).ground());
+            let cell = view.cells.on_line(view.cells.get(span.tile), &line, span, radius);
+            let here = cell.ground();
             if !cell.admits(&line, span, radius)
                 || *slowness.get_or_insert(here.slowness()) != here.slowness()
             {
@@ -153,7 +167,12 @@ impl<'a> WallProbe<'a> {
                 let (towards, gap) = (nearest - point).normalize_and_length();
                 let on_leg = nearest_on_segment(topology.centre(other).into(), from, to).as_vec2();
                 let is_crossed = |at: Vec2| VERGE * rate(self.tile_at(at)) >= rate(other);
-                if gap < reach && !is_crossed(on_leg.move_towards(point, 0.01)) {
+                // Two dear tiles that meet at a corner must not shut a leg that passes between them.
+                let is_pinched = || {
+                    topology.nearest_in(other, on_leg.into()).as_vec2().distance(on_leg) < GRAZE
+                        && is_crossed(2.0 * on_leg - topology.centre(other))
+                };
+                if gap < reach && !is_crossed(on_leg.move_towards(point, 0.01)) && !is_pinched() {
                     visit(towards, gap);
                 }
             }
@@ -194,7 +213,14 @@ impl<'a> WallProbe<'a> {
         };
         let taken = [gap, ivec2(gap.x, 0), ivec2(0, gap.y)].into_iter().find(can_take);
         let tile = tile + taken.unwrap_or_default();
-        self.cell(tile).fit(self.class.topology, tile, to, radius)
+        let fit = |point| self.cell(tile).fit(self.class.topology, tile, point, radius);
+        match self.class.topology.is_hex() && !self.grid.tiles.sides.is_empty() {
+            true => {
+                fit(hex::clear_of_corners(self.sides_at(tile).posts, tile, fit(to).into(), radius)
+                    .as_vec2())
+            }
+            false => fit(to),
+        }
     }
 
     #[inline]

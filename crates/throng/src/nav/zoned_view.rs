@@ -6,8 +6,8 @@ use super::cells::Cell;
 use super::grid::Grid;
 use super::portals::{Patch, Square};
 use super::view::View;
-use crate::geometry::Area;
-use crate::map::{Ground, Zone};
+use crate::geometry::{Area, Step};
+use crate::map::{Ground, TileRules, Zone};
 use crate::work::Work;
 
 #[derive(Clone, Copy)]
@@ -22,18 +22,45 @@ impl ZonedView<'_> {
     #[inline]
     pub fn ground(self, tile: IVec2) -> Ground {
         let ground = self.view.cells.get(tile).ground();
-        if self.zones.is_empty() || !ground.is_passable() {
-            ground
-        } else {
-            self.ground_under_zones(tile)
-        }
+        if self.zones.is_empty() { ground } else { self.ground_leaving(0, tile) }
+    }
+
+    /// A bit for each zone that forbids a cell.
+    pub(super) fn zones_forbidding(self, tile: IVec2) -> u32 {
+        let forbids = |zone: &Zone| {
+            self.view
+                .class
+                .tiles_under(tile)
+                .any(|it| zone.mark_of(it + self.view.origin()).is_infinite())
+        };
+        self.zones.iter().rfold(0, |bits, zone| bits << 1 | u32::from(forbids(zone)))
+    }
+
+    /// Whether a route can end in a cell, as far as the rules of its zones go.
+    #[inline]
+    pub fn can_stop_in(self, tile: IVec2) -> bool {
+        !self.rules_of(tile).has(TileRules::NO_STOP)
+    }
+
+    #[inline]
+    pub fn ends_move(self, tile: IVec2) -> bool {
+        self.rules_of(tile).has(TileRules::ENDS_MOVE)
+    }
+
+    #[inline]
+    fn rules_of(self, tile: IVec2) -> TileRules {
+        let each = self.zones.iter().filter(|zone| zone.has_rules()).flat_map(|zone| {
+            self.view.class.tiles_under(tile).map(|it| zone.rules_of(it + self.view.origin()))
+        });
+        each.fold(TileRules::NONE, TileRules::and)
     }
 
     #[inline]
     pub fn cell(self, tile: IVec2) -> Cell {
         match self.zones {
             [] => self.view.cells.get(tile),
-            _ => Cell::among(tile, |tile| self.ground(tile)),
+            _ => Cell::among(tile, |tile| self.ground(tile))
+                .with_walls(self.view.cells.sides_at(tile).walls),
         }
     }
 
@@ -61,13 +88,13 @@ impl ZonedView<'_> {
 
     #[inline]
     pub fn forbids(self, tile: IVec2) -> bool {
-        !self.zones.is_empty() && self.extra_cost(tile).is_infinite()
+        !self.zones.is_empty() && self.extra_cost(0, tile).is_infinite()
     }
 
-    /// Whether the zones forbid a cell, or add to its cost.
+    /// Whether the zones say anything of a cell.
     #[inline]
     pub fn is_marked(self, tile: IVec2) -> bool {
-        self.extra_cost(tile) != 0.0
+        self.extra_cost(0, tile) != 0.0 || self.rules_of(tile) != TileRules::NONE
     }
 
     /// Whether a move in view space would take an agent onto forbidden ground.
@@ -116,10 +143,10 @@ impl ZonedView<'_> {
         Self { zones: &[], ..self }
     }
 
-    /// The cost of every open tile, if they all cost the same.
+    /// The cost of every open tile, if they all cost the same and only solid tiles can be in a line's way.
     #[inline]
     pub fn uniform_cost(self) -> Option<f64> {
-        self.view.uniform_cost().filter(|_| self.zones.is_empty())
+        self.view.uniform_cost().filter(|_| self.zones.is_empty() && !self.view.has_sides())
     }
 
     /// Whether a point of tile space is on the map.
@@ -133,8 +160,10 @@ impl ZonedView<'_> {
         self.grid.tiles.top(tile, &self.view.class.profile).0.is_open()
     }
 
-    fn ground_under_zones(self, tile: IVec2) -> Ground {
-        let (ground, extra) = (self.view.cells.get(tile).ground(), self.extra_cost(tile));
+    /// A cell's ground, to one who stands on the forbidden ground of the zones that have bits in `inside`.
+    pub(super) fn ground_leaving(self, inside: u32, tile: IVec2) -> Ground {
+        let ground = self.view.cells.get(tile).ground();
+        let extra = if ground.is_passable() { self.extra_cost(inside, tile) } else { 0.0 };
         match extra {
             0.0 => ground,
             f64::INFINITY => Ground::SOLID,
@@ -144,9 +173,19 @@ impl ZonedView<'_> {
     }
 
     /// The most that the zones add to any tile under the agent.
-    fn extra_cost(self, tile: IVec2) -> f64 {
-        let extra = |tile| {
-            self.zones.iter().map(|zone| zone.mark_of(tile + self.view.origin())).sum::<f32>()
+    #[inline]
+    fn extra_cost(self, inside: u32, tile: IVec2) -> f64 {
+        let extra = |tile: IVec2| {
+            let tile = tile + self.view.origin();
+            let each = (0..).zip(self.zones).map(|(number, zone)| match zone.mark_of(tile) {
+                f32::INFINITY
+                    if inside >> number & 1 == 1 && !zone.rules_of(tile).has(TileRules::BLOCKS) =>
+                {
+                    0.0
+                }
+                extra => extra,
+            });
+            each.sum::<f32>()
         };
         self.view.class.tiles_under(tile).map(extra).fold(0.0, f32::max).into()
     }
@@ -160,15 +199,34 @@ pub struct Wall {
     pub tile: IVec2,
     /// The key of the footprint that makes it, unless it is the tile's own terrain.
     pub footprint: Option<u64>,
+    /// If it is on a [`Side`](crate::Side) of that tile, the tile across that side.
+    pub across: Option<IVec2>,
 }
 
 impl ZonedView<'_> {
     /// The walls that stand under a cell.
     pub fn walls_under(self, cell: IVec2) -> impl Iterator<Item = Wall> {
         let class = &self.view.class;
-        class.tiles_under(cell).filter_map(move |tile| {
+        let on_tiles = class.tiles_under(cell).filter_map(move |tile| {
             let (ground, footprint) = self.grid.tiles.top(tile, &class.profile);
-            ground.is_breakable().then_some(Wall { tile: tile + self.view.origin(), footprint })
-        })
+            ground.is_breakable().then_some(Wall {
+                tile: tile + self.view.origin(),
+                footprint,
+                across: None,
+            })
+        });
+        let sides = self.grid.tiles.sides_under(cell, class).filter(|it| it.1.is_breakable());
+        on_tiles.chain(sides.map(move |(cells, _)| self.wall_on_side(cells)))
+    }
+
+    /// The first wall that must be removed before a step can be taken.
+    pub fn wall_between(self, from: IVec2, to: IVec2) -> Option<Wall> {
+        let is_shut = self.view.cells.sides_at(from).shut().contains(Step::towards(to - from));
+        is_shut.then(|| self.wall_on_side([from, to])).or_else(|| self.walls_under(to).next())
+    }
+
+    pub fn wall_on_side(self, cells: [IVec2; 2]) -> Wall {
+        let [from, to] = cells.map(|cell| cell + self.view.origin());
+        Wall { tile: to, footprint: None, across: Some(from) }
     }
 }

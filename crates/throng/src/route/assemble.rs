@@ -248,8 +248,9 @@ impl Assembly {
             return false;
         }
         let radius = route.clearance.planned() - 1e-4;
-        let costs = [end, point].map(|from| {
-            Sight::new(zoned.view, from.into(), other.into(), radius).finish(zoned, work)
+        let costs = [end, point].map(|own| {
+            let [from, to] = if vertex < neighbour { [own, other] } else { [other, own] };
+            Sight::new(zoned.view, from.into(), to.into(), radius).finish(zoned, work)
         });
         matches!(costs, [Some(own), Some(by)] if own <= by + f64::from(end.distance(point)))
     }

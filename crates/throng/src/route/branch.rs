@@ -14,7 +14,8 @@ const MOST_TURNS: usize = 4096;
 
 impl Route {
     pub(super) fn can_branch(&self) -> bool {
-        !self.is_partial && !self.is_blocked && self.turns.len() <= MOST_TURNS
+        let has_rules = self.request.zones.iter().any(|zone| zone.has_rules());
+        !self.is_partial && !self.is_blocked && !has_rules && self.turns.len() <= MOST_TURNS
     }
 
     /// The route for a request that can walk straight onto this one, and straight off it.

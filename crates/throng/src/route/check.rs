@@ -5,7 +5,7 @@ use std::task::{Poll, ready};
 use glam::DVec2;
 
 use super::path::Route;
-use crate::geometry::{Line, Span, Steps, TileId};
+use crate::geometry::{Line, Span, TileId};
 use crate::map::Ground;
 use crate::nav::{Cell, Sight, View};
 use crate::search::{Way, WaypointMode};
@@ -45,7 +45,7 @@ impl Route {
     pub(crate) fn cell_along(&self, view: &View, line: &Line, span: Span) -> Cell {
         let cell = view.cells.get(span.tile);
         if self.request.waypoint_mode != WaypointMode::CuttingCorners {
-            return cell;
+            return view.cells.on_line(cell, line, span, self.clearance.walked());
         }
         let corner = line.point(span.enter).round();
         let is_graze =
@@ -53,7 +53,9 @@ impl Route {
         let other_side = 2 * corner.as_ivec2() - 1 - span.tile;
         let is_cut =
             !cell.is_open() && !view.topology.is_hex() && is_graze && view.is_open(other_side);
-        Cell::new(if is_cut { Ground::OPEN } else { cell.ground() }, Steps::NONE)
+        let ground = if is_cut { Ground::OPEN } else { cell.ground() };
+        let cell = Cell::new(ground, view.cells.sides_at(span.tile).walls);
+        view.cells.on_line(cell, line, span, self.clearance.walked())
     }
 
     /// The same, once the walls that the route means to break have fallen.
@@ -61,18 +63,21 @@ impl Route {
     fn cell_when_breached(&self, view: &View, line: &Line, span: Span) -> Cell {
         // An agent waits at any door that has been shut since.
         let opens_doors = self.request.for_agent && view.has_breakables();
-        if self.breaches.is_empty() && !opens_doors {
+        if self.breaches.is_empty() && !opens_doors && !view.cells.sides.has_gates() {
             return self.cell_along(view, line, span);
         }
         let is_breach = |tile, ground: Ground| {
             ground.is_door() && opens_doors
                 || ground.is_passable() && self.breaches.contains(&TileId::new(tile))
         };
-        match view.cells.without_walls(span.tile, is_breach) {
+        let cell = match view.cells.without_walls(span.tile, is_breach) {
             cell if self.request.waypoint_mode != WaypointMode::CuttingCorners => cell,
-            cell if cell.is_open() => Cell::new(cell.ground(), Steps::NONE),
-            _ => self.cell_along(view, line, span),
-        }
+            cell if cell.is_open() => {
+                Cell::new(cell.ground(), view.cells.sides_at(span.tile).barred())
+            }
+            _ => return self.cell_along(view, line, span),
+        };
+        view.cells.on_line(cell, line, span, self.clearance.walked())
     }
 
     /// Whether a leg is clear. `sight` keeps the place in a long one.

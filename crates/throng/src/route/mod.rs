@@ -3,6 +3,7 @@
 mod assemble;
 mod branch;
 mod check;
+mod given;
 pub(crate) mod join;
 mod path;
 mod pathfinder;

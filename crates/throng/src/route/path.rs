@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 
-use crate::geometry::{Clearance, Cost, Step, TileId, in_tiles};
+use crate::geometry::{Clearance, Cost, Step, TileId};
 use crate::map::{AgentClass, Revision};
 use crate::nav::{Grid, Shift, View, Wall, ZonedView};
 use crate::search::{RouteRequest, Target, Turn, Way};
@@ -79,12 +79,7 @@ impl Route {
     ///
     /// An agent of even width is centred on the highest corner of each.
     pub fn tiles(&self) -> impl Iterator<Item = IVec2> {
-        let runs = self.turns.windows(2).flat_map(|run| {
-            let (from, gap) = (run[0].cell.tile(), run[1].cell.tile() - run[0].cell.tile());
-            let steps = if run[1].way == Way::Link { 1 } else { gap.abs().max_element() };
-            (0..steps).map(move |steps| from + gap.signum() * steps)
-        });
-        runs.chain(self.turns.last().map(|end| end.cell.tile())).map(|cell| cell + self.origin)
+        self.cells().map(|(cell, _)| cell + self.origin)
     }
 
     /// The smoothed line, both ends included. A disc of the request's radius that follows it
@@ -114,7 +109,7 @@ impl Route {
     /// The cost of the [`tiles`](Self::tiles), tolls and links included, where a straight step on
     /// ordinary ground is 1.
     pub fn cost(&self) -> f64 {
-        in_tiles(self.cost)
+        self.class.topology.in_tiles(self.cost)
     }
 
     /// The request that it answers.
@@ -182,24 +177,50 @@ impl Route {
         Some(Arc::new(route))
     }
 
+    /// Each cell from the start to the end, with the step into it. The first has none, nor has the exit of a link.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = (IVec2, Option<Step>)> {
+        let runs = self.turns.windows(2).flat_map(|run| {
+            let (to, gap) = (run[1].cell.tile(), run[1].cell.tile() - run[0].cell.tile());
+            let step = (run[1].way != Way::Link).then(|| Step::towards(gap));
+            let steps = step.map_or(1, |_| gap.abs().max_element());
+            (0..steps).rev().map(move |left| (to - gap.signum() * left, step))
+        });
+        self.turns.first().map(|start| (start.cell.tile(), None)).into_iter().chain(runs)
+    }
+
     /// Takes off its cost whatever was added only to steer its search.
     pub(super) fn leave_out_congestion(&mut self, with: ZonedView, work: &mut Work) {
         let without = ZonedView { zones: self.request.zones(), ..with };
-        if without.zones.len() == with.zones.len() {
+        if without.zones.len() == with.zones.len() && self.request.flows.is_none() {
             return;
         }
-        for run in self.turns.windows(2).filter(|run| run[1].way != Way::Link) {
-            let (first, gap) = (run[0].cell.tile(), run[1].cell.tile() - run[0].cell.tile());
-            for from in (0..gap.abs().max_element()).map(|it| first + gap.signum() * it) {
-                let [more, less] = [with, without].map(|zoned| {
-                    let [here, there] = [from, from + gap.signum()].map(|it| zoned.ground(it));
-                    zoned.view.topology.step_cost(Step::towards(gap), here.rate(), there.rate())
-                        + there.toll()
-                });
-                self.cost = self.cost.saturating_sub(more.saturating_sub(less));
-                work.charge_eighths(4 * with.marks_per_cell());
-            }
+        let added = |(to, step): (IVec2, Option<Step>)| {
+            let (step, from) = (step?, to - step?.offset());
+            let [more, less] = [with, without].map(|zoned| {
+                let [here, there] = [from, to].map(|it| zoned.ground(it));
+                zoned.view.topology.step_cost(step, here.rate(), there.rate()) + there.toll()
+            });
+            work.charge_eighths(1 + 4 * with.marks_per_cell());
+            Some(more.saturating_sub(less) + self.request.flow_cost(from, step, &self.class))
+        };
+        self.cost = self.cost.saturating_sub(self.cells().filter_map(added).sum());
+        self.request.flows = None;
+    }
+
+    /// Puts the shut sides that it crosses among its walls, in their order.
+    pub(super) fn list_gates(&mut self, zoned: ZonedView, work: &mut Work) {
+        if !zoned.view.cells.sides.has_gates() {
+            return;
         }
+        let (mut walls, mut on_tiles) = (Vec::new(), self.walls.iter().peekable());
+        for (cell, step) in self.cells() {
+            work.charge_eighths(2);
+            let on_side = step.and_then(|step| zoned.wall_between(cell - step.offset(), cell));
+            walls.extend(on_side.filter(|it| it.across.is_some()));
+            walls.extend(on_tiles.next_if(|it| it.tile == cell + self.origin));
+        }
+        walls.extend(on_tiles);
+        self.walls = walls;
     }
 
     /// What is left of a route whose walls and links are all behind, with other waypoints.

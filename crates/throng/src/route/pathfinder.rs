@@ -307,7 +307,7 @@ impl Job {
                 return Poll::Ready(Ok(()));
             }
             &mut Stage::Straighten(found) => {
-                ready!(assembly.straightener.resume(zoned, &mut search.turns, work));
+                ready!(assembly.straightener.resume(zoned, &self.request, &mut search.turns, work));
                 self.stage = Stage::Straightened(found);
                 return Poll::Ready(Ok(()));
             }
@@ -325,6 +325,7 @@ impl Job {
                 };
                 ready!(assembly.resume(zoned, &search.turns, route, tails, work));
                 route.leave_out_congestion(zoned, work);
+                route.list_gates(zoned, work);
                 self.stage = Stage::Assembled;
                 return Poll::Ready(Ok(()));
             }

@@ -1,19 +1,16 @@
 //! Every tile within a cost, for turn-based games.
 
-use std::collections::BTreeMap;
-
 use glam::IVec2;
 
-use super::assemble::Assembly;
 use super::path::{Origin, Route};
 use super::pathfinder::Pathfinder;
 use super::straighten::Straightener;
 use crate::collections::Pages;
 use crate::error::PathError;
-use crate::geometry::{Cost, PLAIN_STEP, TileId, in_tiles};
+use crate::geometry::{Cost, PLAIN_STEP, TileId};
 use crate::map::Revision;
 use crate::nav::{Grid, Shift, ZonedView};
-use crate::search::{Finish, Found, Goal, GoalKind, Method, Node, RouteRequest, Trace};
+use crate::search::{Goal, GoalKind, Method, Node, RouteRequest, Trace};
 use crate::work::Work;
 
 /// Every tile that can be reached within some cost, and the best route to each.
@@ -34,8 +31,8 @@ pub struct MoveRange {
     blank: Route,
     /// Its view may have left the cache, so that cannot tell which grid it was found on.
     grid: Revision,
-    /// With whether each is open. A route may pass through the others, but not end there.
-    nodes: BTreeMap<TileId, (Node, bool)>,
+    /// In order, with whether a route can end in each. It may pass through the others.
+    nodes: Vec<(TileId, Node, bool)>,
 }
 
 impl Pathfinder {
@@ -62,12 +59,15 @@ impl Pathfinder {
         }
         let view = &*grid.view_now(&request.class()?);
         let zoned = ZonedView { grid, view, zones: &request.zones };
+        let is_end = |cell| zoned.is_open(cell) && zoned.can_stop_in(cell);
         let nodes = self
             .search
             .nodes()
-            .map(|(id, node)| (id, (node, node.parent() == id || zoned.is_open(id.tile()))));
+            .map(|(id, node)| (id, node, node.parent() == id || is_end(id.tile())));
+        let mut nodes = Vec::from_iter(nodes);
+        nodes.sort_by_key(|&(id, ..)| id);
         Ok(MoveRange {
-            nodes: nodes.collect(),
+            nodes,
             blank: Route::empty(request.clone(), Origin::now(view, true)),
             grid: grid.revision(),
         })
@@ -77,13 +77,15 @@ impl Pathfinder {
 impl MoveRange {
     /// Each tile with its cost, row by row. The start is one of them.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, f64)> {
-        let open = self.nodes.iter().filter(|(_, (_, is_open))| *is_open);
-        open.map(|(id, (node, _))| (id.tile() + self.blank.origin, in_tiles(node.g)))
+        let ends = self.nodes.iter().filter(|(.., is_end)| *is_end);
+        ends.map(|(id, node, _)| {
+            (id.tile() + self.blank.origin, self.blank.class.topology.in_tiles(node.g))
+        })
     }
 
     /// The cost of reaching a tile, if it is in range.
     pub fn cost_to(&self, tile: IVec2) -> Option<f64> {
-        self.end_at(tile).map(|node| in_tiles(node.g))
+        self.end_at(tile).map(|node| self.blank.class.topology.in_tiles(node.g))
     }
 
     /// The best route to a tile, if it is in range. Pass the grid that the range was found on,
@@ -96,21 +98,18 @@ impl MoveRange {
         let zoned = ZonedView { grid, view, zones: &self.blank.request.zones };
 
         let (mut turns, work) = (Pages::default(), &mut Work::unlimited());
-        let node_at = |id| self.nodes.get(&id).map(|&(node, _)| node);
+        let node_at = |id| self.node(id).map(|(_, node, _)| node);
         work.overdraw(|work| {
             Trace::from_end(cell, grid.topology()).resume(node_at, &mut turns, work)
         })?;
-        let (mut route, point) = (self.blank.clone(), view.centre(cell.tile()));
-        route.request = route.request.with_goal(point);
-        let finish = Finish { cell, point, target: 0, is_partial: false };
-        let mut assembly = Assembly::default();
-        if Straightener::is_wanted_by(&route.request) {
-            assembly.straightener.start(&turns);
-            work.overdraw(|work| assembly.straightener.resume(zoned, &mut turns, work))?;
+        if Straightener::is_wanted_by(&self.blank.request) {
+            let mut straightener = Straightener::default();
+            straightener.start(&turns);
+            work.overdraw(|work| {
+                straightener.resume(zoned, &self.blank.request, &mut turns, work)
+            })?;
         }
-        assembly.start(zoned, Found { cost, finish }, &turns, &mut route);
-        work.overdraw(|work| assembly.resume(zoned, &turns, &mut route, None, work))?;
-        Some(route)
+        Some(self.blank.clone().through(zoned, &turns, cost))
     }
 
     /// The point of tile space where an agent stands on a tile of the range.
@@ -122,6 +121,10 @@ impl MoveRange {
     fn end_at(&self, tile: IVec2) -> Option<Node> {
         let cell = tile.wrapping_sub(self.blank.origin);
         let id = TileId::RANGE.contains(cell).then(|| TileId::new(cell))?;
-        self.nodes.get(&id).filter(|(_, is_open)| *is_open).map(|&(node, _)| node)
+        self.node(id).and_then(|(_, node, is_end)| is_end.then_some(node))
+    }
+
+    fn node(&self, id: TileId) -> Option<(TileId, Node, bool)> {
+        Some(self.nodes[self.nodes.binary_search_by_key(&id, |&(id, ..)| id).ok()?])
     }
 }

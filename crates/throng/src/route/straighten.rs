@@ -58,15 +58,16 @@ impl Straightener {
     pub fn resume(
         &mut self,
         zoned: ZonedView,
+        request: &RouteRequest,
         turns: &mut Pages<Turn>,
         work: &mut Work,
     ) -> Poll<()> {
-        let step_eighths = 2 + 12 * zoned.marks_per_cell();
+        let step_eighths = 2 + 20 * zoned.marks_per_cell();
         while !work.is_spent() {
             work.charge_eighths(step_eighths);
             if let Some(line) = &mut self.line {
                 let Line { run: [first, last], kept, .. } = *line;
-                match line.step(zoned, turns, &mut self.done) {
+                match line.step(zoned, request, turns, &mut self.done) {
                     Some(false) => continue,
                     Some(true) => self.done.push(turns[last]),
                     None => {
@@ -127,6 +128,7 @@ impl Line {
     fn step(
         &mut self,
         zoned: ZonedView,
+        request: &RouteRequest,
         turns: &Pages<Turn>,
         done: &mut Pages<Turn>,
     ) -> Option<bool> {
@@ -140,13 +142,15 @@ impl Line {
         if self.last.replace(step).is_some_and(|last| last != step) {
             done.push(Turn { cell: self.new.0, way: Way::Step });
         }
-        let topology = zoned.view.topology;
-        topology.exits(zoned.cell(self.new.0.tile()).walls()).contains(step).then_some(())?;
-        let after = |(from, cost): (TileId, Cost), step| {
-            let [here, there] = [from, from.after(step)].map(|it| zoned.ground(it.tile()));
-            let more = (here.is_open() && there.is_open())
-                .then(|| topology.step_cost(step, here.rate(), there.rate()))?;
-            Some((from.after(step), cost + more))
+        // Turns run from the goal back, so the agent takes each step the other way.
+        let end = turns[self.run[1]].cell;
+        let after = |(to, cost): (TileId, Cost), step: Step| {
+            let (from, step) = (to.after(step), step.reversed());
+            let departure = request.departure(zoned, from.tile());
+            let (more, there) = departure.step(step)?;
+            let can_pass = from == end || !zoned.ends_move(from.tile());
+            let more = more + request.flow_cost(from.tile(), step, &zoned.view.class);
+            (can_pass && departure.here.is_open() && there.is_open()).then_some((from, cost + more))
         };
         (self.old, self.new) =
             (after(self.old, leg(turns, self.passed).0)?, after(self.new, step)?);

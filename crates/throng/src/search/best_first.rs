@@ -335,7 +335,8 @@ impl BestFirst {
 
     fn can_end_at_goal(&self, zoned: ZonedView) -> bool {
         let ground = zoned.ground(self.goal);
-        ground.is_open() || ground.is_door() && self.can_end_in_door
+        (ground.is_open() || ground.is_door() && self.can_end_in_door)
+            && zoned.can_stop_in(self.goal)
     }
 
     fn may_reach_goal(&self, zoned: ZonedView) -> bool {

@@ -21,6 +21,7 @@ const MOST_EXPANSIONS: u64 = 4096;
 const LEAST_EXPANSIONS: u64 = 4;
 
 /// Where jumps do well, portals are measured only on demand, so only a very long search gains.
+/// The same holds for a search among flows, of which portals know nothing.
 const JUMPING_EXPANSIONS: u64 = 16_384;
 
 /// The expansions after which a search's progress is next judged.
@@ -45,13 +46,14 @@ impl ExactLimit {
             && zoned.marks_per_cell() <= MOST_MARKS_PER_CELL;
         let start = search.starts.tiles().next().filter(|_| may_use_portals)?;
         let first_distance = distance(start, boxes)?;
-        let expansions = match zoned.view.suits_jumps() && zoned.zones.is_empty() {
-            true => JUMPING_EXPANSIONS,
-            false => {
-                let distance = SHORT_WALK.max(first_distance as u64);
-                (MOST_EXPANSIONS * SHORT_WALK.pow(4) / distance.pow(4)).max(LEAST_EXPANSIONS)
-            }
-        };
+        let expansions =
+            match zoned.view.suits_jumps() && zoned.zones.is_empty() || request.flows.is_some() {
+                true => JUMPING_EXPANSIONS,
+                false => {
+                    let distance = SHORT_WALK.max(first_distance as u64);
+                    (MOST_EXPANSIONS * SHORT_WALK.pow(4) / distance.pow(4)).max(LEAST_EXPANSIONS)
+                }
+            };
         Some(Self { expansions: expansions as u32, first_distance })
     }
 

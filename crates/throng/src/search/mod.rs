@@ -5,6 +5,7 @@ mod corridor;
 mod estimate;
 mod exact_limit;
 mod flow_field;
+mod flows;
 mod four_way_jumps;
 mod frontier;
 mod goal;
@@ -29,6 +30,7 @@ mod zone_check;
 
 pub(crate) use self::best_first::{Finish, Found};
 pub(crate) use self::flow_field::{FieldCursor, FlowField};
+pub(crate) use self::flows::Flows;
 pub use self::goal::Goal;
 pub(crate) use self::goal::GoalKind;
 pub use self::method::{Heuristic, Method};

@@ -2,12 +2,13 @@
 
 use glam::{IVec2, Vec2};
 
+use super::flows::Flows;
 use super::goal::{Goal, Targets};
 use super::method::Method;
 use crate::error::PathError;
-use crate::geometry::{Clearance, Cost, PLAIN_STEP, Topology};
-use crate::map::{AgentClass, MAX_RADIUS, Profile, Zone};
-use crate::nav::{Shift, ZonedView};
+use crate::geometry::{Clearance, Cost, PLAIN_STEP, Step, Topology};
+use crate::map::{AgentClass, MAX_RADIUS, Profile, Units, Zone};
+use crate::nav::{Departure, Shift, ZonedView};
 use crate::work::Work;
 
 /// A request for a route from a point of tile space to a [`Goal`].
@@ -29,6 +30,9 @@ pub struct RouteRequest {
     pub(crate) zones: Vec<Zone>,
     /// Whether the last of the zones is only for this one search.
     has_detour: bool,
+    /// If it has any, the zone before that one is made from them.
+    pub(crate) units: Option<Units>,
+    pub(crate) flows: Option<Flows>,
     pub(crate) method: Method,
     pub(crate) waypoint_mode: WaypointMode,
     pub(crate) or_nearest: bool,
@@ -68,6 +72,8 @@ impl RouteRequest {
             profile: Profile::default(),
             zones: Vec::new(),
             has_detour: false,
+            units: None,
+            flows: None,
             method: Method::default(),
             waypoint_mode: WaypointMode::Smooth,
             or_nearest: false,
@@ -115,6 +121,13 @@ impl RouteRequest {
     pub(crate) fn with_detour(mut self, zone: Zone) -> Self {
         self.zones.push(zone);
         Self { has_detour: true, ..self }
+    }
+
+    /// Minds those who hold tiles, as a zone of them says, in place of any that it minded.
+    pub(crate) fn with_units(mut self, units: Units, zone: Zone) -> Self {
+        let first = self.zones().len();
+        self.zones.splice(first..first + usize::from(self.units.is_some()), [zone]);
+        Self { units: Some(units), ..self }
     }
 
     /// Chooses the search.
@@ -170,9 +183,21 @@ impl RouteRequest {
         &self.profile
     }
 
-    /// The zones that it obeys.
+    /// The zones that the game gave it.
     pub(crate) fn zones(&self) -> &[Zone] {
-        &self.zones[..self.zones.len() - usize::from(self.has_detour)]
+        &self.zones
+            [..self.zones.len() - usize::from(self.has_detour) - usize::from(self.units.is_some())]
+    }
+
+    #[inline]
+    pub(crate) fn departure<'a>(&self, zoned: ZonedView<'a>, cell: IVec2) -> Departure<'a> {
+        Departure::new(zoned, cell, self.waypoint_mode == WaypointMode::CuttingCorners)
+    }
+
+    /// What its flows add to a step.
+    #[inline]
+    pub(crate) fn flow_cost(&self, from: IVec2, step: Step, class: &AgentClass) -> Cost {
+        self.flows.as_ref().map_or(0, |flows| flows.cost(from, step, class))
     }
 
     /// Whether its waypoints are smoothed, rather than [`tile_by_tile`](Self::tile_by_tile).
@@ -219,7 +244,8 @@ impl RouteRequest {
 
     /// Whether both move by the same rules, wherever they go.
     pub(crate) fn has_rules_of(&self, other: &Self) -> bool {
-        (self.waypoint_mode, &self.zones) == (other.waypoint_mode, &other.zones)
+        (self.waypoint_mode, &self.zones, &self.flows)
+            == (other.waypoint_mode, &other.zones, &other.flows)
             && self.class() == other.class()
     }
 
@@ -275,7 +301,7 @@ impl Targets {
         let (start, class) = (request.start, &zoned.view.class);
         // Where the route will start, once it is clear of walls.
         let fitted = request.fitted(zoned, cell, start) + class.shift();
-        let can_stay = request.is_smoothed() && zoned.is_open(cell);
+        let can_stay = request.is_smoothed() && zoned.is_open(cell) && zoned.can_stop_in(cell);
         let met =
             self.list.iter().find(|(_, t)| can_stay && t.is_met(zoned.grid, class, fitted, work));
         met.map(|&(number, _)| (number, start)).or_else(|| self.reached_in(zoned, cell, work))

@@ -1,4 +1,4 @@
-//! Every move that the rules allow: steps, and also tolls, links, zones and cut corners.
+//! Every move that the rules allow: steps, and also tolls, links, gates, zones and cut corners.
 //!
 //! This is the slow and general way to expand a tile. Searches use it only where they must.
 
@@ -16,24 +16,23 @@ const CEILING: Cost = Cost::MAX - (1 << 58);
 #[derive(Clone, Copy)]
 pub(super) struct Rules<'a> {
     zoned: ZonedView<'a>,
-    cuts_corners: bool,
+    request: &'a RouteRequest,
+    has_plain_steps: bool,
     limit: Cost,
     is_backwards: bool,
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(zoned: ZonedView<'a>, request: &RouteRequest) -> Self {
+    pub fn new(zoned: ZonedView<'a>, request: &'a RouteRequest) -> Self {
         let limit = if let GoalKind::Flood(limit) = request.goal.0 { limit } else { CEILING };
-        Self {
-            zoned,
-            cuts_corners: request.waypoint_mode == WaypointMode::CuttingCorners,
-            limit,
-            is_backwards: false,
-        }
+        let has_plain_steps = zoned.zones.is_empty()
+            && request.flows.is_none()
+            && request.waypoint_mode != WaypointMode::CuttingCorners
+            && limit == CEILING;
+        Self { zoned, request, has_plain_steps, limit, is_backwards: false }
     }
 
-    /// For a search from the goal. Only links need turning round: a route's tolls are the same
-    /// both ways.
+    /// For a search from the goal.
     pub fn backwards(self) -> Self {
         Self { is_backwards: true, ..self }
     }
@@ -44,7 +43,7 @@ impl<'a> Rules<'a> {
     }
 
     pub fn has_plain_steps(&self) -> bool {
-        self.zoned.zones.is_empty() && !self.cuts_corners && self.limit == CEILING
+        self.has_plain_steps
     }
 
     /// Opens whichever of `steps` are allowed, and the far end of any link.
@@ -57,7 +56,9 @@ impl<'a> Rules<'a> {
         frontier: &mut Frontier,
     ) {
         let (view, tile) = (self.zoned.view, from.tile.tile());
-        if self.has_plain_steps() && from.cell.is_open() && from.node.g < CEILING / 2 {
+        let is_lopsided = self.is_backwards && view.topology.pays_on_entry() || view.has_gate(tile);
+        if self.has_plain_steps && !is_lopsided && from.cell.is_open() && from.node.g < CEILING / 2
+        {
             let rate_of = |tile, way| view.cells.rate(tile, way);
             match steps {
                 Steps::ALL => frontier.open_many(view, from, steps, rate_of, estimate),
@@ -80,41 +81,34 @@ impl<'a> Rules<'a> {
         frontier: &mut Frontier,
     ) {
         let (view, tile) = (self.zoned.view, from.tile.tile());
-        // Whoever starts on forbidden ground may cross it, but only until there is a way off.
-        let unbound =
-            if self.zoned.forbids(tile) { self.zoned.without_zones() } else { self.zoned };
-        let has_way_off = || view.topology.exits(self.zoned.cell(tile).walls()) != Steps::NONE;
-        let zoned = if unbound.zones.len() < self.zoned.zones.len() && !has_way_off() {
-            unbound
-        } else {
-            self.zoned
-        };
-        let (cell, here) = (zoned.cell(tile), unbound.ground(tile));
-        let diagonals = match here.is_open() {
-            true if self.cuts_corners => !cell.walls() & (!cell.walls()).with_flanks(),
-            true => cell.exits(),
-            false => Steps::NONE,
-        };
+        let Self { zoned, request, .. } = *self;
         frontier.eighths_owed +=
-            8 + 8 * (zoned.zones.len() * view.class.width.pow(2) as usize) as u32;
+            8 + 8 * (zoned.marks_per_cell() + u32::from(request.flows.is_some()));
+        if zoned.ends_move(tile) && from.node.parent() != from.tile {
+            return;
+        }
+        let departure = request.departure(zoned, tile);
         let mut open = |to: TileId, cost: Cost, arrival| {
             let g = from.node.g.saturating_add(cost);
             if g <= self.limit && frontier.nodes.improve(to, g, from.tile, arrival) {
                 frontier.open.push(g + estimate.at(to), to);
             }
         };
-        for step in steps & (view.topology.sides() | diagonals) {
-            let there = zoned.ground(tile + step.offset());
-            if there.is_passable() {
-                let cost = view.topology.step_cost(step, here.rate(), there.rate()) + there.toll();
+        for step in steps {
+            let (taken, (start, way)) = match self.is_backwards {
+                true => (departure.step_back(step), (tile + step.offset(), step.reversed())),
+                false => (departure.step(step), (tile, step)),
+            };
+            if let Some((cost, there)) = taken {
+                let cost = cost + request.flow_cost(start, way, &view.class);
                 let way = if there.is_open() { Way::Step } else { Way::Wall };
                 open(from.tile.after(step), cost, Arrival::new(step, way));
             }
         }
-        if here.is_open() && view.hops.is_end(tile) {
+        if view.hops.is_end(tile) {
             let mut count = 0;
             let mut cross = |to: TileId, cost| {
-                if zoned.is_open(to.tile()) {
+                if departure.can_land_in(to.tile()) {
                     open(to, cost, Arrival::BY_LINK);
                     count += 1;
                 }

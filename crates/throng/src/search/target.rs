@@ -167,7 +167,7 @@ impl Target {
     pub(super) fn end_in(&self, zoned: ZonedView, cell: IVec2, work: &mut Work) -> Option<Vec2> {
         let (view, centre) = (zoned.view, zoned.view.centre(cell));
         let is_over = || view.class.stands_on(cell, self.tiles(view.topology));
-        let ground = zoned.ground(cell);
+        let ground = zoned.can_stop_in(cell).then(|| zoned.ground(cell))?;
         // A route may end in a wall that it breaks, but not in the target itself.
         let can_stand = ground.is_open() || ground.is_passable() && !is_over();
         if can_stand && self.is_met(zoned.grid, &view.class, centre, work) {
@@ -179,9 +179,9 @@ impl Target {
         let mut bank = || {
             let shift = view.class.shift();
             let edge = view.topology.nearest_in(cell, (self.min - shift).into()).as_vec2() + shift;
-            let is_afloat = !view.cells.get(view.cell_for(self.min)).ground().is_passable();
             let inside = edge.move_towards(centre, 0.01);
-            (is_afloat && self.is_met(zoned.grid, &view.class, inside, work)).then_some(inside)
+            (self.is_afloat(view) && self.is_met(zoned.grid, &view.class, inside, work))
+                .then_some(inside)
         };
         match (ground.is_open(), is_on_point) {
             (true, true) => Some(self.min),
@@ -192,13 +192,17 @@ impl Target {
 
     /// The cells of a view from which it might be reached.
     pub(super) fn cells(&self, view: &View) -> Area {
-        let is_afloat = || !view.cells.get(view.cell_for(self.min)).ground().is_passable();
-        let reach = self.reach(&view.class) + if self.may_hover && is_afloat() { 0.5 } else { 0.0 };
+        let reach = self.reach(&view.class)
+            + if self.may_hover && self.is_afloat(view) { 0.5 } else { 0.0 };
         let mut cells = cells_near(view, self.min - reach, self.max + reach);
         if self.is_point() {
             cells = cells.joined(view.class.cells_over(self.tiles(view.topology)));
         }
         cells.within(view.cells.bounds())
+    }
+
+    fn is_afloat(&self, view: &View) -> bool {
+        !view.cells.get(view.cell_for(self.min)).ground().is_passable()
     }
 
     fn reach(&self, class: &AgentClass) -> f32 {

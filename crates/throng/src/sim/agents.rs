@@ -6,6 +6,7 @@ use slotmap::{SlotMap, new_key_type};
 use super::intake::Intake;
 use super::timers::Timers;
 use crate::agent::{Agent, Environment, Life, Outbox};
+use crate::board::Board;
 use crate::crowd::{AgentId, Crowd, Mover, Numbers, Poses};
 use crate::error::PathError;
 use crate::geometry::Layout;
@@ -26,6 +27,7 @@ pub(super) struct Site {
     pub crowd: Crowd,
     pub watch: Watch<AgentId>,
     pub traffic: Traffic,
+    pub board: Board,
     /// Why the map was not ready when it was last looked at.
     pub fault: Option<PathError>,
     /// How it was when it last was ready.
@@ -45,6 +47,7 @@ impl Site {
     pub fn remove(&mut self, id: AgentId, numbers: &mut Numbers) -> Mover {
         self.watch.keep_only(id, &[]);
         self.traffic.remove(&mut self.crowd[numbers[id] as usize]);
+        self.board.remove(id);
         self.crowd.remove(id, numbers)
     }
 }
@@ -146,7 +149,7 @@ impl Agents {
         environment: &'a dyn Environment,
     ) -> Option<Life<'a>> {
         let record = self.records.get_mut(id)?;
-        let Site { key, crowd, watch, traffic, .. } = &mut self.sites[record.site];
+        let Site { key, crowd, watch, traffic, board, .. } = &mut self.sites[record.site];
         Some(Life {
             id,
             agent: &mut record.agent,
@@ -156,6 +159,7 @@ impl Agents {
             poses: &mut self.poses,
             watch,
             traffic,
+            board,
             map_key: *key,
             map: key.map_or(Err(PathError::NoMap), |key| environment.map(key)),
             environment,

@@ -92,7 +92,8 @@ impl Agents {
         let (mut before, mut has_moved) = (old.layout, old.layout != now.layout);
         if old.origin != now.origin {
             let shift = Shift::new(old.origin, grid);
-            (self.sites[id].watch, self.sites[id].traffic) = Default::default();
+            let site = &mut self.sites[id];
+            (site.watch, site.traffic, site.board) = Default::default();
             self.moved_origins.push((key, old.origin));
             let mut ids = Vec::from_iter(self.sites[id].crowd.ids());
             ids.sort_by_key(|&id| self.records[id].rank);

@@ -7,6 +7,8 @@ mod outputs;
 mod planning;
 mod simulation;
 mod timers;
+mod turns;
 
 pub use self::outputs::Inspection;
 pub use self::simulation::{RouteAnswer, Simulation};
+pub use self::turns::TileMove;

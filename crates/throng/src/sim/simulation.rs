@@ -58,6 +58,8 @@ pub struct Simulation {
     pub(super) admitted: u32,
     /// Whose turn it is for upkeep.
     pub(super) chore: usize,
+    /// Those whose routes the next turn waits for, once it has been asked about.
+    pub(super) awaited: Option<Vec<AgentId>>,
     added: u32,
     orders: u64,
 }
@@ -154,9 +156,7 @@ impl Simulation {
         let sites = Vec::from_iter(agents.listed.iter().copied().filter(|_| tick > 0.0));
         for left in (0..steps).rev() {
             agents.time_left = (left + 1) as f32 * seconds;
-            for id in agents.timers.take_due(agents.now.simulated.as_secs_f64()) {
-                agents.with(id, environment, |life| life.look());
-            }
+            agents.take_looks(environment);
             agents.time_left = left as f32 * seconds;
             sites.iter().for_each(|&site| agents.step_crowd(site, environment, seconds));
             agents.now.simulated += Duration::from_secs_f32(seconds);
@@ -173,6 +173,12 @@ impl Simulation {
 }
 
 impl Agents {
+    pub(super) fn take_looks(&mut self, environment: &dyn Environment) {
+        for id in self.timers.take_due(self.now.simulated.as_secs_f64()) {
+            self.with(id, environment, |life| life.look());
+        }
+    }
+
     fn step_crowd(
         &mut self,
         (key, site): (u64, SiteId),
@@ -180,6 +186,7 @@ impl Agents {
         seconds: f32,
     ) {
         let Ok(map) = environment.map(key) else { return };
+        self.step_board(site, map.grid, environment, seconds);
         self.direct_traffic(site, map.grid, environment, seconds);
         let fork = |most, work: &(dyn Fn() + Sync)| environment.in_parallel(most, work);
         let tables = (&mut self.numbers, &mut self.poses);

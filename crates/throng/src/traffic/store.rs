@@ -105,11 +105,11 @@ pub(crate) struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    pub(super) fn number(&self, agent: AgentId) -> usize {
+    pub fn number(&self, agent: AgentId) -> usize {
         self.numbers[agent] as usize
     }
 
-    pub(super) fn mover(&self, agent: AgentId) -> &Mover {
+    pub fn mover(&self, agent: AgentId) -> &Mover {
         &self.crowd[self.number(agent)]
     }
 }

@@ -241,15 +241,14 @@ impl OracleAgent<'_> {
 
     /// Every move from a cell, with its cost.
     pub fn moves(&self, from: IVec2) -> Vec<(IVec2, f64)> {
-        let mut around: Vec<_> =
-            (0..9).map(|i| self.ground(from + ivec2(i % 3 - 1, i / 3 - 1))).collect();
-        if self.extra(from).is_infinite() {
-            let free = Self { zone: None, ..*self };
-            if ![1, 3, 5, 7].iter().any(|&side| around[side].is_open()) {
-                return free.moves(from);
-            }
-            around[4] = free.ground(from);
+        // To one who is on forbidden ground, the rest of it is not forbidden.
+        if let Some(zone) = self.zone.filter(|_| self.extra(from).is_infinite()) {
+            let dear =
+                zone.iter().map(|(&tile, &extra)| (tile, extra)).filter(|it| it.1.is_finite());
+            return OracleAgent { zone: Some(&dear.collect()), ..*self }.moves(from);
         }
+        let around: Vec<_> =
+            (0..9).map(|i| self.ground(from + ivec2(i % 3 - 1, i / 3 - 1))).collect();
         let at = |x: i32, y: i32| around[(y * 3 + x + 4) as usize];
         let cost = |seen| if let Seen::Cost(cost) = seen { cost } else { 1.0 };
         let mut moves = Vec::new();

@@ -95,7 +95,7 @@ impl NavMap {
         sheets.iter().try_for_each(|(sheet, _)| check_size(sheet.size))?;
         let standard = standard(&sheets).filter(|it| Layout::new(it.1.as_affine2()).is_some());
         let standard = standard.ok_or(FLAT)?;
-        if !standard.0.is_hex() && settings.squares == Topology::HEX {
+        if !standard.0.is_hex() && settings.squares.is_hex() {
             return Err("its topology is for hexes, and its tilemap is not".into());
         }
 

@@ -47,7 +47,9 @@ impl Lattice {
     /// The map's own tilemap has its first tile at (0, 0). Any other is numbered by how far it lies
     /// from the map's entity, so it does not matter which comes first.
     pub fn new(sheets: &[Laid], standard: &Laid, position: DVec2, squares: Topology) -> Self {
-        let topology = if standard.0.is_hex() { Topology::HEX } else { squares };
+        let hexes =
+            if squares.pays_on_entry() { Topology::HEX.paying_on_entry() } else { Topology::HEX };
+        let topology = if standard.0.is_hex() { hexes } else { squares };
         let has_terrain = standard.0.has_terrain;
         let lattice = Self { topology, to_world: standard.1, has_terrain };
         let (sheet, centres) = lattice.most_trusted(sheets).unwrap_or(standard);
@@ -76,7 +78,7 @@ impl Lattice {
 
     /// Whether a sheet's tiles have the size, the shape and the orientation of these.
     pub fn fits(&self, (sheet, centres): &Laid) -> bool {
-        sheet.is_hex() == (self.topology == Topology::HEX)
+        sheet.is_hex() == self.topology.is_hex()
             && self.place_of(centres).matrix2.abs_diff_eq(DMat2::IDENTITY, 1e-3)
     }
 

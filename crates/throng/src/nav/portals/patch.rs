@@ -1,10 +1,10 @@
 //! A copy of one square's ground, and what each step inside it costs.
 
-use super::square::{PLACES, Place, Square, WIDTH, stride_of};
+use super::square::{PLACES, Place, SIDE, Square, WIDTH, stride_of};
 use glam::IVec2;
 
 use super::placement;
-use crate::geometry::{Area, PLAIN, PLAIN_STEP, Step, Steps};
+use crate::geometry::{Area, PLAIN, PLAIN_STEP, Step, Steps, in_tiles};
 use crate::map::Ground;
 use crate::nav::cell_graph::CellGraph;
 use crate::nav::cells::Cell;
@@ -17,6 +17,9 @@ pub(super) const ONWARD: [Step; 4] = {
 };
 
 const READING_UNITS: u32 = 15;
+
+/// A diagonal that cost no more than a straight step would let a way zigzag.
+const LEAST_DIAGONAL: f32 = 1.02;
 
 /// Costs are in tiles of ordinary ground, and infinite where there is no way. A toll counts half on
 /// the way in and half on the way out, so that a step costs the same both ways.
@@ -70,6 +73,7 @@ impl Patch {
 
         let topology = graph.topology;
         let diagonal = topology.step_costs(PLAIN)[1] as f32 / PLAIN_STEP as f32;
+        let diagonal = diagonal.max(LEAST_DIAGONAL);
         let mut steps = [[f32::INFINITY; PLACES]; 4];
         for (costs, step) in steps.iter_mut().zip(ONWARD) {
             // Slices of one known length let these loops be vectorised.
@@ -88,7 +92,26 @@ impl Patch {
                 }
             }
         }
-        Self { key, halves, steps }
+        let mut patch = Self { key, halves, steps };
+        if graph.has_sides() {
+            patch.add_sides(graph, work);
+        }
+        patch
+    }
+
+    /// A side that leads one way counts as leading both. A way that crosses it wrongly is found out later.
+    fn add_sides(&mut self, graph: &CellGraph, work: &mut Work) {
+        work.charge(2 * READING_UNITS);
+        for (at, cell) in Self::area_read(self.key).tiles().enumerate() {
+            let sides = graph.cells.sides_at(cell);
+            for (costs, step) in self.steps.iter_mut().zip(ONWARD) {
+                if (sides.walls | sides.exits).contains(step) {
+                    let back = || graph.cells.gate(cell + step.offset(), step.reversed());
+                    let toll = graph.cells.gate(cell, step).or_else(back).map(Ground::side_toll);
+                    costs[at] += toll.map_or(f32::INFINITY, |it| in_tiles(it) as f32);
+                }
+            }
+        }
     }
 
     pub fn has_ground_of(&self, other: &Self) -> bool {
@@ -98,6 +121,9 @@ impl Patch {
     /// The cells where a route may enter or leave the chunk: some on its borders, and the ends of links.
     pub fn portals(&self, graph: &CellGraph) -> Vec<Place> {
         let mut portals = placement::on_borders(&self.halves, graph.topology.is_hex());
+        if graph.has_sides() {
+            self.add_portals_by_sides(graph, &mut portals);
+        }
         if !graph.hops.is_empty() {
             let ends = self.key.area().tiles().filter(|&cell| graph.hops.is_end(cell));
             for place in ends.map(|cell| self.key.place_of(cell)) {
@@ -107,5 +133,36 @@ impl Patch {
             }
         }
         portals
+    }
+
+    /// Placement knows only tiles. So a border also gets a portal just past each side that cuts it,
+    /// and at each opening in a wall that runs along it.
+    fn add_portals_by_sides(&self, graph: &CellGraph, portals: &mut Vec<Place>) {
+        let Area { min, max } = self.key.area();
+        for (along, firsts) in
+            [(IVec2::X, [min, min.with_y(max.y)]), (IVec2::Y, [min, min.with_x(max.x)])]
+        {
+            let is_along = |step: Step| step.offset().perp_dot(along) == 0;
+            let across = graph.topology.sides() & !Steps::matching(is_along);
+            let walls = |cell| {
+                let sides = graph.cells.sides_at(cell);
+                sides.walls | sides.exits
+            };
+            let barred = |cell| graph.cells.sides_at(cell).barred() & across;
+            for cell in
+                firsts.into_iter().flat_map(|it| (1..SIDE).map(move |count| it + along * count))
+            {
+                let is_past_cut = walls(cell).contains(Step::towards(-along));
+                let has_opening =
+                    (barred(cell - along) | barred(cell + along)) & !barred(cell) != Steps::NONE;
+                let place = self.key.place_of(cell);
+                if (is_past_cut || has_opening)
+                    && self.halves[place.index()].is_finite()
+                    && !portals.contains(&place)
+                {
+                    portals.push(place);
+                }
+            }
+        }
     }
 }

@@ -55,7 +55,8 @@ impl Scale {
         (cost / self.unit).min(Mark::MAX.into()) as Mark
     }
 
-    /// A toll counts half on the way in and half on the way out, and every link leads both ways.
+    /// A toll counts half on the way in and half on the way out. Every link and gate leads both
+    /// ways, and a step costs what it does the cheaper way.
     #[inline(always)]
     pub fn for_each_move(
         &mut self,
@@ -83,10 +84,12 @@ impl Scale {
         } else {
             Steps::NONE
         };
-        for step in topology.sides() | diagonals {
+        let sides = graph.cells.sides_at(from.tile());
+        for step in topology.sides() & !(sides.barred() & sides.barred_inwards()) | diagonals {
             let there: Ground = graph.cells.get(from.tile() + step.offset()).ground();
             if there.is_passable() {
-                let cost = topology.step_cost(step, here.rate(), there.rate());
+                let [a, b] = [here.rate(), there.rate()];
+                let cost = topology.step_cost(step, a, b).min(topology.step_cost(step, b, a));
                 visit(from.after(step), self.length(cost + (here.toll() + there.toll()) / 2));
             }
         }

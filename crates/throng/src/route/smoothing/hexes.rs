@@ -57,8 +57,8 @@ pub(super) fn is_clear(view: &View, ends: [IVec2; 2], half_width: i32, work: &mu
             work.charge_eighths(6);
             let cell = view.cells.get(span.tile);
             let mut walls = cell.walls() & Steps::HEX;
-            cell.is_open()
-                && !walls.any(|wall| touches(ends, span.tile + wall.offset(), half_width))
+            let is_in_way = |wall: IVec2| !view.is_open(wall) && touches(ends, wall, half_width);
+            cell.is_open() && !walls.any(|wall| is_in_way(span.tile + wall.offset()))
         })
 }
 

@@ -15,7 +15,7 @@ use super::leg_prices::LegPrices;
 use super::sweep::Sweep;
 use super::vertex::Vertex;
 use crate::collections::Pages;
-use crate::geometry::Clearance;
+use crate::geometry::{Clearance, Line, Span};
 use crate::nav::{Plane, Sight, View, ZonedView};
 use crate::work::Work;
 
@@ -180,7 +180,9 @@ impl Smoother {
             self.stage = if !bend.catches_on(apex) {
                 self.hull.start(view, &bend);
                 Stage::Wrap
-            } else if (view.topology.is_hex() || !hides(apex, &bend, half_width))
+            } else if (view.topology.is_hex()
+                || view.has_sides()
+                || !hides(apex, &bend, half_width))
                 && is_clear(view, bend.from, bend.to, half_width, work)
             {
                 Stage::CheckGround
@@ -239,7 +241,10 @@ impl Smoother {
                         let line = Sight::new(zoned.view, from, to, self.clearance.walked());
                         if is_new { line.no_dearer_than(*saving) } else { line }
                     });
-                    let Some(cost) = ready!(line.resume(zoned, work)) else {
+                    let cost = ready!(line.resume(zoned, work));
+                    let Some(cost) =
+                        cost.filter(|_| !is_new || !meets_end_of_move(zoned, ends, work))
+                    else {
                         return Poll::Ready(false);
                     };
                     self.prices.add(ends, cost);
@@ -253,6 +258,17 @@ impl Smoother {
     }
 }
 
+/// Whether a line passes through a tile on which a move would end.
+fn meets_end_of_move(zoned: ZonedView, ends: [IVec2; 2], work: &mut Work) -> bool {
+    let topology = zoned.view.topology;
+    let [from, to] = ends.map(|end| to_tiles(topology, end).into());
+    zoned.zones.iter().any(|zone| zone.has_rules())
+        && topology.line(from, to).any(|span| {
+            work.charge_eighths(zoned.marks_per_cell());
+            span.enter > 0.0 && span.leave < 1.0 && zoned.ends_move(span.tile)
+        })
+}
+
 /// Whether the very wall that a bend goes round is in the way of its ends, as it mostly is.
 #[inline]
 fn hides(apex: Vertex, bend: &Bend, half_width: i32) -> bool {
@@ -260,8 +276,20 @@ fn hides(apex: Vertex, bend: &Bend, half_width: i32) -> bool {
     bend.turn * cross(bend.from - bend.to, far_corner - bend.to) < 0
 }
 
+fn is_clear_of_sides(view: &View, ends: [IVec2; 2], half_width: i32, work: &mut Work) -> bool {
+    let [from, to] = ends.map(|end| to_tiles(view.topology, end).into());
+    let radius = f64::from(half_width - 2) / f64::from(TILE);
+    let mut sight = Sight::new(view, from, to, radius);
+    let cell_of =
+        |line: &Line, span: Span| view.cells.on_line(view.cells.get(span.tile), line, span, radius);
+    work.overdraw(|work| sight.resume_over(cell_of, work)).flatten().is_some()
+}
+
 /// Whether a line on the map enters no grown wall.
 fn is_clear(view: &View, from: IVec2, to: IVec2, half_width: i32, work: &mut Work) -> bool {
+    if view.has_sides() && !is_clear_of_sides(view, [from, to], half_width, work) {
+        return false;
+    }
     if view.topology.is_hex() {
         return hexes::is_clear(view, [from, to], half_width, work);
     }
