@@ -182,5 +182,18 @@ fn wait_for(agent: AgentId, due_at: f64, queue: &Queue, passages: &Passages, now
     let claims = in_order(queue).into_iter().map(|number| queue.claim(number));
     let ahead = claims.filter(|it| it.since.is_some() || it.due_at() <= due_at + 1.0);
     let pass = |free_at: f64, it: &Claim| free_at.max(it.due_at()) + service(it, passages);
-    (ahead.fold(free_at(queue, passages, now), pass) - due_at).max(0.0) as f32
+    let turn_at = ahead.fold(free_at(queue, passages, now), pass) + oncoming(queue, passages);
+    (turn_at - due_at).max(0.0) as f32
+}
+
+/// The seconds that those who come the other way need, which a newcomer to a queue must sit out.
+fn oncoming(queue: &Queue, passages: &Passages) -> f64 {
+    let needs = |claim: &Claim| {
+        let rivals = passages[claim.passage].rivals.iter().filter(|it| !it.is_shared);
+        let each = rivals.map(|it| &passages[it.id]).filter(|it| it.near > 0).map(|it| {
+            f64::from(it.length() / claim.speed[0]) + f64::from(it.near) * service(claim, passages)
+        });
+        each.fold(0.0, f64::max)
+    };
+    queue.everyone().map(needs).fold(0.0, f64::max)
 }
