@@ -6,7 +6,7 @@ use bevy_throng::*;
 use crate::game::*;
 
 /// Any change to how agents plan or move changes this. A change of platform or threads must not.
-pub const GOLDEN: u64 = 14_950_759_593_524_736_905;
+pub const GOLDEN: u64 = 15_694_459_906_239_340_477;
 
 #[derive(Component)]
 struct Shuffled;

@@ -19,6 +19,16 @@ impl<T: Copy + Default> TileMap<T> {
         self.0.get(&(tile >> PAGE_BITS)).map_or_else(T::default, |page| page[slot(tile)])
     }
 
+    /// Like [`get`](Self::get), and quicker for tiles near one.
+    #[inline]
+    pub fn near(&self, tile: IVec2) -> impl Fn(IVec2) -> T {
+        let (key, page) = (tile >> PAGE_BITS, self.0.get(&(tile >> PAGE_BITS)));
+        move |other| match page {
+            Some(page) if other >> PAGE_BITS == key => page[slot(other)],
+            _ => self.get(other),
+        }
+    }
+
     #[inline]
     pub fn get_mut(&mut self, tile: IVec2) -> &mut T {
         let page = self.0.entry(tile >> PAGE_BITS).or_insert_with(|| Arc::new([T::default(); _]));

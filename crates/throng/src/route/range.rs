@@ -65,7 +65,7 @@ impl Pathfinder {
             .nodes()
             .map(|(id, node)| (id, node, node.parent() == id || is_end(id.tile())));
         let mut nodes = Vec::from_iter(nodes);
-        nodes.sort_by_key(|&(id, ..)| id);
+        nodes.sort_unstable_by_key(|&(id, ..)| id);
         Ok(MoveRange {
             nodes,
             blank: Route::empty(request.clone(), Origin::now(view, true)),

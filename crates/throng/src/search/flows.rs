@@ -16,9 +16,9 @@ const ALONGSIDE: Cost = PLAIN_STEP / 16;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Flow {
-    /// How many routes enter the cell by each step, and by any.
-    entering: [u16; 8],
-    total: u16,
+    /// How many routes leave the cell by each step, and how many enter it. So a step reads one cell.
+    leaving: [u16; 8],
+    entering: u16,
     /// What it costs to get past whoever stands on the tile, in steps.
     standing: u8,
 }
@@ -30,15 +30,15 @@ pub(crate) struct Flows(Arc<TileMap<Flow>>);
 impl Flows {
     /// Adds a route's step into a cell, or with -1 takes it away.
     pub fn count(&mut self, cell: IVec2, step: Step, change: i16) {
-        let Flow { entering, total, .. } = Arc::make_mut(&mut self.0).get_mut(cell);
-        for count in [&mut entering[step.index()], total] {
-            *count = count.wrapping_add_signed(change);
-        }
+        let (cells, add) =
+            (Arc::make_mut(&mut self.0), |it: &mut u16| *it = it.wrapping_add_signed(change));
+        add(&mut cells.get_mut(cell).entering);
+        add(&mut cells.get_mut(cell - step.offset()).leaving[step.index()]);
     }
 
     /// How many routes enter a cell.
     pub fn entering(&self, cell: IVec2) -> u16 {
-        self.0.get(cell).total
+        self.0.get(cell).entering
     }
 
     pub fn set_standing(&mut self, tile: IVec2, cost: u8) {
@@ -47,18 +47,21 @@ impl Flows {
         }
     }
 
-    /// One route counts for nothing, since it may be the agent's own.
+    /// What they add to each step from a cell. One route counts for nothing, since it may be the agent's own.
     #[inline]
-    pub fn cost(&self, from: IVec2, step: Step, class: &AgentClass) -> Cost {
-        let (to, others) = (from + step.offset(), |count: u16| Cost::from(count.saturating_sub(1)));
-        let (here, there) = (self.0.get(from), self.0.get(to));
-        let standing = match class.width {
-            1 => there.standing,
-            _ => class.tiles_under(to).map(|it| self.0.get(it).standing).fold(0, u8::max),
-        };
-        AGAINST * others(here.entering[step.reversed().index()])
-            + ALONGSIDE * others(there.total)
-            + PLAIN_STEP * Cost::from(standing)
+    pub fn costs_from(&self, from: IVec2, class: &AgentClass) -> impl Fn(Step) -> Cost {
+        let (flow_at, others) =
+            (self.0.near(from), |count: u16| Cost::from(count.saturating_sub(1)));
+        move |step| {
+            let (to, there) = (from + step.offset(), flow_at(from + step.offset()));
+            let standing = match class.width {
+                1 => there.standing,
+                _ => class.tiles_under(to).map(|it| flow_at(it).standing).fold(0, u8::max),
+            };
+            AGAINST * others(there.leaving[step.reversed().index()])
+                + ALONGSIDE * others(there.entering)
+                + PLAIN_STEP * Cost::from(standing)
+        }
     }
 }
 

@@ -3,9 +3,11 @@
 use glam::IVec2;
 
 use super::estimate::Estimate;
+use super::flows::Flows;
 use super::frontier::{Closed, Expander, Frontier};
+use super::nodes::{Arrival, Way};
 use super::rules::Rules;
-use crate::geometry::{Rate, Step, Steps, TileId};
+use crate::geometry::{Cost, Rate, Step, Steps, TileId};
 use crate::nav::View;
 
 /// A*: opens every neighbour. It is generic over reading a rate, which a map of one cost can skip.
@@ -15,6 +17,32 @@ impl<R: Fn(TileId, IVec2) -> Rate> Expander for Neighbours<R> {
     #[inline(always)]
     fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
         frontier.open_many(view, from, self.steps(view), &self.0, estimate);
+    }
+}
+
+/// The same where steps are plain, but flows add to them or a limit ends them.
+pub(super) struct BoardNeighbours<'a> {
+    pub flows: Option<&'a Flows>,
+    pub limit: Cost,
+}
+
+impl Expander for BoardNeighbours<'_> {
+    #[inline]
+    fn expand(&self, view: &View, from: Closed, estimate: &impl Estimate, frontier: &mut Frontier) {
+        let added = self.flows.map(|it| it.costs_from(from.tile.tile(), &view.class));
+        frontier.eighths_owed += 8;
+        for step in self.steps(view) & view.topology.exits(from.cell.walls()) {
+            let [here, there] =
+                [IVec2::ZERO, step.offset()].map(|way| view.cells.rate(from.tile, way));
+            let cost = view.topology.step_cost(step, here, there)
+                + added.as_ref().map_or(0, |it| it(step));
+            let (to, g) = (from.tile.after(step), from.node.g + cost);
+            if g <= self.limit
+                && frontier.nodes.improve(to, g, from.tile, Arrival::new(step, Way::Step))
+            {
+                frontier.open.push(g + estimate.at(to), to);
+            }
+        }
     }
 }
 

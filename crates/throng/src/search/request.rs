@@ -197,7 +197,7 @@ impl RouteRequest {
     /// What its flows add to a step.
     #[inline]
     pub(crate) fn flow_cost(&self, from: IVec2, step: Step, class: &AgentClass) -> Cost {
-        self.flows.as_ref().map_or(0, |flows| flows.cost(from, step, class))
+        self.flows.as_ref().map_or(0, |flows| flows.costs_from(from, class)(step))
     }
 
     /// Whether its waypoints are smoothed, rather than [`tile_by_tile`](Self::tile_by_tile).

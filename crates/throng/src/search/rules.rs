@@ -18,7 +18,7 @@ pub(super) struct Rules<'a> {
     zoned: ZonedView<'a>,
     request: &'a RouteRequest,
     has_plain_steps: bool,
-    limit: Cost,
+    pub limit: Cost,
     is_backwards: bool,
 }
 
@@ -40,6 +40,13 @@ impl<'a> Rules<'a> {
     /// Whether plain steps between open cells are all that there is.
     pub fn are_plain(&self) -> bool {
         self.zoned.view.has_only_steps() && self.has_plain_steps()
+    }
+
+    /// Like [`are_plain`](Self::are_plain), whatever its flows and its limit.
+    pub fn allow_only_steps(&self) -> bool {
+        self.zoned.view.has_only_steps()
+            && self.zoned.zones.is_empty()
+            && self.request.waypoint_mode != WaypointMode::CuttingCorners
     }
 
     pub fn has_plain_steps(&self) -> bool {

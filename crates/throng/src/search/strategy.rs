@@ -13,7 +13,7 @@ use super::frontier::Frontier;
 use super::goal::{GoalKind, MOST_BOXES};
 use super::jump_points::{DiagonalsFirst, Ends, Jump};
 use super::method::Kind;
-use super::neighbours::{Neighbours, WallHug};
+use super::neighbours::{BoardNeighbours, Neighbours, WallHug};
 use super::nodes::{Arrival, PageSize};
 use super::portal_search::PortalSearch;
 use super::request::WaypointMode;
@@ -286,6 +286,10 @@ impl Slice<'_> {
                 frontier,
                 work,
             ),
+            ExpanderKind::Neighbours if rules.allow_only_steps() => {
+                let (flows, limit) = (task.request.flows.as_ref(), rules.limit);
+                search.run(task, &BoardNeighbours { flows, limit }, estimate, frontier, work)
+            }
             ExpanderKind::Neighbours => search.run(task, &rules, estimate, frontier, work),
         };
         end.map(Some)
