@@ -62,8 +62,8 @@ impl NavMap {
         self.placed().map_or(Vec::new(), |map| map.grid.field_of_view(map.tile_at(from), radius))
     }
 
-    /// The open tiles from which the one under `target` can be hit: those that see it, and whose
-    /// distance from it in steps on ordinary ground is in `range`.
+    /// The open tiles from which the one under `target` can be hit: those that see it, and are
+    /// so many steps from it on empty ground. A diagonal is one step.
     pub fn tiles_to_hit(&self, target: Vec2, range: RangeInclusive<f32>) -> Vec<IVec2> {
         self.placed().map_or(Vec::new(), |map| map.grid.tiles_to_hit(map.tile_at(target), range))
     }

@@ -89,8 +89,8 @@ impl Pathfinder<'_, '_> {
 
     /// The route through a list of tiles of the only map, such as one that the player has drawn.
     ///
-    /// The request gives the agent and the rules. The first tile is the start, and each of the rest
-    /// must be one step or one link from the last, or [`PathError::InvalidStep`] says which is not.
+    /// The request gives the start, the agent and the rules. The list may begin with the start's tile or leave it
+    /// out. Each tile must be one step or one link from the last, or [`PathError::InvalidStep`] says which is not.
     pub fn route_through(
         &mut self,
         request: RouteRequest,
@@ -107,7 +107,14 @@ impl Pathfinder<'_, '_> {
         tiles: impl IntoIterator<Item = IVec2>,
     ) -> Result<Route, PathError> {
         let (_, map, request) = self.prepare(Some(map), request)?;
-        Ok(Route::new(throng::Route::from_tiles(map.grid, request, tiles)?, map))
+        let start =
+            map.grid.view_for(request.profile(), request.radius())?.tile_at(request.start());
+        let mut tiles = tiles.into_iter().peekable();
+        let added = u32::from(tiles.next_if_eq(&start).is_none());
+        match throng::Route::from_tiles(map.grid, request, [start].into_iter().chain(tiles)) {
+            Err(PathError::InvalidStep(number)) => Err(PathError::InvalidStep(number - added)),
+            outcome => Ok(Route::new(outcome?, map)),
+        }
     }
 
     /// The tile that an agent [holds](crate::HoldTile), as of the last tick. It may still be walking there.

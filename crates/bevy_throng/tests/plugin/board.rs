@@ -80,6 +80,10 @@ fn a_unit_walks_the_route_of_its_range_past_a_friend_and_stops_by_a_foe() {
         let range = paths.move_range(request.clone(), 8.0).unwrap();
         assert_eq!(Vec::from_iter(range.tiles().map(|it| it.0.x)), [0, 1, 3, 4, 5]);
         assert_eq!(paths.holder_of(ivec2(6, 0)), Some(foe));
+        let mut from = |x| {
+            paths.route_through(request.clone(), (x..5).map(|x| ivec2(x, 0))).map(|it| it.cost())
+        };
+        assert_eq!([0, 1, 3].map(&mut from), [Ok(4.0), Ok(4.0), Err(PathError::InvalidStep(0))]);
         assert_eq!(
             paths.route_through(request, (0..8).map(|x| ivec2(x, 0))),
             Err(PathError::InvalidStep(6))
@@ -123,4 +127,23 @@ fn a_side_is_laid_while_its_entity_exists_and_a_door_there_is_opened_like_any_ot
     assert_eq!(terrain(&mut game), Some(Terrain::WALL));
     game.entity(door).despawn();
     assert_eq!(terrain(&mut game), None);
+}
+
+#[test]
+fn a_game_may_be_several_turns_behind_with_playing_the_moves() {
+    for share in [0.0, 0.3] {
+        let mut game = Game::new(&field(9, 1));
+        let (agent, turns) = (
+            piece(&mut game, IVec2::ZERO, HoldTile::default().by_turns()),
+            record_turns(&mut game),
+        );
+        game.entity(agent).insert((MovedByGame, Destination::point(vec2(8.5, 0.5))));
+        for x in 1..=8 {
+            game.world_mut().commands().queue(TakeTurn);
+            game.run_frames(3);
+            assert_eq!(turns.lock().unwrap().pop().unwrap()[0].to.x, x);
+            let shown = game.position(agent).lerp(vec2(x as f32 + 0.5, 0.5), share);
+            game.entity(agent).insert(at(shown));
+        }
+    }
 }

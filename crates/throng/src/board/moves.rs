@@ -10,6 +10,9 @@ use crate::avoid::Role;
 use crate::crowd::AgentId;
 use crate::traffic::Scene;
 
+/// A game that plays the moves itself may be so many turns behind.
+const MOST_UNSHOWN: usize = 64;
+
 /// One that is idle forgets its place once it has been pushed this many steps from it.
 const LONGEST_WAY_HOME: usize = 64;
 
@@ -113,7 +116,10 @@ impl Board {
         let times = [start, start + f64::from(seconds)];
         piece.stride =
             link.is_none().then_some(Stride { from, ends, via, times, has_landed: false });
-        (piece.shown_from, piece.blocker) = (Some(ends[0]), None);
+        let kept = if piece.traits.is_instant { MOST_UNSHOWN - 1 } else { 0 };
+        piece.unshown.drain(..piece.unshown.len().saturating_sub(kept));
+        piece.unshown.push_back(ends[0]);
+        piece.blocker = None;
         scene.crowd[number].cold.held = Some(ends[1]);
         link
     }

@@ -1,5 +1,6 @@
 //! One agent as the board knows it.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -76,8 +77,8 @@ pub(super) struct Piece {
     /// When it set out, by the board's clock. The earliest goes first.
     pub since: f64,
     pub stride: Option<Stride>,
-    /// Where its last stride began, until the game has shown it at the end of that.
-    pub shown_from: Option<Vec2>,
+    /// Where each stride began that the game has yet to show it at the end of, the oldest first.
+    pub unshown: VecDeque<Vec2>,
     /// The last that stood in its way and would not move.
     pub blocker: Option<PieceId>,
     pub choice: Choice,

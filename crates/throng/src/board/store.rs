@@ -108,7 +108,7 @@ impl Board {
     }
 
     /// Whether a position that the game gives is only where an agent is. If the game makes the
-    /// agent's moves, that may be anywhere on its last step.
+    /// agent's moves, that may be anywhere on the steps that it has yet to show.
     pub fn accounts_for(
         &mut self,
         agent: AgentId,
@@ -117,11 +117,19 @@ impl Board {
     ) -> bool {
         let Some(piece) = self.ids.get(agent).map(|&id| &mut self.pieces[id]) else { return false };
         let centre = piece.centre(piece.cell);
-        let from = piece.shown_from.unwrap_or(centre);
-        piece.shown_from.take_if(|_| position.distance(centre) < IN_PLACE / 2.0);
-        let nearest = nearest_on_segment(position.into(), from.into(), centre.into()).as_vec2();
+        let ends = piece.unshown.iter().skip(1).chain([&centre]);
+        // A tween that is given a new end before it has finished cuts the corner.
+        let leeway = if piece.unshown.len() > 1 { 1.0 } else { IN_PLACE };
+        let shown = piece.unshown.iter().zip(ends).position(|(&from, &to)| {
+            let nearest = nearest_on_segment(position.into(), from.into(), to.into());
+            position.distance(nearest.as_vec2()) < leeway
+        });
+        let off_centre = position.distance(centre);
+        let has_caught_up =
+            off_centre < IN_PLACE / 2.0 && shown.is_none_or(|it| it + 2 >= piece.unshown.len());
+        piece.unshown.drain(..if has_caught_up { piece.unshown.len() } else { shown.unwrap_or(0) });
         position.distance(body) < IN_PLACE
-            || is_moved_by_game && position.distance(nearest) < IN_PLACE
+            || is_moved_by_game && (shown.is_some() || off_centre < IN_PLACE)
     }
 
     /// Gives an agent the free cell nearest to a point, and returns where its body is now. That
@@ -161,7 +169,7 @@ impl Board {
             route: None,
             since: self.clock,
             stride: (seconds > 0.0).then_some(stride),
-            shown_from: Some(position).filter(|_| cell == own),
+            unshown: Some(position).filter(|_| cell == own).into_iter().collect(),
             blocker: None,
             is_streaming: false,
             choice: Choice::Stays,

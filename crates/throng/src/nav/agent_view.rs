@@ -49,6 +49,11 @@ impl AgentView<'_> {
         self.view.centre(self.grid.cell_of(tile))
     }
 
+    /// The tile that such an agent sets out from, when its centre is at a point.
+    pub fn tile_at(&self, point: Vec2) -> IVec2 {
+        self.view.cell_for(point) + self.grid.origin()
+    }
+
     /// The hardest terrain under an agent whose centre is at `point`, footprints included.
     pub fn terrain_at(&self, point: Vec2) -> Terrain {
         let cell = self.view.topology.tile_at(point - self.view.class.shift());

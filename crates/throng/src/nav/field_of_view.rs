@@ -90,14 +90,16 @@ impl Grid {
     }
 
     /// The open tiles from which a target can be hit: those in its [field of view](Self::field_of_view),
-    /// whose [distance](Topology::distance_between) from it is in `range`. They come row by row.
+    /// and are so many steps from it on empty ground. A diagonal is one step. They come row by row.
     ///
     /// With four-way steps, `1.0..=1.0` is a sword and `2.0..=3.0` a bow. A target in a wall is hit from nowhere.
     pub fn tiles_to_hit(&self, target: IVec2, range: RangeInclusive<f32>) -> Vec<IVec2> {
-        // A diagonal that costs 1 is longer than that.
+        let steps =
+            if self.topology().has_diagonals() { Topology::CHEBYSHEV } else { self.topology() };
+        // A diagonal step is longer than a tile.
         let mut tiles = self.field_of_view(target, 1.5 * range.end());
         let range = range.start() - 1e-3..=range.end() + 1e-3;
-        let distance = |tile| self.topology().distance_between(tile, target) as f32;
+        let distance = |tile| steps.distance_between(tile, target) as f32;
         tiles.retain(|&tile| self.is_open(tile) && range.contains(&distance(tile)));
         tiles
     }

@@ -292,7 +292,7 @@ fn from_inside_a_room_all_of_its_walls_are_seen_and_nothing_beyond() {
 fn a_target_is_hit_from_the_open_tiles_in_range_that_see_it() {
     let counts = TOPOLOGIES
         .map(|it| Grid::new(9, 9, it).unwrap().tiles_to_hit(ivec2(4, 4), 2.0..=2.0).len());
-    assert_eq!(counts, [8, 4, 16, 12]);
+    assert_eq!(counts, [8, 16, 16, 12]);
     let (mut grid, target) = (Grid::new(9, 9, Topology::FOUR_WAY).unwrap(), ivec2(4, 4));
     grid.set_side(Side::new(target, ivec2(5, 4), Terrain::WALL)).unwrap();
     grid.set_side(Side::new(target, ivec2(3, 4), Terrain::GAP)).unwrap();
