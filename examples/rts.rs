@@ -1,4 +1,4 @@
-//! Box selection and group orders. A group keeps its shape, and sentries hold their ground.
+//! Box selection and group orders. A group marches in formation, and sentries hold their ground.
 
 mod stage;
 
@@ -7,7 +7,7 @@ use bevy::input::common_conditions::input_just_pressed;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use bevy_throng::prelude::*;
-use bevy_throng::{GroupOrder, HoldGround};
+use bevy_throng::{Formation, GroupOrder, HoldGround};
 
 use crate::stage::*;
 
@@ -37,13 +37,13 @@ const MAP: &str = "
 struct Selected;
 
 fn main() -> AppExit {
-    app("drag: select | right-click: move, with Shift at one speed | H: hold ground")
+    app("drag: select | right-click: march, Shift to queue | 1 to 4: own shape, line, column, box | H: hold")
         .add_systems(Startup, setup)
         .add_systems(
             Update,
             (
                 select,
-                order.run_if(input_just_pressed(MouseButton::Right)),
+                order,
                 hold_ground.run_if(input_just_pressed(KeyCode::KeyH)),
                 draw_marks,
             )
@@ -109,12 +109,24 @@ fn order(
     cursor: Cursor,
     keys: Res<ButtonInput<KeyCode>>,
     selected: Query<Entity, With<Selected>>,
+    mut shape: Local<Option<Formation>>,
     mut commands: Commands,
 ) {
-    if let Some(point) = cursor.point() {
-        let order = GroupOrder::new(selected, point);
-        let keeps_pace = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
-        commands.queue(if keeps_pace { order.at_one_speed() } else { order });
+    for key in keys.get_just_pressed() {
+        *shape = match key {
+            KeyCode::Digit1 => None,
+            KeyCode::Digit2 => Some(Formation::Line),
+            KeyCode::Digit3 => Some(Formation::Column),
+            KeyCode::Digit4 => Some(Formation::Box),
+            _ => continue,
+        };
+    }
+    if let Some(point) = cursor.point().filter(|_| cursor.buttons.just_pressed(MouseButton::Right))
+    {
+        let order = GroupOrder::new(selected, point).marching();
+        let order = shape.clone().into_iter().fold(order, GroupOrder::marching_in);
+        let is_queued = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
+        commands.queue(if is_queued { order.queued() } else { order });
     }
 }
 

@@ -5,6 +5,7 @@ mod base;
 mod stage;
 
 use bevy::prelude::*;
+use bevy_throng::Floor;
 use bevy_throng::prelude::*;
 use rand::prelude::*;
 
@@ -22,7 +23,7 @@ struct Hauler {
 
 #[derive(Resource)]
 struct Colony {
-    places: [Vec<Vec2>; 3],
+    places: [Vec<(Vec2, i16)>; 3],
     rng: StdRng,
     trips: u32,
 }
@@ -31,12 +32,18 @@ struct Colony {
 struct Readout;
 
 fn main() {
-    let places = ROUND.map(|letter| stage::places(base::DRAWING, letter).collect());
-    stage::app("F10: passages and queues")
+    let places = ROUND.map(|letter| {
+        let upstairs = stage::places(base::LOFT, letter).map(|it| (it + base::LOFT_CORNER, 1));
+        stage::places(base::DRAWING, letter).map(|it| (it, 0)).chain(upstairs).collect()
+    });
+    stage::app("Tab: lift the loft off | F10: passages and queues")
         .insert_resource(Colony { places, rng: StdRng::seed_from_u64(1), trips: 0 })
         .add_systems(Startup, setup)
         .add_systems(Update, (base::swing_doors, give_jobs).before(PathfindingSystems::SyncMaps))
-        .add_systems(Update, write_readout.after(PathfindingSystems::Move))
+        .add_systems(
+            Update,
+            (write_readout, base::tint_rooms, base::show_floors).after(PathfindingSystems::Move),
+        )
         .add_observer(base::knock)
         .add_observer(start_work)
         .run();
@@ -45,12 +52,12 @@ fn main() {
 fn setup(mut commands: Commands, assets: Res<AssetServer>, mut colony: ResMut<Colony>) {
     base::spawn(&mut commands, &assets);
     let Colony { places, rng, .. } = &mut *colony;
-    for (number, &place) in (0..HAULERS).zip(places.concat().sample(rng, HAULERS as usize)) {
+    for (number, &(place, floor)) in (0..HAULERS).zip(places.concat().sample(rng, HAULERS as usize))
+    {
         let hauler = Hauler { next: number as usize % ROUND.len(), busy_until: 0.0 };
         let agent = Agent::default().with_speed(rng.random_range(3.0..4.5));
         commands.spawn((
-            hauler,
-            agent,
+            (hauler, agent, Floor(floor)),
             stage::person(&assets, number % 6, 1.0),
             stage::at(place, 50.0),
         ));
@@ -66,9 +73,9 @@ fn give_jobs(
     let Colony { places, rng, .. } = &mut *colony;
     for (entity, mut hauler) in haulers {
         if hauler.busy_until <= time.elapsed_secs()
-            && let Some(&place) = places[hauler.next].choose(rng)
+            && let Some(&(place, floor)) = places[hauler.next].choose(rng)
         {
-            commands.entity(entity).insert(Destination::point(place));
+            commands.entity(entity).insert(Destination::point(place).on_floor(floor));
             hauler.next = (hauler.next + 1) % ROUND.len();
         }
     }

@@ -69,9 +69,23 @@ pub fn spawn_map(
     drawing: &str,
     dress: impl Fn(char, &mut EntityCommands),
 ) -> Entity {
+    let map = spawn_tilemap(commands, assets, drawing, dress);
+    let extent =
+        letters(drawing).fold(UVec2::ZERO, |size, (tile, _)| size.max(tile + 1)).as_vec2() * TILE;
+    spawn_camera(commands, extent / 2.0, extent);
+    commands.entity(map).insert(NavMap::default()).id()
+}
+
+/// The same with no map and no camera.
+pub fn spawn_tilemap(
+    commands: &mut Commands,
+    assets: &AssetServer,
+    drawing: &str,
+    dress: impl Fn(char, &mut EntityCommands),
+) -> Entity {
     let size =
         TilemapSize::from(letters(drawing).fold(UVec2::ZERO, |size, (tile, _)| size.max(tile + 1)));
-    let (map, mut storage) = (commands.spawn(NavMap::default()).id(), TileStorage::empty(size));
+    let (map, mut storage) = (commands.spawn_empty().id(), TileStorage::empty(size));
     for (tile, letter) in letters(drawing) {
         let position = TilePos::from(tile);
         let mut tile =
@@ -88,9 +102,6 @@ pub fn spawn_map(
         anchor: TilemapAnchor::BottomLeft,
         ..default()
     });
-
-    let extent = Vec2::from(size) * TILE;
-    spawn_camera(commands, extent / 2.0, extent);
     map
 }
 

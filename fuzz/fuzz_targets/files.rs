@@ -20,7 +20,9 @@ fn read(text: &str) -> impl PartialEq + std::fmt::Debug + use<> {
     (
         files::parse_map(text).ok().map(whole),
         files::parse_patches(text).ok().map(|it| Vec::from_iter(it.into_iter().map(whole))),
-        files::parse_queries(text).ok().map(|it| Vec::from_iter(it.iter().map(|it| it.goal))),
+        files::parse_queries(text, throng::glam::uvec2(7, 3))
+            .ok()
+            .map(|it| Vec::from_iter(it.iter().map(|it| it.goal))),
         files::parse_map_name(text).ok(),
         files::parse_script(text).ok().map(|it| (it.size, it.patches, it.commands.len())),
     )

@@ -49,14 +49,14 @@ mod threads;
 /// The engine-free core, which has the types in tile space that a [`Grid`] takes and gives.
 pub use throng;
 pub use throng::{
-    Budget, Grid, GridError, Heuristic, Method, PathError, Profile, Reachability, RequestTotals,
-    TerrainKind, Topology, Units,
+    Budget, Formation, Grid, GridError, Heuristic, Method, PathError, Profile, Reachability,
+    RequestTotals, RoomChange, RoomId, TerrainKind, Topology, Units,
 };
 
 pub use self::agent::{
     Agent, AgentPaused, AgentState, AgentVelocity, Arrived, Crossing, HoldGround, HoldTile,
-    Journey, MovedByGame, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck,
-    Target, UseAvoidance,
+    Journey, MovedByGame, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall,
+    SkippedStop, Stuck, Target, UseAvoidance,
 };
 pub use self::budget::PathBudget;
 #[cfg(feature = "debug")]
@@ -65,7 +65,8 @@ pub use self::diagnostics::PathDiagnostics;
 #[cfg(feature = "tilemap")]
 pub use self::map::tilemap::{OffMap, TerrainTable};
 pub use self::map::{
-    AgentView, Footprint, Link, MapUsers, NavMap, OnMap, Side, Terrain, Wall, Zone,
+    AgentView, Floor, FloorView, Footprint, Link, MapUsers, NavMap, OnMap, RoomChanged, Rooms,
+    Side, Terrain, ToFloor, Wall, Zone,
 };
 pub use self::order::{AddDestination, Destination, GroupOrder};
 pub use self::plugin::{AllPathfindingSystems, PathfindingPlugin, PathfindingSystems};
@@ -84,6 +85,10 @@ struct Guide;
 #[cfg(all(doctest, feature = "tilemap"))]
 #[doc = include_str!("../../../docs/boards.md")]
 struct Boards;
+
+#[cfg(all(doctest, feature = "tilemap"))]
+#[doc = include_str!("../../../docs/colonies.md")]
+struct Colonies;
 
 /// What most games need.
 pub mod prelude {

@@ -114,7 +114,13 @@ impl Plugin for PathfindingPlugin {
             .init_resource::<sync::Unreported>()
             .init_resource::<sync::Mistakes>()
             .init_resource::<Touched>();
-        let maps = (map::place_grids, map::lay_footprints, map::lay_sides, map::lay_links);
+        let maps = (
+            map::place_grids,
+            map::lay_footprints,
+            map::lay_sides,
+            map::lay_links,
+            map::update_rooms,
+        );
         let inputs = (
             sync::list_earlier_entities,
             sync::list_agents,

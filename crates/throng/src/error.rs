@@ -41,6 +41,9 @@ pub enum GridError {
     /// A [`Side`](crate::Side) is between two tiles that share no edge.
     #[error("tiles {0} and {1} have no side in common")]
     InvalidSide(IVec2, IVec2),
+    /// A floor would have no rows, or too many.
+    #[error("floors of the rows {0}..{1}: a floor must have from 1 to 4096")]
+    InvalidFloorRows(i32, i32),
 }
 
 /// Why there is no route.

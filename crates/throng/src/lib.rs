@@ -32,6 +32,7 @@ mod crowd;
 mod error;
 mod geometry;
 mod map;
+mod march;
 mod nav;
 mod planner;
 mod route;
@@ -46,15 +47,17 @@ mod work;
 pub use glam;
 
 pub use agent::{
-    AgentEvent, AgentSettings, Aim, Environment, Journey, Object, Objects, Obstruction, Order,
-    Status, Stop,
+    AgentEvent, AgentSettings, Aim, Environment, Journey, March, Object, Objects, Obstruction,
+    Order, Purpose, Status, Stop,
 };
 pub use board::TileHolding;
-pub use crowd::{AgentId, Member, Move};
+pub use crowd::{AgentId, Formation, Member, Move};
 pub use error::{GridError, PathError};
 pub use geometry::{Layout, Topology};
 pub use map::{Footprint, Link, Profile, Revision, Side, Terrain, TerrainKind, Units, Zone};
-pub use nav::{AgentView, ChunkView, Grid, PlacedGrid, Reachability, Wall};
+pub use nav::{
+    AgentView, ChunkView, Grid, PlacedGrid, Reachability, RoomChange, RoomId, Rooms, Wall,
+};
 pub use planner::{Budget, RequestTotals};
 pub use route::{Crossing, MoveRange, Pathfinder, Route};
 pub use search::{Goal, Heuristic, Method, RouteRequest, Target, Visit, WaypointMode};

@@ -94,7 +94,8 @@ fn map_from<'a>(mut lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Map
     Ok(MapFile { size, letters })
 }
 
-pub fn parse_queries(text: &str) -> Result<Vec<Query>> {
+/// Each must be for a map of this size.
+pub fn parse_queries(text: &str, size: UVec2) -> Result<Vec<Query>> {
     let mut lines = lines(text);
     let (number, first) = lines.next().context("the file is empty")?;
     ensure!(
@@ -102,24 +103,40 @@ pub fn parse_queries(text: &str) -> Result<Vec<Query>> {
         "line {number}: expected `version 1`, found `{first:.40}`"
     );
     lines
-        .map(|(number, line)| parse_query(line).with_context(|| format!("line {number}")))
+        .map(|(number, line)| parse_query(line, size).with_context(|| format!("line {number}")))
         .collect()
 }
 
 /// The name of the map that a scenario's first query is on.
 pub fn parse_map_name(text: &str) -> Result<String> {
-    let name = lines(text).nth(1).and_then(|(_, line)| line.split_whitespace().nth(1));
-    Ok(name.context("no query names a map")?.to_owned())
+    let (_, line) = lines(text).nth(1).context("no query names a map")?;
+    Ok(fields(line)?.0.to_owned())
 }
 
-fn parse_query(line: &str) -> Result<Query> {
-    let fields: Vec<_> = line.split_whitespace().collect();
-    let [_, _, _, _, start_x, start_y, goal_x, goal_y, _] = fields[..] else {
-        bail!(
-            "{} fields, expected 9: bucket map width height start_x start_y goal_x goal_y optimum",
-            fields.len()
-        );
-    };
+/// The name of a query's map, which may have spaces in it, and the seven fields after that.
+fn fields(line: &str) -> Result<(&str, [&str; 7])> {
+    let count = line.split_whitespace().count();
+    ensure!(
+        count >= 9,
+        "{count} fields, expected 9: bucket map width height start_x start_y goal_x goal_y optimum"
+    );
+    let mut name = line.trim_start_matches(|it: char| !it.is_whitespace()).trim_start();
+    let mut last = [""; 7];
+    for field in last.iter_mut().rev() {
+        let (rest, word) = name.rsplit_once(char::is_whitespace).unwrap_or_default();
+        (name, *field) = (rest.trim_end(), word);
+    }
+    Ok((name, last))
+}
+
+fn parse_query(line: &str, size: UVec2) -> Result<Query> {
+    let (_, [width, height, start_x, start_y, goal_x, goal_y, _]) = fields(line)?;
+    ensure!(
+        [width, height].map(|it| it.parse().ok()) == size.to_array().map(Some),
+        "the query is for a map of {width} x {height}, but the map is {} x {}",
+        size.x,
+        size.y
+    );
     Ok(Query { start: tile(start_x, start_y)?, goal: tile(goal_x, goal_y)? })
 }
 

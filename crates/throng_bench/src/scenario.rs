@@ -63,7 +63,7 @@ impl Scenario {
         let map = files::read(map, files::parse_map)?;
         Ok(Self {
             size: map.size,
-            queries: files::read(queries, files::parse_queries)?,
+            queries: files::read(queries, |text| files::parse_queries(text, map.size))?,
             terrain: map.letters.iter().map(|&letter| legend.of(letter)).collect(),
         })
     }

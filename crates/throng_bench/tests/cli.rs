@@ -60,12 +60,13 @@ fn throng_and_the_baseline_answer_alike() {
 #[test]
 fn files_as_people_save_them_read_like_clean_ones() {
     let tiles = |map: &str, queries: &str| column(&bench(map, queries, "paths").unwrap(), "tiles");
-    let changes: [fn(&str) -> String; 6] = [
+    let changes: [fn(&str) -> String; 7] = [
         |text| text.replace('\n', "\r\n"),
         |text| text.replace('\n', " \n\n"),
         |text| text.replace(' ', "\t ").replace("version\t 1", "version 1.0"),
         |text| format!("\u{feff}{text}"),
         |text| text.trim_end().to_owned(),
+        |text| text.replace("0 m 7", "0 my own map 7"),
         |text| text.replace('\n', "\r"),
     ];
     for change in changes {
@@ -87,6 +88,7 @@ fn bad_input_is_refused_with_its_cause() {
         (&MAP.replace("height 3", "height 4"), QUERIES, "paths", "3 rows, but the height is 4"),
         (&MAP.replace("width 7", "width 99999"), QUERIES, "paths", "line 3: `99999` is not a size"),
         (MAP, &QUERIES.replace("6 0 0", "six 0 0"), "paths", "a.scen: line 3: `six` is not"),
+        (MAP, &QUERIES.replace("7 3", "8 3"), "paths", "a map of 8 x 3, but the map is 7 x 3"),
         (MAP, MAP, "paths", "line 1: expected `version 1`"),
         (MAP, QUERIES, "paths --cost S=0", "from 1/16 to 256"),
         (MAP, QUERIES, "paths --radius 5", "from 0 to 4"),

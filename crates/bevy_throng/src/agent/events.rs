@@ -18,7 +18,8 @@ pub struct Arrived {
     pub is_partial: bool,
 }
 
-/// An agent cannot carry out its order, and has stopped. An observer may give it another.
+/// An agent cannot carry out its order, and has stopped. An observer may give it another, and can
+/// read what was left of this one in [`Journey::remaining_order`](crate::Journey::remaining_order).
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct OrderFailed {
@@ -65,6 +66,18 @@ pub struct ReachedStop {
     pub stop: usize,
     /// Its target.
     pub target: Target,
+}
+
+/// An agent cannot reach an [optional](crate::Destination::optional) stop, and is on its way to the next.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SkippedStop {
+    /// The agent.
+    pub entity: Entity,
+    /// The stop's place in the list, from 0.
+    pub stop: usize,
+    /// Why it cannot.
+    pub reason: PathError,
 }
 
 /// An agent has stopped with a breakable wall or a door in reach, and waits for the game to remove

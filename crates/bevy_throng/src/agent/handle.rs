@@ -39,6 +39,7 @@ pub(crate) struct Marks {
     pub is_moved_by_game: bool,
     pub is_crossing: bool,
     pub names_map: bool,
+    pub floor: i16,
     pub holds_tile: Option<TileHolding>,
 }
 

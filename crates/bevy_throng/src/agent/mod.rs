@@ -13,7 +13,8 @@ mod target;
 mod views;
 
 pub use self::events::{
-    Arrived, Crossing, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall, Stuck,
+    Arrived, Crossing, Obstruction, OrderFailed, ReachedLink, ReachedStop, ReachedWall,
+    SkippedStop, Stuck,
 };
 pub(crate) use self::handle::{AgentHandle, Marks, Touched};
 pub use self::hold_tile::HoldTile;

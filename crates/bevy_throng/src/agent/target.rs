@@ -12,6 +12,8 @@ pub enum Target {
     Point(Vec2),
     /// An entity's [`Footprint`](crate::Footprint), or else its position.
     Entity(Entity),
+    /// A point of the world on a [floor](crate::Floor). The plugin gives one on the ground floor as a `Point`.
+    OnFloor(Vec2, i16),
 }
 
 impl Target {
@@ -19,20 +21,22 @@ impl Target {
     pub fn entity(self) -> Option<Entity> {
         match self {
             Self::Entity(entity) => Some(entity),
-            Self::Point(_) => None,
+            Self::Point(_) | Self::OnFloor(..) => None,
         }
     }
 
     pub(crate) fn of(aim: Aim) -> Self {
         match aim {
-            Aim::Point(point) => Self::Point(point),
+            Aim::Point(point, 0) => Self::Point(point),
+            Aim::Point(point, floor) => Self::OnFloor(point, floor),
             Aim::Object(key) => Self::Entity(Entity::from_bits(key)),
         }
     }
 
     pub(crate) fn aim(self) -> Aim {
         match self {
-            Self::Point(point) => Aim::Point(point),
+            Self::Point(point) => Aim::Point(point, 0),
+            Self::OnFloor(point, floor) => Aim::Point(point, floor),
             Self::Entity(entity) => Aim::Object(entity.to_bits()),
         }
     }

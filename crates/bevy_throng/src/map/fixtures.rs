@@ -4,6 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use throng::{Grid, GridError, Layout, PathError, PlacedGrid, Revision};
 
+use super::floor::Floor;
 use super::nav_map::{Fixture, MapList, NavMap};
 use super::on_map::{OnMap, Orphan};
 use crate::disabled::{Enabled, QueryAll};
@@ -12,6 +13,7 @@ use crate::disabled::{Enabled, QueryAll};
 pub(crate) struct Fixtures<'w, 's> {
     maps: QueryAll<'w, 's, &'static mut NavMap>,
     users: QueryAll<'w, 's, (Option<&'static OnMap>, Has<Orphan>)>,
+    floors: QueryAll<'w, 's, &'static Floor>,
     list: Res<'w, MapList>,
     enabled: Enabled<'w, 's>,
     seen: Local<'s, Vec<Option<(Revision, Layout)>>>,
@@ -50,6 +52,10 @@ impl Fixtures<'_, '_> {
             }
             only.ok()
         })
+    }
+
+    pub(super) fn floor_of(&self, fixture: Entity) -> i16 {
+        Floor::of(self.floors.get(fixture).ok())
     }
 
     pub(super) fn placed(&self, map: Entity) -> Option<PlacedGrid<'_>> {

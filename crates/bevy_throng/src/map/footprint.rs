@@ -9,7 +9,7 @@ use throng::{Grid, PlacedGrid};
 use super::fixtures::Fixtures;
 use super::moves::{MoveWatch, Moves};
 use super::nav_map::Fixture;
-use super::{OnMap, Terrain};
+use super::{Floor, OnMap, Terrain};
 use crate::disabled::QueryAll;
 use crate::space::Space;
 
@@ -98,13 +98,14 @@ impl Footprints {
 }
 
 type Building<'a> = (Entity, &'a Footprint, &'a Terrain);
-type Edited = (With<Footprint>, Or<(Changed<Footprint>, Changed<Terrain>, Changed<OnMap>)>);
+type Edited =
+    (With<Footprint>, Or<(Changed<Footprint>, Changed<Terrain>, Changed<OnMap>, Changed<Floor>)>);
 type Stripped = (With<Footprint>, Or<(Without<Terrain>, Without<Transform>)>);
 
 pub(crate) fn lay_footprints(
     mut footprints: ResMut<Footprints>,
     all: QueryAll<Building, With<Transform>>,
-    edited: QueryAll<Entity, Edited>,
+    (edited, mut grounded): (QueryAll<Entity, Edited>, RemovedComponents<Floor>),
     stripped: QueryAll<Entity, Stripped>,
     mut moves: Moves,
     mut fixtures: Fixtures,
@@ -118,7 +119,12 @@ pub(crate) fn lay_footprints(
     let moved = moves.take(&space);
     let changed: EntityHashSet = match fixtures.have_changed() {
         true => all.iter().map(|(entity, ..)| entity).collect(),
-        false => moves.with_descendants(moved).into_iter().chain(edited.iter()).collect(),
+        false => moves
+            .with_descendants(moved)
+            .into_iter()
+            .chain(edited.iter())
+            .chain(grounded.read())
+            .collect(),
     };
     let mut edits = Vec::new();
     for (entity, footprint, &terrain) in changed.into_iter().filter_map(|it| all.get(it).ok()) {
@@ -133,7 +139,8 @@ pub(crate) fn lay_footprints(
         laid.insert(entity, (id, terrain));
 
         let Some(map) = fixtures.placed(id) else { continue };
-        let plane = space.plane_of(entity);
+        let (plane, layout) = (space.plane_of(entity), &map.layout.on(fixtures.floor_of(entity)));
+        let map = PlacedGrid { layout, ..map };
         let along = map.layout.vector_to_tiles(plane.matrix2.x_axis).abs();
         // An isometric map has each axis of the world half way between two of its own.
         let is_turned = along.y > 1.01 * along.x && !map.grid.topology().is_hex();

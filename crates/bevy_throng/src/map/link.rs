@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use throng::{Grid, GridError, Revision, TerrainKind};
 
 use super::fixtures::Fixtures;
+use super::floor::{Floor, ToFloor};
 use super::nav_map::Fixture;
 use super::pin::Pin;
 use crate::disabled::QueryAll;
@@ -112,7 +113,7 @@ impl Links {
 
 pub(crate) fn lay_links(
     mut links: ResMut<Links>,
-    mut all: QueryAll<(Entity, &mut Link)>,
+    mut all: QueryAll<(Entity, &mut Link, Option<&Floor>, Option<&ToFloor>)>,
     mut fixtures: Fixtures,
 ) {
     let Links { laid, removed } = &mut *links;
@@ -122,7 +123,8 @@ pub(crate) fn lay_links(
     }
 
     let mut edits = Vec::new();
-    for (entity, mut link) in all.iter_mut() {
+    for (entity, mut link, floor, far) in all.iter_mut() {
+        let floors = [Floor::of(floor), far.map_or(Floor::of(floor), |it| it.0)];
         let present = laid.get(&entity).map(|&(map, ..)| map);
         let id = fixtures.choose(entity, present);
         if present != id {
@@ -137,9 +139,14 @@ pub(crate) fn lay_links(
             *status = Status::Due;
         }
         let Some(map) = fixtures.placed(id) else { continue };
-        link.bypass_change_detection().ends = pin.insert(Pin::follow(*pin, link.ends, map)).ends;
+        let before = pin.map(|it| it.tiles);
+        link.bypass_change_detection().ends =
+            pin.insert(Pin::follow(*pin, (link.ends, floors), map)).ends;
+        if before != pin.map(|it| it.tiles) && matches!(status, Status::Laid(_)) {
+            *status = Status::Due;
+        }
         let old = pin.filter(|_| !matches!(status, Status::Due));
-        let Pin { tiles, grid: now, .. } = *pin.insert(Pin::follow(old, link.ends, map));
+        let Pin { tiles, grid: now, .. } = *pin.insert(Pin::follow(old, (link.ends, floors), map));
         match *status {
             Status::Laid(then) if then.is_of_same_grid(now) => {}
             Status::Refused(then, there) if (then, there) == (map.grid.revision(), tiles) => {}

@@ -2,6 +2,7 @@
 
 mod choice;
 mod fixtures;
+mod floor;
 mod footprint;
 mod link;
 mod moves;
@@ -11,6 +12,7 @@ mod old_zones;
 mod on_map;
 mod pin;
 mod questions;
+mod rooms;
 #[cfg(feature = "serde")]
 mod saved;
 mod side;
@@ -21,6 +23,7 @@ mod wall;
 mod zone;
 
 pub(crate) use self::choice::Maps;
+pub use self::floor::{Floor, ToFloor};
 pub use self::footprint::Footprint;
 pub(crate) use self::footprint::{Footprints, lay_footprints};
 pub use self::link::Link;
@@ -30,7 +33,9 @@ pub(crate) use self::nav_map::{MapList, place_grids};
 #[cfg(feature = "serde")]
 pub(crate) use self::old_zones::convert_old_zones;
 pub use self::on_map::{MapUsers, OnMap};
-pub use self::questions::AgentView;
+pub use self::questions::{AgentView, FloorView};
+pub(crate) use self::rooms::update_rooms;
+pub use self::rooms::{RoomChanged, Rooms};
 pub use self::side::Side;
 pub(crate) use self::side::{Sides, lay_sides};
 pub use self::terrain::Terrain;

@@ -222,6 +222,7 @@ impl NavMap {
     /// Lays tile space out in the world, or logs why not when that is news.
     pub(super) fn place(map: &mut Mut<Self>, entity: Entity, to_world: Result<Affine2, String>) {
         let layout = to_world.and_then(|to_world| Layout::new(to_world).ok_or_else(|| FLAT.into()));
+        let layout = layout.map(|it| map.grid.as_ref().map_or(it, |grid| grid.lay_out(it)));
         let placement = layout.as_ref().map_or(Placement::Invalid, |&layout| Placement::At(layout));
         if map.placement != placement {
             map.placement = placement;

@@ -25,6 +25,13 @@ enum Saved {
         needs_tiles: bool,
         entity_tile: Option<IVec2>,
     },
+    TilemapV3 {
+        topology: Topology,
+        table_limit: Option<u64>,
+        needs_tiles: bool,
+        entity_tile: Option<IVec2>,
+        floor_rows: [i32; 2],
+    },
 }
 
 impl Serialize for NavMap {
@@ -37,10 +44,30 @@ impl Serialize for NavMap {
                 Err(serde::ser::Error::custom("there is no map to save"))
             }
             #[cfg(feature = "tilemap")]
-            (Source::Tilemap(Settings { squares: topology, needs_tiles, entity_tile, .. }), _) => {
+            (
+                Source::Tilemap(Settings {
+                    squares: topology,
+                    needs_tiles,
+                    entity_tile,
+                    floor_rows,
+                    ..
+                }),
+                _,
+            ) => {
                 let table_limit = self.table_limit.map(|bytes| bytes as u64);
-                Saved::TilemapV2 { topology, table_limit, needs_tiles, entity_tile }
-                    .serialize(serializer)
+                // The numbers of upper tiles, which a saved zone has, depend on these.
+                let in_use = self.grid().and_then(Grid::floor_rows).map(|it| [it.start, it.end]);
+                let saved = match floor_rows.or(in_use) {
+                    Some(floor_rows) => Saved::TilemapV3 {
+                        topology,
+                        table_limit,
+                        needs_tiles,
+                        entity_tile,
+                        floor_rows,
+                    },
+                    None => Saved::TilemapV2 { topology, table_limit, needs_tiles, entity_tile },
+                };
+                saved.serialize(serializer)
             }
         }
     }
@@ -59,8 +86,21 @@ impl<'de> Deserialize<'de> for NavMap {
                 Settings { squares: topology, needs_tiles, entity_tile, ..default() },
                 table_limit,
             )),
+            #[cfg(feature = "tilemap")]
+            Saved::TilemapV3 { topology, table_limit, needs_tiles, entity_tile, floor_rows } => {
+                Ok(following(
+                    Settings {
+                        squares: topology,
+                        needs_tiles,
+                        entity_tile,
+                        floor_rows: Some(floor_rows),
+                        ..default()
+                    },
+                    table_limit,
+                ))
+            }
             #[cfg(not(feature = "tilemap"))]
-            Saved::TilemapV1 { .. } | Saved::TilemapV2 { .. } => {
+            Saved::TilemapV1 { .. } | Saved::TilemapV2 { .. } | Saved::TilemapV3 { .. } => {
                 Err(serde::de::Error::custom("this NavMap needs the `tilemap` feature"))
             }
         }

@@ -11,7 +11,7 @@ use throng::Grid;
 use super::fixtures::Fixtures;
 use super::nav_map::Fixture;
 use super::pin::Pin;
-use super::{OnMap, Terrain};
+use super::{Floor, OnMap, Terrain};
 use crate::disabled::QueryAll;
 
 /// Lays this entity's [`Terrain`] on the edge between two tiles while it exists: a thin wall, a
@@ -94,17 +94,17 @@ fn edge_of(map: Entity, tiles: [IVec2; 2]) -> Edge {
     ([a.min(b), a.max(b)], map)
 }
 
-type Edited = (With<Side>, Or<(Changed<Side>, Changed<Terrain>, Changed<OnMap>)>);
+type Edited = (With<Side>, Or<(Changed<Side>, Changed<Terrain>, Changed<OnMap>, Changed<Floor>)>);
 
 pub(crate) fn lay_sides(
     mut sides: ResMut<Sides>,
     mut all: ParamSet<(QueryAll<(Entity, &mut Side, Option<&Terrain>)>, QueryAll<Entity, Edited>)>,
-    mut bared: RemovedComponents<Terrain>,
+    (mut bared, mut grounded): (RemovedComponents<Terrain>, RemovedComponents<Floor>),
     mut fixtures: Fixtures,
 ) {
     let Sides { laid, edges, removed } = &mut *sides;
     let mut due = EntityIndexSet::from_iter(removed.drain(..).chain(all.p1().iter()));
-    due.extend(bared.read().filter(|it| laid.contains_key(it)));
+    due.extend(bared.read().chain(grounded.read()).filter(|it| laid.contains_key(it)));
     let mut all = all.p0();
     if fixtures.have_changed() {
         due.extend(all.iter().map(|(entity, ..)| entity));
@@ -120,7 +120,10 @@ pub(crate) fn lay_sides(
         let Ok((_, mut side, terrain)) = all.get_mut(entity) else { continue };
         let Some(map) = fixtures.choose(entity, old.map(|it| it.0)) else { continue };
         let pin = old.filter(|it| it.0 == map).map(|it| it.1);
-        let Some(pin) = fixtures.placed(map).map(|it| Pin::follow(pin, side.ends, it)).or(pin)
+        let Some(pin) = fixtures
+            .placed(map)
+            .map(|it| Pin::follow(pin, (side.ends, [fixtures.floor_of(entity); 2]), it))
+            .or(pin)
         else {
             continue;
         };

@@ -6,7 +6,7 @@ use bevy::ecs::entity::MapEntities;
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use throng::{Aim, Goal, Method, Order, Stop, Units, WaypointMode};
+use throng::{Aim, Goal, Method, Order, Purpose, Stop, Units, WaypointMode};
 
 use crate::agent::{Journey, Target, Touched};
 use crate::route::Route;
@@ -66,6 +66,22 @@ impl Destination {
         Self::of(Stop { targets: targets.collect(), ..default() }.into())
     }
 
+    /// An order to get a walk of `distance` tiles, from 0 to 128, away from all of some points or entities.
+    ///
+    /// The agent passes no threat, keeps out of dead ends if it can, and chooses again as the threats
+    /// move. If it is cornered, it gets as far as it can, and [`Arrived::is_partial`](crate::Arrived) says so.
+    pub fn flee(threats: impl IntoIterator<Item = impl Into<Target>>, distance: f32) -> Self {
+        Self::any_of(threats)
+            .with_each(|stop| (stop.purpose, stop.range) = (Purpose::Flee, distance))
+    }
+
+    /// An order to walk to any place that costs at most `limit` to reach, from 0 to 128.
+    ///
+    /// The same `seed` gives the same place from the same start. A [looped](Self::looped) order gives a new one each time.
+    pub fn wander(limit: f32, seed: u64) -> Self {
+        Self::of(Stop { purpose: Purpose::Wander(seed), range: limit, ..default() }.into())
+    }
+
     /// An order to walk a route that has been found already, such as one shown under the cursor.
     ///
     /// If the route was not found for this agent's place, radius and profile, or is blocked, the
@@ -76,7 +92,8 @@ impl Destination {
     }
 
     /// Goes on to `next` without halting. Each stop but the last triggers
-    /// [`ReachedStop`](crate::ReachedStop), and a stop that fails ends the whole order.
+    /// [`ReachedStop`](crate::ReachedStop), and a stop that fails ends the whole order, unless it is
+    /// [`optional`](Self::optional).
     ///
     /// If the result replaces this order on an agent, the agent keeps its place in the list. See
     /// also [`AddDestination`].
@@ -88,6 +105,23 @@ impl Destination {
     pub fn looped(mut self) -> Self {
         self.order.is_looped = true;
         self
+    }
+
+    /// Puts its points on a [floor](crate::Floor). An entity is on its own.
+    pub fn on_floor(self, floor: i16) -> Self {
+        self.with_each(|stop| {
+            for aim in &mut stop.targets {
+                if let Aim::Point(_, own) = aim {
+                    *own = floor;
+                }
+            }
+        })
+    }
+
+    /// Goes on to the next stop of a list if this one cannot be reached, and triggers
+    /// [`SkippedStop`](crate::SkippedStop). The order still fails at its last stop, or if it is looped and can reach none.
+    pub fn optional(self) -> Self {
+        self.with_each(|stop| stop.is_optional = true)
     }
 
     /// Stops once the agent's centre is this many tiles from the target, from 0 to 128. For a

@@ -5,7 +5,9 @@
 use bevy::prelude::*;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use throng::{Aim, Goal, Method, Order, PathError, Stop, Units, WaypointMode, Zone};
+use throng::{
+    Aim, Formation, Goal, March, Method, Order, PathError, Purpose, Stop, Units, WaypointMode, Zone,
+};
 
 use super::destination::Destination;
 
@@ -23,6 +25,67 @@ enum Saved {
         is_looped: bool,
         speed_limit: Option<f32>,
     },
+    /// The same with what each stop is for, and whether it is optional.
+    V3 {
+        stops: Vec<(StopV1, Option<Units>, PurposeV1, bool)>,
+        is_looped: bool,
+        speed_limit: Option<f32>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+enum PurposeV1 {
+    Reach,
+    Flee,
+    Wander(u64),
+    March { group: Option<u64>, formation: FormationV1, facing: Option<Vec2> },
+}
+
+#[derive(Serialize, Deserialize)]
+enum FormationV1 {
+    Line,
+    Column,
+    Box,
+    Places(Vec<Vec2>),
+}
+
+impl From<&Stop> for PurposeV1 {
+    fn from(stop: &Stop) -> Self {
+        match &stop.purpose {
+            Purpose::Flee => Self::Flee,
+            &Purpose::Wander(seed) => Self::Wander(seed),
+            Purpose::March(march) => {
+                let formation = match &march.formation {
+                    Formation::Line => FormationV1::Line,
+                    Formation::Column => FormationV1::Column,
+                    Formation::Places(places) => FormationV1::Places(places.to_vec()),
+                    _ => FormationV1::Box,
+                };
+                Self::March { group: stop.group, formation, facing: march.facing }
+            }
+            _ => Self::Reach,
+        }
+    }
+}
+
+impl PurposeV1 {
+    /// With the stop's group.
+    fn load(self) -> (Purpose, Option<u64>) {
+        match self {
+            Self::Reach => (Purpose::Reach, None),
+            Self::Flee => (Purpose::Flee, None),
+            Self::Wander(seed) => (Purpose::Wander(seed), None),
+            Self::March { group, formation, facing } => {
+                let formation = match formation {
+                    FormationV1::Line => Formation::Line,
+                    FormationV1::Column => Formation::Column,
+                    FormationV1::Box => Formation::Box,
+                    FormationV1::Places(places) => Formation::Places(places.into()),
+                };
+                (Purpose::March(March { formation, facing }.into()), group)
+            }
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,6 +107,7 @@ struct StopV1 {
 enum TargetV1 {
     Point(Vec2),
     Entity(u64),
+    OnFloor(Vec2, i16),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,7 +120,8 @@ enum GaitV1 {
 impl From<&Stop> for StopV1 {
     fn from(stop: &Stop) -> Self {
         let target = |aim: &Aim| match *aim {
-            Aim::Point(point) => TargetV1::Point(point),
+            Aim::Point(point, 0) => TargetV1::Point(point),
+            Aim::Point(point, floor) => TargetV1::OnFloor(point, floor),
             Aim::Object(bits) => TargetV1::Entity(bits),
         };
         let Stop { range, needs_sight, keeps_trying, or_nearest, method, priority, .. } = *stop;
@@ -83,7 +148,13 @@ impl From<&Stop> for StopV1 {
 }
 
 impl StopV1 {
-    fn load<E: Error>(self, units: Option<Units>) -> Result<Order, E> {
+    fn load<E: Error>(
+        self,
+        units: Option<Units>,
+        purpose: PurposeV1,
+        is_optional: bool,
+    ) -> Result<Order, E> {
+        let (purpose, group) = purpose.load();
         if self.targets.len() > Goal::MAX_TARGETS {
             return Err(E::custom(PathError::TooManyTargets));
         }
@@ -92,7 +163,8 @@ impl StopV1 {
             None => Err(E::custom(format!("{bits} is not an entity"))),
         };
         let aim = |target| match target {
-            TargetV1::Point(point) => Ok(Aim::Point(point)),
+            TargetV1::Point(point) => Ok(Aim::Point(point, 0)),
+            TargetV1::OnFloor(point, floor) => Ok(Aim::Point(point, floor)),
             TargetV1::Entity(bits) => checked(bits).map(Aim::Object),
         };
         let Self { range, needs_sight, keeps_trying, or_nearest, method, priority, .. } = self;
@@ -106,6 +178,9 @@ impl StopV1 {
                 GaitV1::CuttingCorners => WaypointMode::CuttingCorners,
             },
             ..Stop {
+                purpose,
+                group,
+                is_optional,
                 units,
                 range,
                 needs_sight,
@@ -123,7 +198,13 @@ impl Serialize for Destination {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Order { is_looped, speed_limit, .. } = self.order;
         let stops = self.order.stops().map(|stop| (StopV1::from(stop), stop.units));
+        let is_new = |stop: &Stop| stop.purpose != Purpose::Reach || stop.is_optional;
         let saved = match self.order.stops().any(|stop| stop.units.is_some()) {
+            _ if self.order.stops().any(is_new) => {
+                let stops =
+                    self.order.stops().map(|it| (it.into(), it.units, it.into(), it.is_optional));
+                Saved::V3 { stops: stops.collect(), is_looped, speed_limit }
+            }
             true => Saved::V2 { stops: stops.collect(), is_looped, speed_limit },
             false => Saved::V1 { stops: stops.map(|it| it.0).collect(), is_looped, speed_limit },
         };
@@ -133,15 +214,21 @@ impl Serialize for Destination {
 
 impl<'de> Deserialize<'de> for Destination {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let plain = |(stop, units)| (stop, units, PurposeV1::Reach, false);
         let (stops, is_looped, speed_limit) = match Saved::deserialize(deserializer)? {
-            Saved::V1 { stops, is_looped, speed_limit } => {
-                (stops.into_iter().map(|stop| (stop, None)).collect(), is_looped, speed_limit)
+            Saved::V1 { stops, is_looped, speed_limit } => (
+                stops.into_iter().map(|stop| plain((stop, None))).collect(),
+                is_looped,
+                speed_limit,
+            ),
+            Saved::V2 { stops, is_looped, speed_limit } => {
+                (stops.into_iter().map(plain).collect(), is_looped, speed_limit)
             }
-            Saved::V2 { stops, is_looped, speed_limit } => (stops, is_looped, speed_limit),
+            Saved::V3 { stops, is_looped, speed_limit } => (stops, is_looped, speed_limit),
         };
         let stops = stops
             .into_iter()
-            .map(|(stop, units)| stop.load(units))
+            .map(|(stop, units, purpose, is_optional)| stop.load(units, purpose, is_optional))
             .collect::<Result<Vec<_>, _>>()?;
         let order = stops.into_iter().reduce(|order, stop| order.then(&stop));
         let mut order = order.ok_or_else(|| Error::custom("an order needs at least one stop"))?;

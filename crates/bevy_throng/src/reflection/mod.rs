@@ -9,7 +9,7 @@ use crate::*;
 
 pub(crate) fn register_types(app: &mut App) {
     app.register_type::<(Agent, AgentPaused, AgentState, AgentVelocity, HoldGround, MovedByGame)>()
-        .register_type::<(Destination, RouteRequest, Crossing, HoldTile)>()
+        .register_type::<(Destination, RouteRequest, Crossing, HoldTile, Floor, ToFloor, Rooms)>()
         .register_type::<(NavMap, OnMap, MapUsers, Terrain, Footprint, Link, Side, Zone)>()
         .register_type::<(PathBudget, UseAvoidance, UseThreads, GroundPlane)>();
     #[cfg(feature = "tilemap")]

@@ -117,6 +117,13 @@ impl Pathfinder<'_, '_> {
         }
     }
 
+    /// The seconds that an agent needs to reach its next stop, if it has a route there. See [`Route::duration`].
+    pub fn time_left(&self, agent: Entity) -> Option<f32> {
+        let (id, simulation) = (*self.queue.ids.get(&agent)?, &self.queue.simulation);
+        let map = Entity::from_bits(simulation.inspect(id)?.map);
+        simulation.time_left(id, self.map(map)?.grid()?)
+    }
+
     /// The tile that an agent [holds](crate::HoldTile), as of the last tick. It may still be walking there.
     pub fn held_tile(&self, agent: Entity) -> Option<IVec2> {
         self.queue.simulation.held_tile(*self.queue.ids.get(&agent)?)

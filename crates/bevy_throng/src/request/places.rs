@@ -10,7 +10,7 @@ use throng::{Object, Objects};
 
 use crate::agent::AgentHandle;
 use crate::disabled::QueryAll;
-use crate::map::Zone;
+use crate::map::{Floor, Zone};
 use crate::space::{GroundPlane, compose};
 
 /// Each entity's transform and parent. A game that has no `Pathfinder` does not have this either.
@@ -32,7 +32,8 @@ impl FromWorld for StartCopying {
 pub(super) struct Places<'w, 's> {
     _start: Local<'s, StartCopying>,
     copies: Res<'w, Copies>,
-    living: QueryAll<'w, 's, Option<&'static AgentHandle>, With<Transform>>,
+    living:
+        QueryAll<'w, 's, (Option<&'static AgentHandle>, Option<&'static Floor>), With<Transform>>,
     zones: QueryAll<'w, 's, &'static Zone>,
     ground: Res<'w, GroundPlane>,
 }
@@ -41,12 +42,13 @@ impl Objects for Places<'_, '_> {
     fn object(&self, key: u64) -> Option<Object> {
         let entity = Entity::from_bits(key);
         let node = |entity: Entity| self.copies.0.get(&entity).map(|(own, parent)| (own, *parent));
-        let position = match self.living.get(entity).ok()? {
+        let (agent, floor) = self.living.get(entity).ok()?;
+        let position = match agent {
             Some(agent) => Some(agent.position).filter(|it| it.is_finite())?,
             None => node(entity)
                 .map(|_| self.ground.flatten(compose(entity, node).translation.into()))?,
         };
-        Some(Object { position, ..default() })
+        Some(Object { position, floor: Floor::of(floor), ..default() })
     }
 
     fn zone(&self, key: u64) -> Option<&throng::Zone> {

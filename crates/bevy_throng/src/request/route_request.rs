@@ -35,13 +35,18 @@ pub struct RouteRequest {
     #[entities]
     to: Destination,
     agent: Agent,
+    // A binary scene could not be read if it had other fields than in release 0.1.
+    #[reflect(skip_serializing)]
+    floor: i16,
+    #[reflect(skip_serializing)]
+    prices_every_target: bool,
 }
 
 impl RouteRequest {
     /// A request for the best route to a point, an entity, or a [`Destination`] with all its
     /// settings. Of a list of stops, only the first is used.
     pub fn new(from: Vec2, to: impl Into<Destination>) -> Self {
-        Self { from, to: to.into(), agent: Agent::default() }
+        Self { from, to: to.into(), agent: Agent::default(), floor: 0, prices_every_target: false }
     }
 
     /// Plans for this agent's radius and profile, instead of the default agent's.
@@ -53,6 +58,17 @@ impl RouteRequest {
     /// [list of tiles](crate::Pathfinder::route_through). It goes tile by tile.
     pub fn for_move(from: Vec2, agent: &Agent) -> Self {
         Self::new(from, Destination::point(from).tile_by_tile()).for_agent(agent)
+    }
+
+    /// Starts on a [floor](crate::Floor). The floor of its goal is the destination's own.
+    pub fn from_floor(self, floor: i16) -> Self {
+        Self { floor, ..self }
+    }
+
+    /// Goes on past the nearest of [several targets](Destination::any_of), until the route has the
+    /// [cost of each](crate::Route::cost_to). That is much quicker than a search for each.
+    pub fn pricing_every_target(self) -> Self {
+        Self { prices_every_target: true, ..self }
     }
 
     /// See [`Destination::among`]. Whoever holds the tile that it starts from is left out.
@@ -83,7 +99,10 @@ impl RouteRequest {
     ) -> Result<TileRequest, PathError> {
         self.validate()?;
         let stop = self.to.order.stop(0);
-        let request = self.sized(stop.request(self.from, map, objects));
+        let start = PlacedGrid { layout: &map.layout.on(self.floor), ..map };
+        let request = self.sized(stop.request(self.from, start, objects));
+        let request =
+            if self.prices_every_target { request.pricing_every_target() } else { request };
         Ok(stop
             .units
             .into_iter()

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use throng::{Layout, PlacedGrid};
 
+use crate::map::NavMap;
+
 /// A way across a map, both as the tiles that the search chose and as smoothed waypoints.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
@@ -48,6 +50,18 @@ impl Route {
     /// ordinary ground is 1.
     pub fn cost(&self) -> f64 {
         self.in_tiles.cost()
+    }
+
+    /// The cost of the best route to one of [several targets](crate::Destination::any_of), counted from 0, if it can be
+    /// reached. Unless the request [priced them all](crate::RouteRequest::pricing_every_target), only the chosen one has a cost.
+    pub fn cost_to(&self, target: usize) -> Option<f64> {
+        self.in_tiles.cost_to(target)
+    }
+
+    /// The seconds that it takes at a speed, with nobody in the way. Links, doors and walls count as
+    /// taking none. Pass the map that it was found on.
+    pub fn duration(&self, map: &NavMap, speed: f32) -> Option<f32> {
+        Some(self.in_tiles.duration(map.grid()?, speed))
     }
 
     /// Whether the route ends short of the goal, at the nearest tile that can be reached.

@@ -6,11 +6,11 @@ use throng::{AgentEvent, Order, PathError};
 use super::mistakes::Mistakes;
 use super::unreported::Unreported;
 use crate::agent::{
-    AgentHandle, Arrived, Crossing, Obstruction, OrderFailed, ReachedLink, ReachedStop,
-    ReachedWall, Stuck, Target, Touched,
+    AgentHandle, Arrived, Crossing, Journey, Obstruction, OrderFailed, ReachedLink, ReachedStop,
+    ReachedWall, SkippedStop, Stuck, Target, Touched,
 };
 use crate::disabled::QueryAll;
-use crate::map::{Link, Maps, Walls};
+use crate::map::{Floor, Link, Maps, Walls};
 use crate::order::Destination;
 use crate::queue::PathRequestQueue;
 
@@ -21,8 +21,9 @@ pub(crate) fn report_events(
     mut commands: Commands,
 ) {
     let refusals = std::mem::take(&mut unreported.refusals).into_iter();
-    let refusals = refusals
-        .map(|(it, order)| (it, AgentEvent::Failed { order, reason: PathError::NotAnAgent }));
+    let refusals = refusals.map(|(it, order)| {
+        (it, AgentEvent::Failed { rest: order.clone(), order, reason: PathError::NotAnAgent })
+    });
     let events =
         if std::mem::take(&mut unreported.has_step) { queue.simulation.events() } else { &[] };
     let events = events.iter().filter_map(|(id, it)| Some((*queue.entities.get(*id)?, it.clone())));
@@ -35,11 +36,12 @@ pub(crate) fn report_events(
                 let arrived = Arrived { entity, target: Target::of(target), is_partial };
                 agent.queue_silenced(ending(order)).queue_silenced(trigger(arrived));
             }
-            AgentEvent::Failed { order, reason } => {
+            AgentEvent::Failed { order, rest, reason } => {
                 mistakes.note_failure(entity, reason);
-                agent
-                    .queue_silenced(ending(order))
-                    .queue_silenced(trigger(OrderFailed { entity, reason }));
+                agent.queue_silenced(ending(order)).queue_silenced(report_failure(rest, reason));
+            }
+            AgentEvent::SkippedStop { stop, reason } => {
+                agent.queue_silenced(trigger(SkippedStop { entity, stop, reason }));
             }
             AgentEvent::ReachedStop { stop, target } => {
                 agent.queue_silenced(trigger(ReachedStop {
@@ -59,6 +61,11 @@ pub(crate) fn report_events(
             } => {
                 let link = Entity::try_from_bits(link).filter(|&link| links.contains(link));
                 let crossing = Crossing { link, from, to };
+                if let Some(floor) =
+                    queue.ids.get(&entity).and_then(|&id| queue.simulation.floor(id))
+                {
+                    agent.queue_silenced(set_floor(floor));
+                }
                 if is_played_by_game {
                     agent.queue_silenced(hand_over(crossing));
                 }
@@ -91,6 +98,30 @@ fn ending(order: Order) -> impl EntityCommand<Out = ()> {
             agent.remove::<Destination>();
         } else if let Some(added) = now.and_then(|now| now.added_to(&order)) {
             agent.insert(Destination::of(added));
+        }
+    }
+}
+
+/// For as long as its observers run, the agent's `Journey` has the rest of the order.
+fn report_failure(rest: Order, reason: PathError) -> impl EntityCommand<Out = ()> {
+    move |agent: EntityWorldMut| {
+        let (entity, world) = (agent.id(), agent.into_world_mut());
+        let show = |world: &mut World, order| {
+            let is_idle = world.get::<Destination>(entity).is_none();
+            if let Some(mut journey) = world.get_mut::<Journey>(entity).filter(|_| is_idle) {
+                journey.given = order;
+            }
+        };
+        show(world, Some(rest));
+        world.trigger(OrderFailed { entity, reason });
+        show(world, None);
+    }
+}
+
+fn set_floor(floor: i16) -> impl EntityCommand<Out = ()> {
+    move |mut agent: EntityWorldMut| {
+        if Floor::of(agent.get()) != floor {
+            agent.insert(Floor(floor));
         }
     }
 }

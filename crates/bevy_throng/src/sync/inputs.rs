@@ -11,7 +11,7 @@ use crate::agent::{
     MovedByGame, Touched, UseAvoidance,
 };
 use crate::disabled::{Enabled, QueryAll};
-use crate::map::OnMap;
+use crate::map::{Floor, OnMap};
 use crate::order::Destination;
 use crate::queue::PathRequestQueue;
 use crate::request::RouteRequest;
@@ -72,6 +72,7 @@ pub(crate) struct Inputs {
     on_map: Option<Ref<'static, OnMap>>,
     crossing: Option<&'static Crossing>,
     hold_tile: Option<&'static HoldTile>,
+    floor: Option<&'static Floor>,
     is_paused: Has<AgentPaused>,
     holds_ground: Has<HoldGround>,
     is_moved_by_game: Has<MovedByGame>,
@@ -83,7 +84,15 @@ impl InputsItem<'_, '_> {
         let &Self { is_paused, holds_ground, is_moved_by_game, .. } = self;
         let (is_crossing, names_map) = (self.crossing.is_some(), self.on_map.is_some());
         let holds_tile = self.hold_tile.map(HoldTile::holding);
-        Marks { is_paused, holds_ground, is_moved_by_game, is_crossing, names_map, holds_tile }
+        Marks {
+            is_paused,
+            holds_ground,
+            is_moved_by_game,
+            is_crossing,
+            names_map,
+            holds_tile,
+            floor: Floor::of(self.floor),
+        }
     }
 
     #[inline]
@@ -115,6 +124,7 @@ impl InputsItem<'_, '_> {
         // From the entry of a link until it is put at the far end, the simulation has it at that end.
         if !handle.marks.is_crossing {
             simulation.set_position(handle.id, self.crossing.map_or(position, |it| it.to));
+            simulation.set_floor(handle.id, marks.floor);
         }
         (handle.position, handle.facing, handle.marks, handle.is_in_step) =
             (position, self.agent.facing, marks, is_enabled);

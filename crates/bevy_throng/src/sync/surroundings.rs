@@ -8,7 +8,7 @@ use throng::{AgentId, Environment, Grid, Object, Objects, PathError, PlacedGrid}
 
 use crate::agent::{Agent, AgentHandle};
 use crate::disabled::{Enabled, QueryAll};
-use crate::map::{Link, MapList, NavMap, Zone};
+use crate::map::{Floor, Link, MapList, NavMap, Zone};
 use crate::space::Space;
 use crate::threads::UseThreads;
 
@@ -19,6 +19,7 @@ pub(crate) struct Surroundings<'w, 's> {
     enabled: Enabled<'w, 's>,
     space: Space<'w, 's>,
     agents: QueryAll<'w, 's, (&'static Agent, &'static AgentHandle)>,
+    floors: QueryAll<'w, 's, &'static Floor>,
     zones: QueryAll<'w, 's, &'static Zone>,
     links: QueryAll<'w, 's, &'static Link>,
     threads: Res<'w, UseThreads>,
@@ -29,7 +30,12 @@ impl Objects for Surroundings<'_, '_> {
         let entity = Entity::from_bits(key);
         let agent = self.agents.get(entity).map(|(agent, _)| (agent.radius, agent.layers));
         let (radius, layers) = agent.unwrap_or_default();
-        Some(Object { position: self.space.position_of(entity)?, radius, layers })
+        Some(Object {
+            position: self.space.position_of(entity)?,
+            floor: Floor::of(self.floors.get(entity).ok()),
+            radius,
+            layers,
+        })
     }
 
     fn zone(&self, key: u64) -> Option<&throng::Zone> {

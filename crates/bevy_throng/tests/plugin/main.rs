@@ -9,6 +9,7 @@ mod built_on;
 mod changes;
 #[cfg(feature = "tilemap")]
 mod chunks;
+mod colony;
 mod conventions;
 mod crowds;
 #[cfg(feature = "debug")]
@@ -16,6 +17,8 @@ mod debug;
 mod disabling;
 #[cfg(feature = "tilemap")]
 mod editor_layers;
+#[cfg(feature = "tilemap")]
+mod floors;
 mod frame_rates;
 mod game;
 mod groups;

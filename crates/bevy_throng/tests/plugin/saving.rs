@@ -208,3 +208,29 @@ fn a_save_of_a_board_opens_whole() {
         throng::RouteRequest::between_tiles(ivec2(2, 0), IVec2::X).with_zone((*old.1).clone());
     assert_eq!(throng::Pathfinder::default().find(&old.0, request), Err(PathError::GoalBlocked));
 }
+
+/// One of everything that floors, squads and the orders that choose their own goals add.
+fn colony() -> (Grid, Destination, Profile, Floor, ToFloor) {
+    let mut grid = Grid::new(2, 1, Topology::EIGHT_WAY).unwrap();
+    grid.set_floor_rows(0..1).unwrap();
+    grid.load(grid.tile_on(1, IVec2::ZERO), UVec2::ONE, |_| Some(Terrain::open_door(2.0).into()))
+        .unwrap();
+    let mut game = Game::new("..");
+    let soldier = game.agent_at(Vec2::splat(0.5));
+    game.world_mut()
+        .commands()
+        .queue(GroupOrder::new([soldier], Vec2::ONE).facing(Dir2::X).on_floor(1));
+    game.world_mut().flush();
+    let errands = Destination::wander(3.0, 7).optional().then(Destination::flee([Vec2::X], 5.0));
+    let order = game.get::<Destination>(soldier).clone().then(errands);
+    (grid, order, Profile::default().with_own_sight(), Floor(1), ToFloor(-1))
+}
+
+#[test]
+fn a_save_of_a_colony_opens_whole() {
+    let sample: Value = serde_json::from_str(include_str!("saved_v4.json")).unwrap();
+    let (old, new): ((Grid, Destination, Profile, Floor, ToFloor), _) =
+        (from_value(sample).unwrap(), colony());
+    assert_eq!((&old.1, &old.2, old.3, old.4), (&new.1, &new.2, new.3, new.4));
+    assert_eq!(old.0.get(old.0.tile_on(1, IVec2::ZERO)), Some(Terrain::open_door(2.0).into()));
+}

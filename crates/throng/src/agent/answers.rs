@@ -56,6 +56,9 @@ impl Life<'_> {
             outcome if is_spare => self.improve(outcome.ok(), why, work),
             Ok(route) => {
                 leg.has_retried = false;
+                if task.itinerary.stop().is_choice() {
+                    task.itinerary.choose(route.request.goal.as_point()?, self.map.ok()?.layout);
+                }
                 self.take_route(route, true, work);
             }
             Err(reason) => self.take_failure(reason, request, grid),
@@ -125,7 +128,7 @@ impl Life<'_> {
             task.leg.has_retried = true;
             self.ask(Why::Needed);
         } else {
-            self.fail(reason);
+            self.fail_stop(reason);
         }
     }
 
@@ -178,6 +181,7 @@ impl Life<'_> {
     pub(super) fn follow(&mut self, path: Path) {
         let (Ok(map), Some(task)) = (self.map, self.agent.task_mut()) else { return };
         let goal = &path.route.request.goal;
+        task.leg.is_led = false;
         let is_same_goal = task.leg.goal.replace(goal.clone()).as_ref() == Some(goal);
         let (ends, before) = ([self.position(), path.end()], self.left());
         self.transition(Change::Follow(path));

@@ -44,8 +44,7 @@ impl Life<'_> {
         let scenery = self.scenery(task, map, at);
         let chosen =
             self.chosen().and_then(|it| Some((stop.targets[it], stop.target(it, scenery)?)));
-        let is_reached =
-            |it: Target| it.is_reached_from(map.grid, position, self.agent.settings.radius);
+        let is_reached = |it: Target| self.has_reached(it, map);
         let is_in_range = || chosen.is_some_and(|(_, target)| is_reached(target));
         if let Some((Aim::Object(key), target)) = chosen
             && (stop.waypoints == WaypointMode::Smooth || self.holds_tiles())
@@ -100,6 +99,13 @@ impl Life<'_> {
         }
     }
 
+    fn has_reached(&self, target: Target, map: PlacedGrid) -> bool {
+        self.agent
+            .settings
+            .class()
+            .is_ok_and(|it| target.is_reached_by(&it, map.grid, self.position()))
+    }
+
     /// How near it can get to an object, if that is an agent that it avoids.
     pub(super) fn touching(&self, key: u64) -> Option<f32> {
         let body = &self.mover().body;
@@ -118,7 +124,7 @@ impl Life<'_> {
             return false;
         }
         if let Some(target) = path.ranged_target() {
-            return target.is_reached_from(map.grid, self.position(), radius);
+            return self.has_reached(target, map);
         }
         let distance = self.position().distance(path.end());
         let is_on_last_leg = matches!(body.role, Role::Walking(it) if it.aim == path.end());

@@ -14,6 +14,8 @@ use crate::nav::{Grid, PlacedGrid};
 pub struct Object {
     /// Where it is in the world.
     pub position: Vec2,
+    /// The [floor](Grid::set_floor_rows) that it is on.
+    pub floor: i16,
     /// If it is an agent, its radius in tiles.
     pub radius: f32,
     /// If it is an agent, its layers. A chaser that avoids it has caught it when the two touch.

@@ -24,6 +24,15 @@ pub enum AgentEvent {
     Failed {
         /// That order.
         order: Order,
+        /// The same from the stop that failed on.
+        rest: Order,
+        /// Why not.
+        reason: PathError,
+    },
+    /// It cannot reach an [optional](crate::Stop::is_optional) stop, and goes on to the next.
+    SkippedStop {
+        /// The stop's place in the list, from 0.
+        stop: usize,
         /// Why not.
         reason: PathError,
     },

@@ -36,7 +36,7 @@ impl Life<'_> {
             (Ok(()), None) => self.begin(order),
             (Err(reason), _) => {
                 self.transition(Change::End(Status::Failed(reason)));
-                self.report(AgentEvent::Failed { order, reason });
+                self.report(AgentEvent::Failed { rest: order.clone(), order, reason });
             }
         }
     }
@@ -174,11 +174,12 @@ impl Life<'_> {
     }
 
     fn move_to(&mut self, map: PlacedGrid, world: glam::Vec2) {
-        let (from, to) = (self.mover().position(), map.layout.to_tiles(world));
+        let layout = map.layout.on(self.agent.floor);
+        let (from, to) = (self.mover().position(), layout.to_tiles(world));
         if self.stays_on_board(to) {
             return;
         }
-        let before = map.layout.to_tiles(std::mem::replace(&mut self.agent.given, world));
+        let before = layout.to_tiles(std::mem::replace(&mut self.agent.given, world));
         let (is_carried, mover) =
             (self.agent.settings.is_moved_by_game, &mut self.crowd[self.number]);
         let overshoot =

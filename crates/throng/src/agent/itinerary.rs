@@ -1,7 +1,11 @@
 //! An order in hand: which stop is next, and where its points are on a map that may have moved.
 
+use std::sync::Arc;
+
+use glam::Vec2;
+
 use super::order::Order;
-use super::stop::{Aim, Stop};
+use super::stop::{Aim, Purpose, Stop};
 use crate::geometry::Layout;
 use crate::nav::Shift;
 
@@ -9,17 +13,46 @@ use crate::nav::Shift;
 pub(crate) struct Itinerary {
     pub(super) order: Order,
     pub(super) at: usize,
+    /// The point that stands in for its stop, once a search or a squad has chosen one.
+    chosen: Option<Arc<Stop>>,
+    /// How many stops it has been past, and how many of those in a row it has skipped.
+    pub(super) passed: u32,
+    pub(super) skipped: u32,
     /// Where the map lay when the stops before each number were given. For the rest, it still does.
     pins: Vec<(usize, Layout)>,
 }
 
 impl Itinerary {
     pub(super) fn new(order: Order) -> Self {
-        Self { order, at: 0, pins: Vec::new() }
+        Self { order, at: 0, chosen: None, passed: 0, skipped: 0, pins: Vec::new() }
     }
 
     pub(super) fn stop(&self) -> &Stop {
+        self.chosen.as_deref().unwrap_or(self.given())
+    }
+
+    /// Its stop as the game gave it.
+    pub(super) fn given(&self) -> &Stop {
         self.order.stop(self.at)
+    }
+
+    /// Has a point of tile space stand in for its stop, on a map that now has this layout.
+    pub(super) fn choose(&mut self, point: Vec2, now: &Layout) {
+        let pin = self.pin(self.at, now);
+        let targets = vec![Aim::Point(pin.to_world(point), pin.floor_at(point))];
+        let (purpose, rules) = (Purpose::Reach, self.given().clone());
+        let stop =
+            Stop { targets, purpose, range: 0.0, needs_sight: false, or_nearest: true, ..rules };
+        self.chosen = Some(Arc::new(stop));
+    }
+
+    /// Returns whether it had chosen a point.
+    pub(super) fn forget_choice(&mut self) -> bool {
+        self.chosen.take().is_some()
+    }
+
+    pub(super) fn go_on_to(&mut self, stop: usize) {
+        (self.at, self.chosen, self.passed) = (stop, None, self.passed.wrapping_add(1));
     }
 
     pub(super) fn next(&self) -> Option<usize> {
@@ -41,7 +74,8 @@ impl Itinerary {
     /// Keeps its points where they are in the world, as the map gets a new grid that lies elsewhere.
     pub fn stay_in_world(&mut self, before: Layout, after: Layout) {
         for (_, pin) in &mut self.pins {
-            *pin = Layout::new(pin.affine() * before.affine().inverse() * after.affine())
+            *pin = after
+                .moved_to(pin.affine() * before.affine().inverse() * after.affine())
                 .unwrap_or(after);
         }
     }
@@ -64,7 +98,7 @@ impl Itinerary {
         let moved = |number: usize| {
             let (mut stop, pin) = (order.stop(number).clone(), self.pin(number, now));
             for aim in stop.targets.iter_mut().filter(|_| pin != now) {
-                if let Aim::Point(point) = aim {
+                if let Aim::Point(point, _) = aim {
                     *point = now.to_world(pin.to_tiles(*point));
                 }
             }

@@ -5,13 +5,15 @@ use glam::Vec2;
 
 use super::environment::Environment;
 use super::event::AgentEvent;
+use super::itinerary::Itinerary;
 use super::search::Why;
-use super::state::{Agent, State, Status, Task, Wait, Walk};
-use super::stop::Scenery;
+use super::state::{Agent, Leg, State, Status, Task, Wait, Walk};
+use super::stop::{Purpose, Scenery};
 use crate::avoid::{Course, Role};
 use crate::board::Board;
 use crate::crowd::{AgentId, Crowd, Mover, Numbers, Pace, Path, Poses};
 use crate::error::PathError;
+use crate::geometry::Layout;
 use crate::nav::PlacedGrid;
 use crate::planner::Scheduling;
 use crate::route::Watch;
@@ -39,6 +41,8 @@ pub(crate) enum PlanRequest {
 pub(crate) struct Outbox {
     pub events: Vec<(AgentId, AgentEvent)>,
     pub requests: Vec<PlanRequest>,
+    /// Those who have begun a march, and have yet to be put in a squad.
+    pub recruits: Vec<AgentId>,
 }
 
 impl Outbox {
@@ -102,6 +106,10 @@ impl<'a> Life<'a> {
         if matches!(change, Change::Begin(_) | Change::Follow(_)) {
             self.agent.way_out = Err(None);
         }
+        if matches!(&change, Change::Begin(it) if matches!(it.itinerary.stop().purpose, Purpose::March(_)))
+        {
+            self.outbox.recruits.push(self.id);
+        }
         if matches!(change, Change::End(_)) {
             self.traffic.forget_place(&mut self.crowd[self.number]);
         }
@@ -144,10 +152,34 @@ impl<'a> Life<'a> {
     }
 
     pub(super) fn fail(&mut self, reason: PathError) {
-        if let Some(order) = self.agent.task().map(|task| task.itinerary.order.clone()) {
+        if let Some(Task { itinerary, .. }) = self.agent.task() {
+            let (order, layout) =
+                (itinerary.order.clone(), self.map.map_or(Layout::IDENTITY, |it| *it.layout));
+            let rest = itinerary.rest_of(&order, &layout);
             self.transition(Change::End(Status::Failed(reason)));
-            self.report(AgentEvent::Failed { order, reason });
+            self.report(AgentEvent::Failed { order, rest, reason });
         }
+    }
+
+    /// Fails its order, unless it can do without this stop and has not just skipped all the others.
+    pub(super) fn fail_stop(&mut self, reason: PathError) {
+        let Some(Task { itinerary, map, .. }) = self.agent.task() else { return };
+        let can_skip =
+            itinerary.stop().is_optional && itinerary.skipped as usize + 1 < itinerary.order.len();
+        let Some(next) = itinerary.next().filter(|_| can_skip) else { return self.fail(reason) };
+        let (mut itinerary, map) = (itinerary.clone(), *map);
+        self.report(AgentEvent::SkippedStop { stop: itinerary.at, reason });
+        itinerary.skipped += 1;
+        self.begin_stop(itinerary, next, map);
+    }
+
+    pub(super) fn begin_stop(&mut self, mut itinerary: Itinerary, stop: usize, map: Option<u64>) {
+        self.outbox.cancel_searches(self.id);
+        self.mover_mut().watchdog = Default::default();
+        itinerary.go_on_to(stop);
+        let (leg, next_leg) = (Leg::of(&itinerary), None);
+        self.transition(Change::Begin(Task { itinerary, map, leg, next_leg }));
+        self.transition(Change::Wait(Wait::Route));
     }
 
     /// Forgets the way to its next stop, and any search for it.
@@ -170,9 +202,10 @@ impl<'a> Life<'a> {
     /// Brings all that follows from the state into line with it.
     pub fn finish(mut self) -> Needs {
         self.mind_board();
-        let is_jittering = self.agent.task().is_some_and(|task| task.leg.jitter.is_active());
+        let is_content =
+            self.agent.task().is_some_and(|task| task.leg.jitter.is_active() || task.leg.is_led);
         let needs_route = match self.path() {
-            Some(path) => path.is_blocked || !path.is_current && !is_jittering,
+            Some(path) => path.is_blocked || !path.is_current && !is_content,
             None => self.agent.failure().is_none(),
         };
         if needs_route {
@@ -272,7 +305,13 @@ impl<'a> Life<'a> {
     ) -> Scenery<'b> {
         let (pin, settings) = (task.itinerary.pin(stop, map.layout), &self.agent.settings);
         let holder_radius = settings.holds_tile.map(|_| settings.radius);
-        Scenery { map, pin, objects: self.environment, holder_radius }
+        Scenery {
+            map,
+            pin,
+            objects: self.environment,
+            holder_radius,
+            passed: task.itinerary.passed,
+        }
     }
 
     pub(super) fn mover(&self) -> &Mover {

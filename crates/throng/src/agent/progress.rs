@@ -4,7 +4,7 @@ use super::arrival::Arrival;
 use super::event::AgentEvent;
 use super::life::{Change, Life};
 use super::search::Search;
-use super::state::{Leg, Status, Task, Wait, Walk};
+use super::state::{Status, Wait, Walk};
 use crate::crowd::{GoalSlot, Progress, Report};
 use crate::nav::Wall;
 use crate::route::Crossing;
@@ -85,14 +85,18 @@ impl Life<'_> {
             true => (self.agent.settings.is_crossing, self.agent.link_exit) = (true, Some(to)),
             false => self.poses.jump(self.id, to),
         }
-        self.agent.given = to;
+        (self.agent.given, self.agent.floor) = (to, layout.floor_at(exit));
         self.transition(Change::Walk(Walk::Onward));
         let crossing = Crossing { from, to, ..crossing };
         self.report(AgentEvent::ReachedLink { crossing, is_played_by_game });
         Some(())
     }
 
-    fn arrive(&mut self, is_partial: bool, left_over: f32) -> Option<()> {
+    pub(super) fn arrive(&mut self, is_partial: bool, left_over: f32) -> Option<()> {
+        let is_partial = is_partial || self.path().is_some_and(|it| it.route.request.is_cornered);
+        if self.flee_afresh(true) {
+            return None;
+        }
         let (chosen, task) = (self.chosen()?, self.agent.task_mut()?);
         let (mut itinerary, map) = (task.itinerary.clone(), task.map);
         let (stop, target) = (itinerary.at, itinerary.stop().targets[chosen]);
@@ -104,12 +108,8 @@ impl Life<'_> {
         };
         let planned = task.next_leg.take().filter(|leg| leg.stop == next).map(|leg| *leg);
         self.report(AgentEvent::ReachedStop { stop, target });
-        self.outbox.cancel_searches(self.id);
-        self.mover_mut().watchdog = Default::default();
-        itinerary.at = next;
-        let (leg, next_leg) = (Leg::of(&itinerary), None);
-        self.transition(Change::Begin(Task { itinerary, map, leg, next_leg }));
-        self.transition(Change::Wait(Wait::Route));
+        itinerary.skipped = 0;
+        self.begin_stop(itinerary, next, map);
 
         let (doubt, (route, watched)) = planned.and_then(|leg| Some((leg.doubt, leg.route?)))?;
         let path = self.join(route, Some(watched), &mut Work::unlimited())?;

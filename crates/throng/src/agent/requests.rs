@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::life::{Asker, Life, PlanRequest};
 use super::search::{Search, Why};
 use super::state::{NextLeg, Task};
+use super::stop::Purpose;
 use crate::map::AgentClass;
 use crate::nav::PlacedGrid;
 use crate::planner::Scheduling;
@@ -23,8 +24,10 @@ impl Life<'_> {
     /// The next stop, if the way there should be planned while it walks to this one.
     fn unplanned_leg(&self, task: &Task) -> Option<usize> {
         let planned = task.next_leg.as_ref().map(|leg| leg.stop);
-        let next =
-            task.itinerary.next().filter(|&it| task.itinerary.order.stop(it).route.is_none());
+        let next = task.itinerary.next().filter(|&it| {
+            let stop = task.itinerary.order.stop(it);
+            stop.route.is_none() && stop.purpose == Purpose::Reach
+        });
         next.filter(|&next| planned != Some(next) && self.current_path().is_some())
     }
 
@@ -56,6 +59,7 @@ impl Life<'_> {
     fn ask_for_route(&mut self, why: Why, work: &mut Work) -> Option<()> {
         // This search sees that they have gone, so they call for no other.
         self.has_lost_blockers();
+        self.note_threats();
         let congestion = self.congestion(work);
         let (task, map) = self.active()?;
         let (stop, key) = (task.itinerary.at, task.map?);
@@ -72,7 +76,7 @@ impl Life<'_> {
                 });
                 self.agent.task_mut()?.leg.search = Search::Pending { why };
             }
-            Err(reason) => self.fail(reason),
+            Err(reason) => self.fail_stop(reason),
         }
         Some(())
     }
@@ -101,7 +105,9 @@ impl Life<'_> {
         start: Vec2,
         work: &mut Work,
     ) -> RouteRequest {
-        let stop = task.itinerary.order.stop(number);
+        let is_present = number == task.itinerary.at;
+        let stop =
+            if is_present { task.itinerary.stop() } else { task.itinerary.order.stop(number) };
         work.charge(stop.targets.len() as u32);
         let request = stop.request_in(self.scenery(task, map, number), start);
         let request = self.agent.settings.applied_to(request.with_method(stop.method.in_order()));

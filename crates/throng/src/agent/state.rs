@@ -9,6 +9,7 @@ use super::itinerary::Itinerary;
 use super::order::Order;
 use super::search::{Search, Why};
 use super::settings::AgentSettings;
+use super::stop::Purpose;
 use crate::crowd::Mover;
 use crate::error::PathError;
 use crate::map::Revision;
@@ -57,6 +58,7 @@ pub(crate) struct Agent {
     pub(super) state: State,
     /// What its state came to when it was last changed.
     pub status: Status,
+    pub floor: i16,
     /// Where the game last put it.
     pub(super) given: Vec2,
     /// The last tile that was unloaded from under it.
@@ -66,6 +68,8 @@ pub(crate) struct Agent {
     /// Where it is stepping to, out of a wall, or the state of the map when it last found nowhere.
     pub(super) way_out: Result<WayOut, Option<Revision>>,
     pub(super) chase: Option<Chase>,
+    /// Where the threats were when it last chose where to flee.
+    pub(super) threats: Box<[Vec2]>,
 }
 
 /// What has changed since an agent last took its inputs.
@@ -182,6 +186,9 @@ pub(super) struct Leg {
     pub detours: (u8, f64),
     /// Whether it goes tile by tile, and stands because one of them is on its line.
     pub is_barred: bool,
+    /// The speed that its squad has given it, and whether that is steering it too.
+    pub pace: Option<f32>,
+    pub is_led: bool,
 }
 
 /// The route to the next stop, from the end of the present one.
@@ -199,7 +206,7 @@ impl Leg {
         Self {
             search: Search::now(Why::New),
             goal: None,
-            is_tracking: itinerary.stop().has_objects() || !itinerary.stop().zone_keys.is_empty(),
+            is_tracking: itinerary.given().has_objects() || !itinerary.stop().zone_keys.is_empty(),
             sighting: None,
             has_retried: false,
             awaited: None,
@@ -211,6 +218,8 @@ impl Leg {
             slots_sought: 0,
             detours: (0, 0.0),
             is_barred: false,
+            pace: None,
+            is_led: false,
         }
     }
 }
@@ -222,11 +231,13 @@ impl Agent {
             inputs: Inputs { position: Some(position), has_lost_map: true, ..Inputs::default() },
             state: State::Idle { last: Status::Idle },
             status: Status::Idle,
+            floor: 0,
             given: position,
             lost_tile: None,
             link_exit: None,
             way_out: Err(None),
             chase: None,
+            threats: Box::default(),
         }
     }
 
@@ -244,8 +255,18 @@ impl Agent {
         }
     }
 
+    pub fn speed(&self) -> f32 {
+        let pace = self.task().and_then(|task| task.leg.pace);
+        pace.filter(|&it| it < self.top_speed()).unwrap_or(self.top_speed())
+    }
+
+    /// Whether a squad has yet to tell it where to stop.
+    pub fn is_marching(&self) -> bool {
+        self.task().is_some_and(|task| matches!(task.itinerary.stop().purpose, Purpose::March(_)))
+    }
+
     /// The most that its settings and its order allow.
-    pub(super) fn speed(&self) -> f32 {
+    pub(super) fn top_speed(&self) -> f32 {
         let limit = self.task().and_then(|task| task.itinerary.order.speed_limit);
         limit.filter(|&it| it < self.settings.speed).unwrap_or(self.settings.speed)
     }
@@ -309,7 +330,9 @@ impl Agent {
                 Status::Stuck
             }
             State::Moving { .. } if mover().cold.signal.queues_at.is_some() => Status::Queuing,
-            State::Moving { task, .. } if task.leg.search.is_urgent() => Status::Rerouting,
+            State::Moving { task, .. } if task.leg.search.is_urgent() && !task.leg.is_led => {
+                Status::Rerouting
+            }
             State::Moving { .. } => Status::Walking,
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::environment::Objects;
+use crate::crowd::Formation;
 use crate::error::PathError;
 use crate::geometry::{Layout, Topology};
 use crate::map::{Units, Zone};
@@ -18,10 +19,34 @@ const TOUCHING: f32 = 0.5;
 /// Something in the world to walk to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aim {
-    /// A point. It is pinned to the map when the order is taken, and moves with it.
-    Point(Vec2),
+    /// A point, and its floor. It is pinned to the map when the order is taken, and moves with it.
+    Point(Vec2, i16),
     /// The map's footprint that has this key, or else the [object](Objects::object) that has.
     Object(u64),
+}
+
+/// What an agent is to do about the targets of a stop.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Purpose {
+    /// It gets within range of one.
+    #[default]
+    Reach,
+    /// It gets that range away from all of them, as they move. See [`Goal::away_from`].
+    Flee,
+    /// It has no targets, and goes anywhere in range, by this seed. See [`Goal::anywhere_within`].
+    Wander(u64),
+    /// It marches to a point in formation, with all who have an equal stop.
+    March(Arc<March>),
+}
+
+/// How a squad marches to a stop.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct March {
+    /// The shape that it keeps.
+    pub formation: Formation,
+    /// The direction of the world that it faces at the end. Otherwise it faces the way that it came.
+    pub facing: Option<Vec2>,
 }
 
 /// A place to get to, and the rules for getting there.
@@ -29,6 +54,10 @@ pub enum Aim {
 pub struct Stop {
     /// The agent goes to whichever of these has the cheapest route.
     pub targets: Vec<Aim>,
+    /// What it does about them.
+    pub purpose: Purpose,
+    /// Whether it goes on to the next stop, if there is one, when it cannot reach this.
+    pub is_optional: bool,
     /// See [`Target::within`].
     pub range: f32,
     /// See [`Target::in_sight`].
@@ -64,12 +93,14 @@ pub(super) struct Scenery<'a> {
     pub objects: &'a dyn Objects,
     /// The agent's radius, if it holds tiles and so can get no nearer to an object than beside it.
     pub holder_radius: Option<f32>,
+    /// How many stops the agent has been past, so that a looped order wanders somewhere new each time.
+    pub passed: u32,
 }
 
 impl Stop {
     /// A stop at a point of the world.
     pub fn point(point: Vec2) -> Self {
-        Self { targets: vec![Aim::Point(point)], ..Self::default() }
+        Self { targets: vec![Aim::Point(point, 0)], ..Self::default() }
     }
 
     /// A stop at a footprint, or at an object that the agent chases as it moves. See [`Aim::Object`].
@@ -81,7 +112,9 @@ impl Stop {
     pub fn along(route: Arc<Route>, layout: &Layout) -> Self {
         let (request, end) = (route.request(), route.waypoints().last());
         Self {
-            targets: Vec::from_iter(end.map(|&end| Aim::Point(layout.to_world(end)))),
+            targets: Vec::from_iter(
+                end.map(|&end| Aim::Point(layout.to_world(end), layout.floor_at(end))),
+            ),
             zones: request.zones().to_vec(),
             units: request.units,
             or_nearest: request.or_nearest,
@@ -92,10 +125,10 @@ impl Stop {
         }
     }
 
-    /// The default agent's request for a route to it, from a point of the world.
+    /// The default agent's request for a route to it, from a point of the world on the layout's floor.
     pub fn request(&self, from: Vec2, map: PlacedGrid, objects: &dyn Objects) -> RouteRequest {
         self.request_in(
-            Scenery { map, pin: map.layout, objects, holder_radius: None },
+            Scenery { map, pin: map.layout, objects, holder_radius: None, passed: 0 },
             map.layout.to_tiles(from),
         )
     }
@@ -106,15 +139,29 @@ impl Stop {
             return Err(PathError::TooManyZones);
         }
         let stand_in = |aim: &Aim| match *aim {
-            Aim::Point(point) => Target::point(point).within(self.range),
+            Aim::Point(point, _) => Target::point(point).within(self.range),
             Aim::Object(_) => Target::point(Vec2::ZERO).within(self.range),
         };
+        if let Purpose::March(march) = &self.purpose {
+            march.formation.validate()?;
+            march
+                .facing
+                .is_none_or(Vec2::is_finite)
+                .then_some(())
+                .ok_or(PathError::InvalidPoint)?;
+        }
         match self.targets.len() {
+            0 if self.is_choice() => Target::point(Vec2::ZERO).within(self.range).validate(),
             0 => Err(PathError::NoTarget),
             1..=Goal::MAX_TARGETS => self.targets.iter().try_for_each(|it| stand_in(it).validate()),
             _ => Err(PathError::TooManyTargets),
         }?;
         self.method.validate()
+    }
+
+    /// Whether a search must choose where it is.
+    pub(super) fn is_choice(&self) -> bool {
+        matches!(self.purpose, Purpose::Flee | Purpose::Wander(_))
     }
 
     pub(super) fn has_objects(&self) -> bool {
@@ -124,29 +171,35 @@ impl Stop {
     /// The number of the target to head for, given the route that has been found for this stop.
     pub(super) fn chosen(&self, route: Option<&Route>) -> Option<usize> {
         let chosen = if self.targets.len() == 1 { Some(0) } else { route.map(Route::chosen) };
-        chosen.filter(|&number| number < self.targets.len())
+        chosen.filter(|&number| number < self.targets.len() && !self.is_choice())
     }
 
     /// The point to stand on, in tile space, if it is no more than that.
     pub(super) fn as_point(&self, pin: &Layout) -> Option<Vec2> {
         match self.targets[..] {
-            [Aim::Point(at)] if self.range == 0.0 && !self.needs_sight => Some(pin.to_tiles(at)),
+            [Aim::Point(at, floor)]
+                if self.range == 0.0 && !self.needs_sight && !self.is_choice() =>
+            {
+                Some(pin.on(floor).to_tiles(at))
+            }
             _ => None,
         }
     }
 
     /// A target as it stands now, unless it is gone.
     pub(super) fn target(&self, number: usize, scenery: Scenery) -> Option<Target> {
-        let Scenery { map: PlacedGrid { grid, layout }, pin, objects, holder_radius } = scenery;
+        let Scenery { map: PlacedGrid { grid, layout }, pin, objects, holder_radius, .. } = scenery;
         let target = match *self.targets.get(number)? {
-            Aim::Point(point) => Target::point(pin.to_tiles(point)).within(self.range),
+            Aim::Point(point, floor) => {
+                Target::point(pin.on(floor).to_tiles(point)).within(self.range)
+            }
             Aim::Object(key) => match grid.footprint(key) {
                 Some(footprint) => {
                     Target::building(footprint, grid.topology()).on(grid).within(self.range)
                 }
                 None => {
                     let object = objects.object(key)?;
-                    let target = Target::point(layout.to_tiles(object.position));
+                    let target = Target::point(layout.on(object.floor).to_tiles(object.position));
                     match holder_radius.map(|it| beside([it, object.radius], grid.topology())) {
                         Some(beside) if beside >= self.range => target.within(beside).in_sight(),
                         _ => target.within(self.range.max(TOUCHING)).hovering(),
@@ -158,7 +211,14 @@ impl Stop {
     }
 
     pub(super) fn goal(&self, scenery: Scenery) -> Goal {
-        Goal::any_of((0..self.targets.len()).map(|number| self.target(number, scenery)))
+        let targets = (0..self.targets.len()).map(|number| self.target(number, scenery));
+        match self.purpose {
+            Purpose::Flee => Goal::away_from(targets.flatten(), self.range),
+            Purpose::Wander(seed) => {
+                Goal::anywhere_within(self.range, seed ^ u64::from(scenery.passed) << 32)
+            }
+            _ => Goal::any_of(targets),
+        }
     }
 
     /// Every zone that it obeys, as they stand now.

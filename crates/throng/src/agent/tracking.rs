@@ -65,6 +65,7 @@ impl Life<'_> {
         if leg.recheck_at <= self.now {
             leg.recheck_at = self.now + RECHECK;
             self.recheck();
+            self.flee_afresh(false);
         }
         self.read_zones();
         self.track_target();
@@ -110,7 +111,7 @@ impl Life<'_> {
         let planned = self.current_path().and_then(|path| path.route.chosen_target());
         let is_far = match stop.target(chosen, self.scenery(task, map, task.itinerary.at)) {
             None if stop.targets.len() == 1 => {
-                self.fail(PathError::NoTarget);
+                self.fail_stop(PathError::NoTarget);
                 return None;
             }
             None => true,

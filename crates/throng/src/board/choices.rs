@@ -74,7 +74,7 @@ impl Board {
         }));
         let is_in_range = |cell| match piece.traits.errand {
             Errand::Settled { target: Some(it), .. } => {
-                it.is_reached_from(ground.probe.grid, piece.centre(cell), piece.traits.radius)
+                it.is_reached_by(&piece.traits.class, ground.probe.grid, piece.centre(cell))
             }
             _ => true,
         };

@@ -1,195 +1,91 @@
-//! Places for the members of a group, so that it arrives in the shape that it set out in.
+//! The shapes that a squad can march in.
 
-use glam::{IVec2, Vec2};
+use std::sync::Arc;
 
-use crate::geometry::{Area, PLAIN, PLAIN_STEP, Rings, Topology};
-use crate::map::{AgentClass, Profile};
-use crate::nav::{Grid, WallProbe};
+use glam::{Vec2, vec2};
 
-/// A member may be this many tiles from the middle of its group, and so many more of the mean radius
-/// times the root of their number. One that is further is a straggler, and is given any free place.
-const SPREAD: f32 = 4.0;
-const SPREAD_PER_RADIUS: f32 = 6.0;
+use crate::error::PathError;
+use crate::search::Target;
 
-/// How far from its own place a member looks for a free one.
-const NEARBY: i32 = 3;
+/// Up to so many make a line of one rank, or a column of one file.
+const FEW: usize = 6;
 
-/// One agent of a group.
-#[derive(Clone, Debug)]
-pub struct Member {
-    position: Vec2,
-    radius: f32,
-    class: Option<AgentClass>,
+/// The tiles between two neighbours' discs.
+const GAP: f32 = 0.4;
+
+/// A group that is this many times as long one way as the other has a front.
+const OBLONG: f32 = 1.5;
+
+/// The shape of a squad on the march. When it loses a member, it closes up.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Formation {
+    /// Abreast, in two ranks if there are more than six.
+    Line,
+    /// One behind another, in two files if there are more than six.
+    Column,
+    /// As near to a square as they can be.
+    #[default]
+    Box,
+    /// Places in tiles, with x to the right and y ahead, up to 128 from the origin. They are filled
+    /// from the first. Members for whom there are none follow in ranks. Places with under 0.4 tiles
+    /// between their members are spread out.
+    Places(Arc<[Vec2]>),
 }
 
-impl Member {
-    /// A member that stands at a point of tile space.
-    pub fn new(position: Vec2, radius: f32, profile: &Profile) -> Self {
-        let class = AgentClass::new(profile, radius).ok().filter(|_| position.is_finite());
-        Self { position, radius, class }
-    }
-}
-
-impl Grid {
-    /// A place round `goal` for each member, a short walk from it, that keeps the group's shape
-    /// where walls allow. This takes time in proportion to the area that the group covers.
-    ///
-    /// A member that is invalid, or for which there is no room, gets `goal` itself.
-    pub fn formation(&self, members: &[Member], goal: Vec2) -> Vec<Vec2> {
-        let mut places = vec![goal; members.len()];
-        let valid = || members.iter().filter(|member| member.class.is_some());
-        let Some(middle) = middle(valid().map(|it| it.position))
-            .filter(|_| goal.is_finite() && !self.bounds().is_empty())
-        else {
-            return places;
-        };
-        let radii: f32 = valid().map(|member| member.radius).sum();
-        let spread = SPREAD + SPREAD_PER_RADIUS * radii / (valid().count() as f32).sqrt();
-        let (topology, tile) = (self.topology(), self.topology().tile_at(goal));
-        let goal = match self.bounds().nearest(tile) {
-            inside if inside == tile => goal,
-            inside => topology.centre(inside),
-        };
-        let area = topology.centred_in(goal - spread, goal + spread).grown(NEARBY + 1, NEARBY + 1);
-        let area = area.within(self.bounds());
-
-        let mut taken = Patch::new(area, false);
-        let mut classes = Vec::new();
-        for class in valid().flat_map(|member| &member.class) {
-            if !classes.contains(&class) && classes.len() < Self::MAX_VIEWS {
-                classes.push(class);
-            }
-        }
-        // The widest choose first, since they have the fewest places.
-        classes.sort_by_key(|class| -class.width);
-        for class in classes {
-            let Some(mut yard) = Yard::round(self, class, goal, area) else { continue };
-            let own =
-                places.iter_mut().zip(members).filter(|(_, it)| it.class.as_ref() == Some(class));
-            let mut displaced = Vec::new();
-            for (place, member) in own {
-                let offset = member.position - middle;
-                *place = yard.centre + offset.clamp_length_max(spread);
-                match offset.length() <= spread && yard.holds(yard.cell_of(*place)) {
-                    true => yard.take(yard.cell_of(*place), &mut taken),
-                    false => displaced.push((place, offset.length() <= spread)),
-                }
-            }
-            for (place, is_near) in displaced {
-                *place =
-                    yard.take_free(is_near.then_some(*place), &mut taken).unwrap_or(yard.centre);
-            }
-        }
-        places
-    }
-}
-
-/// The mean of the points, leaving out the furthest quarter at each end of each axis.
-fn middle(points: impl Iterator<Item = Vec2>) -> Option<Vec2> {
-    let mut axes: [Vec<f32>; 2] = points.map(|point| (point.x, point.y)).unzip().into();
-    let (count, skipped) = (axes[0].len(), axes[0].len() / 4);
-    let means = axes.each_mut().map(|axis| {
-        axis.sort_unstable_by(f32::total_cmp);
-        let kept = &axis[skipped..count - skipped];
-        (kept.iter().copied().map(f64::from).sum::<f64>() / kept.len() as f64) as f32
-    });
-    (count > 0).then(|| means.into())
-}
-
-/// A value for each tile of an area.
-struct Patch<T> {
-    area: Area,
-    values: Vec<T>,
-}
-
-impl<T: Copy> Patch<T> {
-    fn new(area: Area, value: T) -> Self {
-        Self { area, values: vec![value; (area.max - area.min + 1).element_product() as usize] }
-    }
-
-    fn index(&self, tile: IVec2) -> Option<usize> {
-        let (at, across) = (tile - self.area.min, self.area.max.x - self.area.min.x + 1);
-        self.area.contains(tile).then(|| (at.y * across + at.x) as usize)
-    }
-
-    fn get(&self, tile: IVec2) -> Option<T> {
-        self.index(tile).map(|index| self.values[index])
-    }
-
-    fn set(&mut self, tile: IVec2, value: T) {
-        if let Some(index) = self.index(tile) {
-            self.values[index] = value;
-        }
-    }
-}
-
-/// The cells that one kind of member can walk to from the goal, without leaving an area.
-struct Yard {
-    class: AgentClass,
-    centre: Vec2,
-    steps: Patch<Option<u32>>,
-    /// The nearest first, and how many of them are known to be taken.
-    cells: Vec<IVec2>,
-    tried: usize,
-}
-
-impl Yard {
-    fn round(grid: &Grid, class: &AgentClass, goal: Vec2, area: Area) -> Option<Self> {
-        let probe = WallProbe::new(grid, class);
-        let class = probe.class.clone();
-        let own = grid.topology().tile_at(goal - class.shift());
-        let rings = Rings::new(own, grid.bounds());
-        let first = rings
-            .take_while(|cell| {
-                cell.chebyshev_distance(own) <= (area.max - area.min).max_element() as u32
-            })
-            .find(|&cell| area.contains(cell) && probe.cell(cell).is_open())?;
-        let centre =
-            if first == own { goal } else { grid.topology().centre(first) + class.shift() };
-        let (mut steps, mut cells, mut done) = (Patch::new(area, None), vec![first], 0);
-        steps.set(first, Some(0));
-        while let Some(&cell) = cells.get(done) {
-            let onward = steps.get(cell).flatten().map(|steps| steps + 1);
-            for step in !probe.cell(cell).walls() & grid.topology().sides() {
-                if steps.get(cell + step.offset()) == Some(None) {
-                    steps.set(cell + step.offset(), onward);
-                    cells.push(cell + step.offset());
-                }
-            }
-            done += 1;
-        }
-        Some(Self { class, centre, steps, cells, tried: 0 })
-    }
-
-    fn cell_of(&self, point: Vec2) -> IVec2 {
-        self.class.topology.tile_at(point - self.class.shift())
-    }
-
-    /// Whether a cell is not much further on foot than it looks, as one behind a long wall is.
-    fn holds(&self, cell: IVec2) -> bool {
-        let by_sides =
-            if self.class.topology.is_hex() { Topology::HEX } else { Topology::FOUR_WAY };
-        let straight = (by_sides.distance(PLAIN).across(cell - self.cells[0]) / PLAIN_STEP) as u32;
-        self.steps.get(cell).flatten().is_some_and(|steps| steps <= straight + straight / 2 + 4)
-    }
-
-    fn take(&self, cell: IVec2, taken: &mut Patch<bool>) {
-        self.class.tiles_under(cell).for_each(|tile| taken.set(tile, true));
-    }
-
-    /// Takes a free cell near a wanted place, or else the one nearest the goal.
-    fn take_free(&mut self, wanted: Option<Vec2>, taken: &mut Patch<bool>) -> Option<Vec2> {
-        let is_free = |cell| self.class.tiles_under(cell).all(|it| taken.get(it) != Some(true));
-        let near = wanted.map(|place| self.cell_of(place)).and_then(|own| {
-            let around = Area::of(own).grown(NEARBY, NEARBY).tiles();
-            let free = around.filter(|&cell| self.holds(cell) && is_free(cell));
-            free.min_by_key(|cell| self.class.topology.distance_squared(cell - own))
+impl Formation {
+    /// The shape that a group has, about to set out in some direction. Its longer side is its front.
+    pub fn of(positions: &[Vec2], way: Vec2) -> Self {
+        let middle = positions.iter().sum::<Vec2>() / positions.len() as f32;
+        let offsets =
+            || positions.iter().map(|&it| (it - middle).clamp_length_max(Target::MAX_RANGE));
+        // Squaring an offset as a complex number doubles its angle, so that opposite ones add up.
+        let (doubled, total) = offsets().fold((Vec2::ZERO, 0.0), |(sum, total), it| {
+            (sum + it.rotate(it), total + it.length_squared())
         });
-        let cell = near.or_else(|| {
-            self.tried += self.cells[self.tried..].iter().take_while(|&&it| !is_free(it)).count();
-            self.cells.get(self.tried).copied()
-        })?;
-        self.take(cell, taken);
-        Some(self.class.topology.centre(cell) + self.class.shift())
+        let is_oblong = total + doubled.length() > OBLONG * OBLONG * (total - doubled.length());
+        let across = (doubled.normalize_or_zero() + Vec2::X).normalize_or(Vec2::Y).perp();
+        let ahead =
+            if is_oblong { across * across.dot(way).signum() } else { way.normalize_or(Vec2::Y) };
+        let mut places =
+            Vec::from_iter(offsets().map(|it| vec2(-it.dot(ahead.perp()), it.dot(ahead))));
+        // Gaps are filled from the back and the wings.
+        let rank = |it: &Vec2| (-(2.0 * it.y).round() as i32, it.x.abs().to_bits());
+        places.sort_by_key(rank);
+        Self::Places(places.into())
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), PathError> {
+        let Self::Places(places) = self else { return Ok(()) };
+        places
+            .iter()
+            .all(|it| it.length() <= 1.001 * Target::MAX_RANGE)
+            .then_some(())
+            .ok_or(PathError::InvalidRange)
+    }
+
+    /// The places of so many members, of up to some radius.
+    pub(crate) fn places(&self, count: usize, radius: f32) -> Vec<Vec2> {
+        let (pitch, deep) = (2.0 * radius + GAP, 1 + usize::from(count > FEW));
+        let files = match self {
+            Self::Line => count.div_ceil(deep),
+            Self::Column => deep,
+            _ => count.saturating_sub(1).isqrt() + 1,
+        };
+        let given =
+            if let Self::Places(places) = self { &places[..count.min(places.len())] } else { &[] };
+        // Those who stand shoulder to shoulder need room to wheel.
+        let pairs = (1..given.len().min(4 * FEW))
+            .flat_map(|a| (0..a).map(move |b| given[a].distance(given[b])));
+        let scale = (pitch / pairs.fold(pitch, f32::min)).min(pitch / (2.0 * radius).max(GAP));
+        let (rest, last) =
+            (count - given.len(), given.iter().map(|it| scale * it.y - pitch).reduce(f32::min));
+        let front = last.unwrap_or(pitch * (rest.div_ceil(files.max(1)) as f32 - 1.0) / 2.0);
+        let place = |number: usize| {
+            let (rank, file) = (number / files, number % files);
+            let abreast = files.min(rest - rank * files);
+            vec2(pitch * (file as f32 - (abreast - 1) as f32 / 2.0), front - pitch * rank as f32)
+        };
+        given.iter().map(|it| scale * it).chain((0..rest).map(place)).collect()
     }
 }

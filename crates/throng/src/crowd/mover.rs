@@ -244,7 +244,8 @@ impl Mover {
     fn make_way(&mut self, probe: &WallProbe, seconds: f32) {
         let (from, by, radius) = (self.position(), self.slide(probe, seconds), self.body.radius);
         let target = self.slot().and_then(|slot| slot.target);
-        let is_in_range = |at| target.is_none_or(|it| it.is_reached_from(probe.grid, at, radius));
+        let is_in_range =
+            |at| target.is_none_or(|it| it.is_reached_by(&probe.class, probe.grid, at));
         if self.is_barred(by, probe.grid) || !is_in_range(from + by) && is_in_range(from) {
             return self.body.motion.correct(Vec2::ZERO, seconds);
         }

@@ -226,6 +226,12 @@ impl Path {
         place.before < self.cursor.next || place.before == self.cursor.next && ahead < -1.5
     }
 
+    /// How many waypoints are left before its next link or wall, if it has one.
+    pub fn gate_ahead(&self) -> Option<usize> {
+        let gate = self.route.gates_from(self.cursor.next.saturating_sub(1)).first()?;
+        Some((gate.waypoint + usize::from(gate.link.is_some())).saturating_sub(self.cursor.next))
+    }
+
     /// Whether nothing lies ahead that could make it stop or keep to a line.
     pub fn is_plain(&self) -> bool {
         self.route.request.is_smoothed()

@@ -42,6 +42,7 @@ pub(crate) struct Rules {
     pub kinds: BTreeMap<TerrainKind, Ground>,
     pub rest: Option<Ground>,
     pub walls: Walls,
+    pub has_own_sight: bool,
     is_invalid: bool,
 }
 
@@ -78,6 +79,16 @@ impl Profile {
     pub fn with_toll_factor(self, factor: f32) -> Self {
         let walls = Walls::ScalesTolls(factor.to_bits());
         self.changed((0.0..=256.0).contains(&factor), |rules| rules.walls = walls)
+    }
+
+    /// Also sees over whatever it can cross, as a flier sees over a ridge. Other profiles have the
+    /// default one's sight.
+    pub fn with_own_sight(self) -> Self {
+        self.changed(true, |rules| rules.has_own_sight = true)
+    }
+
+    pub(crate) fn has_own_sight(&self) -> bool {
+        self.0.as_ref().is_some_and(|rules| rules.has_own_sight)
     }
 
     fn changed(self, is_valid: bool, change: impl FnOnce(&mut Rules)) -> Self {

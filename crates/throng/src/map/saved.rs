@@ -56,7 +56,17 @@ impl<'de> Deserialize<'de> for Topology {
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Profile")]
 enum SavedProfile {
-    V1 { kinds: Vec<(TerrainKind, Terrain)>, rest: Option<Terrain>, walls: WallsV1 },
+    V1 {
+        kinds: Vec<(TerrainKind, Terrain)>,
+        rest: Option<Terrain>,
+        walls: WallsV1,
+    },
+    V2 {
+        kinds: Vec<(TerrainKind, Terrain)>,
+        rest: Option<Terrain>,
+        walls: WallsV1,
+        has_own_sight: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -76,13 +86,22 @@ impl Serialize for Profile {
             Walls::ScalesTolls(factor) => WallsV1::ScalesTolls(f32::from_bits(factor)),
             Walls::GoesRound => WallsV1::GoesRound,
         };
-        SavedProfile::V1 { kinds, rest: rules.rest.map(Terrain::from), walls }.serialize(serializer)
+        let rest = rules.rest.map(Terrain::from);
+        match rules.has_own_sight {
+            true => {
+                SavedProfile::V2 { kinds, rest, walls, has_own_sight: true }.serialize(serializer)
+            }
+            false => SavedProfile::V1 { kinds, rest, walls }.serialize(serializer),
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for Profile {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SavedProfile::V1 { kinds, rest, walls } = SavedProfile::deserialize(deserializer)?;
+        let saved = SavedProfile::deserialize(deserializer)?;
+        let has_own_sight = matches!(saved, SavedProfile::V2 { has_own_sight: true, .. });
+        let (SavedProfile::V1 { kinds, rest, walls } | SavedProfile::V2 { kinds, rest, walls, .. }) =
+            saved;
         let profile = match walls {
             WallsV1::Breaks => Self::default(),
             WallsV1::ScalesTolls(factor) => Self::default().with_toll_factor(factor),
@@ -91,6 +110,7 @@ impl<'de> Deserialize<'de> for Profile {
         let profile =
             kinds.into_iter().fold(profile, |it, (kind, terrain)| it.seeing(kind, terrain));
         let profile = rest.into_iter().fold(profile, Self::seeing_the_rest);
+        let profile = if has_own_sight { profile.with_own_sight() } else { profile };
         profile.validate().map(|()| profile).map_err(Error::custom)
     }
 }

@@ -43,6 +43,7 @@ enum Surface {
     Breakable { toll: f32, is_door: bool },
     Gap,
     Wall,
+    OpenDoor { toll: f32 },
 }
 
 impl Terrain {
@@ -83,7 +84,7 @@ impl Terrain {
     ///
     /// This is a [`preference`](Self::preference) of one more than the toll, which counts up to 255.
     pub const fn open_door(toll: f32) -> Self {
-        Self::preference(1.0 + if toll > 255.0 { 255.0 } else { toll })
+        Self::of(Surface::OpenDoor { toll: if toll > 255.0 { 255.0 } else { toll } })
     }
 
     /// Labels this terrain, so that a profile can see it as something else.
@@ -100,6 +101,7 @@ impl Terrain {
     pub const fn crossing_cost(self) -> Option<f32> {
         match self.surface {
             Surface::Open { cost, .. } => Some(cost),
+            Surface::OpenDoor { toll } => Some(1.0 + toll),
             _ => None,
         }
     }
@@ -122,6 +124,15 @@ impl Terrain {
     /// Whether a grid would accept this terrain.
     pub fn validate(self) -> Result<(), GridError> {
         Ground::try_from(self).map(drop)
+    }
+
+    pub(crate) fn is_open_door(self) -> bool {
+        matches!(self.surface, Surface::OpenDoor { .. })
+    }
+
+    /// Whether it is a door, open or shut.
+    pub(crate) fn is_door(self) -> bool {
+        self.is_open_door() || matches!(self.surface, Surface::Breakable { is_door: true, .. })
     }
 
     const fn of(surface: Surface) -> Self {
@@ -147,8 +158,13 @@ impl TryFrom<Terrain> for Ground {
             Surface::Breakable { toll, is_door } if Self::TOLLS.contains(&toll) => {
                 Ok(Self::breakable(toll.into(), is_door))
             }
+            Surface::OpenDoor { toll } if (0.0..=255.0).contains(&toll) => {
+                Ok(Self::open(1.0 + Self::breakable(toll.into(), true).toll_in_tiles(), false))
+            }
             Surface::Open { cost, .. } => Err(GridError::InvalidCost(cost)),
-            Surface::Breakable { toll, .. } => Err(GridError::InvalidToll(toll)),
+            Surface::Breakable { toll, .. } | Surface::OpenDoor { toll } => {
+                Err(GridError::InvalidToll(toll))
+            }
             Surface::Gap => Ok(Self::GAP),
             Surface::Wall => Ok(Self::SOLID),
         }

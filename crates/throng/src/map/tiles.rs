@@ -3,6 +3,7 @@
 //! Footprints and sides keep permanent tile numbers. All else here is counted from the origin.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::IVec2;
 
@@ -35,9 +36,21 @@ impl Packed {
     pub const UNLOADED: Self = Self(0);
     const COVERED: u32 = 1 << 31;
 
+    /// No rate is as high as this, so an open door is kept here, as the toll that it has when shut.
+    const OPEN_DOORS: Range<u32> = 3 << 21..4 << 21;
+
     #[inline]
     fn ground(self) -> Ground {
-        Ground(self.0 & Ground::SOLID.0)
+        match self.open_door() {
+            Some(toll) => Ground::open(1.0 + toll, false),
+            None => Ground(self.0 & Ground::SOLID.0),
+        }
+    }
+
+    #[inline]
+    fn open_door(self) -> Option<f64> {
+        let bits = Some(self.0 & Ground::SOLID.0).filter(|it| Self::OPEN_DOORS.contains(it))?;
+        Some(Ground(bits - Self::OPEN_DOORS.start + Ground::breakable(0.0, true).0).toll_in_tiles())
     }
 
     #[inline]
@@ -66,7 +79,12 @@ impl TryFrom<Terrain> for Packed {
     fn try_from(terrain: Terrain) -> Result<Self, GridError> {
         let ground = Ground::try_from(terrain)?;
         let kind = terrain.kind.map_or(0, |kind| u32::from(kind.0) + 1);
-        Ok(Self(ground.0 | kind << Ground::BITS))
+        let shut = |toll| Ground::breakable(toll, true).0;
+        let bits = match terrain.is_open_door() {
+            true => Self::OPEN_DOORS.start + shut(ground.cost() - 1.0) - shut(0.0),
+            false => ground.0,
+        };
+        Ok(Self(bits | kind << Ground::BITS))
     }
 }
 
@@ -152,7 +170,8 @@ impl Tiles {
 
     pub fn get(&self, tile: IVec2) -> Option<Terrain> {
         let own = self.own[self.index(tile)?];
-        let terrain = Terrain::from(own.ground());
+        let terrain =
+            own.open_door().map_or(own.ground().into(), |it| Terrain::open_door(it as f32));
         Some(own.kind().map_or(terrain, |kind| terrain.with_kind(kind)))
     }
 

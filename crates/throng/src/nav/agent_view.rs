@@ -8,6 +8,7 @@ use super::views::ViewRef;
 use crate::error::PathError;
 use crate::geometry::Area;
 use crate::map::{AgentClass, Footprint, Packed, Profile, Terrain};
+use crate::work::Work;
 
 /// A grid as agents of one profile and size see it. Points are in tile space.
 #[derive(Clone)]
@@ -63,6 +64,17 @@ impl AgentView<'_> {
     /// Whether a route joins two points. See [`Grid::can_reach`].
     pub fn can_reach(&self, from: Vec2, to: Vec2) -> Reachability {
         self.view.reach_between_open(self.view.cell_for(from), self.view.cell_for(to))
+    }
+
+    /// Where such an agent stands on a tile that it can reach. See [`Grid::random_reachable`].
+    pub fn random_reachable(&self, from: Vec2, within: u32, seed: u64) -> Option<Vec2> {
+        let from = from.is_finite().then(|| self.tile_at(from))?;
+        Some(self.centre(self.grid.random_reachable_in(&self.view, from, within, seed)?))
+    }
+
+    /// Whether such an agent sees one point from another: see [`Profile::with_own_sight`].
+    pub fn line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
+        self.grid.sees(&self.view.class.profile, [from, to], |_| false, &mut Work::unlimited())
     }
 
     /// Whether any of `points` would have no route to `goal` with this footprint laid. A point

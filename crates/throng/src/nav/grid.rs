@@ -32,6 +32,7 @@ pub struct Grid {
     pub(super) reserved: IVec2,
     /// Takes tile space to the space in which tile (0, 0) is at the origin.
     pub(super) layout: Layout,
+    pub(super) floor_rows: Option<std::ops::Range<i32>>,
     pub(super) table_limit: usize,
     /// What the simulation's tables leave of that.
     pub(super) spare_table_bytes: usize,
@@ -78,6 +79,7 @@ impl Grid {
             has_unloaded: false,
             reserved: IVec2::ZERO,
             layout: Layout::IDENTITY,
+            floor_rows: None,
             table_limit: Self::DEFAULT_TABLE_LIMIT,
             spare_table_bytes: 0,
             is_simulated: false,

@@ -5,6 +5,7 @@ use glam::{IVec2, Vec2, ivec2};
 use super::grid::Grid;
 use super::regions::Reachability;
 use super::view::View;
+use crate::collections::SplitMix64;
 use crate::geometry::{Area, Rings, Step};
 use crate::work::Work;
 
@@ -13,12 +14,12 @@ impl Grid {
     /// over links, but a wall itself reaches nothing.
     ///
     /// The answer is never wrong, but can be [`Reachability::Unknown`] until [`upkeep`](Self::upkeep)
-    /// has caught up, or where links join more than 32 pairs of regions.
+    /// has caught up, or where one-way links and sides join more than 32 pairs of regions.
     pub fn can_reach(&self, from: IVec2, to: IVec2) -> Reachability {
         self.view().reach_between_open(self.cell_of(from), self.cell_of(to))
     }
 
-    /// A number shared by all open tiles that are joined on foot, or `None` for a wall and before the first
+    /// A number shared by all open tiles that are joined both ways, or `None` for a wall and before the first
     /// [`upkeep`](Self::upkeep) is done. Edits renumber regions.
     #[doc(hidden)]
     pub fn region(&self, tile: IVec2) -> Option<u32> {
@@ -30,7 +31,9 @@ impl Grid {
     /// This takes time in proportion to the area searched before one is found.
     pub fn nearest_open(&self, point: Vec2, within: u32) -> Option<IVec2> {
         let view = self.view();
-        let cell = view.nearest(point, within, |cell| view.is_open(cell), &mut Work::unlimited());
+        let is_wanted =
+            |cell| view.is_open(cell) && self.are_on_one_floor([point, view.centre(cell)]);
+        let cell = view.nearest(point, within, is_wanted, &mut Work::unlimited());
         cell.map(|cell| cell + self.origin())
     }
 
@@ -40,16 +43,26 @@ impl Grid {
     /// All such tiles are equally likely, unless they are a small part of that area or the regions
     /// are behind: then the tile is one near `from`. It takes constant time.
     pub fn random_reachable(&self, from: IVec2, within: u32, seed: u64) -> Option<IVec2> {
+        self.random_reachable_in(self.view(), from, within, seed)
+    }
+
+    pub(super) fn random_reachable_in(
+        &self,
+        view: &View,
+        from: IVec2,
+        within: u32,
+        seed: u64,
+    ) -> Option<IVec2> {
         const TRIES: usize = 32;
         const WALK_STEPS: usize = 128;
 
-        let (view, from) = (self.view(), self.cell_of(from));
+        let from = self.cell_of(from);
         if !view.is_open(from) {
             return None;
         }
         let within = within.min(Self::MAX_SIDE) as i32;
         let Area { min: low, max: high } =
-            Area::of(from).grown(within, within).within(self.bounds());
+            Area::of(from).grown(within, within).within(self.floor_round(from));
         let mut random = SplitMix64(seed);
         for _ in 0..TRIES {
             let tile =
@@ -99,17 +112,5 @@ impl View {
             }
         }
         best
-    }
-}
-
-/// SplitMix64. A seed must give the same tile in every release, which `rand` does not promise.
-struct SplitMix64(u64);
-
-impl SplitMix64 {
-    fn below(&mut self, bound: i32) -> i32 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (((mixed >> 32) * bound as u64) >> 32) as i32
     }
 }

@@ -6,8 +6,8 @@
 //! pass finishes however often the map changes. A closing that may split a region asks for a new
 //! pass, and until then sharing a region proves nothing.
 //!
-//! No diagonal cuts a corner, so steps across edges alone decide what is joined. Links do not merge
-//! regions, since they may lead one way only: they are kept as *bridges* between them, as one-way sides are.
+//! No diagonal cuts a corner, so steps across edges alone decide what is joined. A link that leads both
+//! ways joins two regions. Any other is kept as a *bridge* between them, as one-way sides are.
 
 use std::collections::BTreeSet;
 
@@ -144,7 +144,11 @@ impl Regions {
 
     /// Takes in a hop that has become usable.
     pub(super) fn add_bridge(&mut self, hop: Hop) {
+        let before = self.bridges[self.live].len();
         self.bridge_both([hop.from.tile(), hop.to.tile()]);
+        // A pass makes joins of those that lead both ways.
+        self.invalidations +=
+            u64::from(self.bridges[self.live].len() > before.max(BRIDGES_FOLLOWED));
     }
 
     fn bridge_both(&mut self, ends: [IVec2; 2]) {
@@ -267,8 +271,11 @@ impl Regions {
                 pass.members_flattened += 1;
                 work.charge_eighths(2);
             } else if let Some(hop) = hops.after(pass.last_hop) {
-                if hop.is_usable(cells) {
-                    self.bridge([hop.from.tile(), hop.to.tile()], layer);
+                let [from, to] = [hop.from.tile(), hop.to.tile()];
+                match hops.between(hop.to, hop.from) {
+                    _ if !hop.is_usable(cells) => {}
+                    Some(_) => self.join(from, to, layer),
+                    None => self.bridge([from, to], layer),
                 }
                 pass.last_hop = Some(hop);
                 work.charge(2);

@@ -49,6 +49,20 @@ enum SavedGrid {
         has_unloaded: bool,
         sides: Vec<Side>,
     },
+    /// The same with floors.
+    V4 {
+        min_tile: IVec2,
+        size: UVec2,
+        origin: IVec2,
+        topology: Topology,
+        runs: Vec<(u32, Option<Terrain>)>,
+        footprints: Vec<(u64, Footprint)>,
+        links: Vec<(u64, Link)>,
+        table_limit: u64,
+        has_unloaded: bool,
+        sides: Vec<Side>,
+        floor_rows: [i32; 2],
+    },
 }
 
 impl Serialize for Grid {
@@ -68,6 +82,19 @@ impl Serialize for Grid {
         let is_plain = [min_tile, origin] == [IVec2::ZERO; 2] && !has_unloaded;
         // A map that needs nothing of a later form can still be read by a game that knows only an earlier.
         let saved = match whole.filter(|runs| is_plain && !runs.is_empty()) {
+            _ if let Some(rows) = self.floor_rows() => SavedGrid::V4 {
+                min_tile,
+                size,
+                origin,
+                topology,
+                runs,
+                footprints,
+                links,
+                table_limit,
+                has_unloaded,
+                sides: self.sides().collect(),
+                floor_rows: [rows.start, rows.end],
+            },
             _ if !self.tiles.sides.is_empty() => SavedGrid::V3 {
                 min_tile,
                 size,
@@ -109,17 +136,22 @@ impl<'de> Deserialize<'de> for Grid {
                 Self::empty(topology).with_runs(IVec2::ZERO, size, runs)?
             }
             SavedGrid::V2 { min_tile, size, origin, topology, ref runs, has_unloaded, .. }
-            | SavedGrid::V3 { min_tile, size, origin, topology, ref runs, has_unloaded, .. } => {
+            | SavedGrid::V3 { min_tile, size, origin, topology, ref runs, has_unloaded, .. }
+            | SavedGrid::V4 { min_tile, size, origin, topology, ref runs, has_unloaded, .. } => {
                 let grid = Self::empty(topology).counted_from(origin).map_err(Error::custom)?;
                 Self { has_unloaded, ..grid.with_runs(min_tile, size, runs.iter().copied())? }
             }
         };
-        if let SavedGrid::V3 { sides, .. } = &saved {
+        if let SavedGrid::V4 { floor_rows: [first, end], .. } = saved {
+            grid.set_floor_rows(first..end).map_err(Error::custom)?;
+        }
+        if let SavedGrid::V3 { sides, .. } | SavedGrid::V4 { sides, .. } = &saved {
             sides.iter().try_for_each(|&side| grid.set_side(side)).map_err(Error::custom)?;
         }
         let (SavedGrid::V1 { footprints, links, table_limit, .. }
         | SavedGrid::V2 { footprints, links, table_limit, .. }
-        | SavedGrid::V3 { footprints, links, table_limit, .. }) = saved;
+        | SavedGrid::V3 { footprints, links, table_limit, .. }
+        | SavedGrid::V4 { footprints, links, table_limit, .. }) = saved;
         let build = || {
             footprints.into_iter().try_for_each(|(key, it)| grid.set_footprint(key, it))?;
             for (key, link) in links {

@@ -120,21 +120,27 @@ impl Grid {
     /// Whether two points can see each other. Walls and doors are in the way, even at their very
     /// corners, but a [`Terrain::GAP`](crate::Terrain::GAP) is not.
     pub fn line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
-        self.sees(from, to, |_| false, &mut Work::unlimited())
+        self.sees(&Profile::default(), [from, to], |_| false, &mut Work::unlimited())
     }
 
-    /// The same, with some tiles taken to be clear.
+    /// The same for a profile, with some tiles taken to be clear.
     pub(crate) fn sees(
         &self,
-        from: Vec2,
-        to: Vec2,
+        profile: &Profile,
+        [from, to]: [Vec2; 2],
         is_ignored: impl Fn(IVec2) -> bool,
         work: &mut Work,
     ) -> bool {
         let view = self.view();
-        let is_clear = |tile, ground| ground == Ground::GAP || is_ignored(tile);
+        let own = Some(profile).filter(|it| it.has_own_sight());
+        let is_crossed = |tile| own.is_some_and(|it| self.tiles.top(tile, it).0.is_open());
+        let is_clear = |tile, ground| ground == Ground::GAP || is_ignored(tile) || is_crossed(tile);
         let cell_of = |tile| {
-            view.cells.without_sides(tile, is_clear).with_walls(view.cells.sides_at(tile).screens)
+            let screens = view.cells.sides_at(tile).screens;
+            let seen = |it| self.tiles.sides.at(tile + self.origin(), it, view.topology).screens;
+            view.cells
+                .without_sides(tile, is_clear)
+                .with_walls(own.map_or(screens, |it| screens & seen(it)))
         };
         let is_open =
             |point: Vec2| point.is_finite() && cell_of(view.topology.tile_at(point)).is_open();

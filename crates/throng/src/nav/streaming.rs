@@ -178,7 +178,7 @@ impl Grid {
         self.tiles.follow(window);
         self.views.edit(|view| view.follow(window));
         if window.origin != old.origin {
-            self.layout = Layout::IDENTITY.counted_from(self.origin_offset());
+            self.layout = self.lay_out(Layout::IDENTITY.counted_from(self.origin_offset()));
         }
         if window.capacity != old.capacity {
             self.share_table_memory();

@@ -3,6 +3,7 @@
 mod assemble;
 mod branch;
 mod check;
+mod duration;
 mod given;
 pub(crate) mod join;
 mod path;

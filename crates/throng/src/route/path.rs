@@ -23,6 +23,8 @@ pub struct Route {
     pub(super) breaches: BTreeSet<TileId>,
     pub(super) walls: Vec<Wall>,
     pub(super) cost: Cost,
+    /// The cost of each target, if its request asked for those.
+    pub(super) costs: Option<Vec<Option<Cost>>>,
     pub(super) target: (usize, Option<Target>),
     pub(super) is_partial: bool,
     pub(super) is_blocked: bool,
@@ -112,6 +114,14 @@ impl Route {
         self.class.topology.in_tiles(self.cost)
     }
 
+    /// The cost of the best route to a target, by its number, if the search has found one. Unless it
+    /// [priced every target](RouteRequest::pricing_every_target), it knows only the one that it chose.
+    pub fn cost_to(&self, target: usize) -> Option<f64> {
+        let own = (target == self.chosen() && !self.is_partial).then_some(self.cost);
+        let cost = self.costs.as_ref().map_or(own, |all| *all.get(target)?);
+        Some(self.class.topology.in_tiles(cost?))
+    }
+
     /// The request that it answers.
     pub fn request(&self) -> &RouteRequest {
         &self.request
@@ -147,6 +157,7 @@ impl Route {
             breaches: BTreeSet::new(),
             walls: Vec::new(),
             cost: 0,
+            costs: None,
             target: (0, None),
             is_partial: false,
             is_blocked: false,

@@ -11,7 +11,7 @@ use super::shared_field::Shared;
 use super::straighten::Straightener;
 use crate::error::PathError;
 use crate::nav::{Grid, MeasuredChunks, Shift, ZonedView};
-use crate::search::{FieldCursor, Found, RouteRequest, TileSearch, Visit};
+use crate::search::{Chooser, FieldCursor, Found, GoalKind, RouteRequest, TileSearch, Visit};
 use crate::work::Work;
 
 /// The most routes that a group keeps for its members to follow.
@@ -41,6 +41,7 @@ struct Job {
     /// Whether anyone but the planner drives it.
     is_query: bool,
     views_lost: u32,
+    chooser: Option<Box<Chooser>>,
 }
 
 /// Finds one route at a time, at once or in slices. Keep it: a warm one allocates only its result.
@@ -97,6 +98,7 @@ impl Pathfinder {
             is_second_try: false,
             is_query: true,
             views_lost: 0,
+            chooser: None,
         });
         self.search.reset();
         (self.is_alone, self.counted_from) = (false, None);
@@ -204,7 +206,7 @@ impl Pathfinder {
             None => job.request.place(Shift::new(IVec2::ZERO, grid)),
             Some(old) if old != grid.origin() => {
                 job.request.shift(Shift::new(old, grid));
-                (job.stage, job.origin) = (Stage::Search, None);
+                (job.stage, job.origin, job.chooser) = (Stage::Search, None, None);
                 self.search.reset();
             }
             Some(_) => {}
@@ -254,6 +256,14 @@ impl Job {
             (self.stage, self.origin) = (Stage::Search, None);
             self.views_lost += 1;
             return Poll::Ready(Ok(()));
+        }
+        if let GoalKind::Choice(_) = self.request.goal.0 {
+            let chooser = self.chooser.get_or_insert_default();
+            (self.request.goal, self.request.is_cornered) =
+                ready!(chooser.resume(zoned, &self.request, work))?;
+            // The map may change before the route is found.
+            (self.chooser, self.stage, self.request.or_nearest) = (None, Stage::Search, true);
+            return self.advance(grid, search, assembly, None, work);
         }
         if matches!(self.stage, Stage::Search) && !search.has_started() {
             self.origin = Some(Origin::now(view, is_query));
@@ -315,6 +325,7 @@ impl Job {
                 let origin = self.origin.clone().unwrap_or_else(|| Origin::now(view, is_query));
                 let route = self.route.insert(Route::empty(self.request.clone(), origin));
                 assembly.start(zoned, found, &search.turns, route);
+                route.costs = search.take_costs();
                 self.stage = Stage::Assemble;
                 return Poll::Ready(Ok(()));
             }

@@ -12,6 +12,8 @@ use super::nearest::Nearest;
 use super::request::RouteRequest;
 use super::rules::Rules;
 use super::starts::Starts;
+use super::tally::Tally;
+use super::trace::Finish;
 use crate::error::PathError;
 use crate::geometry::{Area, Cost, Steps, TileId};
 use crate::map::{Change, Revision};
@@ -32,17 +34,6 @@ pub(super) enum End {
     NoCorridor,
     /// The goal is out of reach, and these are the nearest cells that are not.
     Nearest(Vec<IVec2>),
-}
-
-/// Where a route ends.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Finish {
-    pub cell: TileId,
-    /// In tile space.
-    pub point: Vec2,
-    /// The number of the target that it reaches, or else aims at.
-    pub target: usize,
-    pub is_partial: bool,
 }
 
 /// A finished search. Its turning points are in `TileSearch::turns`.
@@ -73,6 +64,7 @@ pub(super) enum StopRule {
     Tile,
     Nearest(Nearest),
     Targets(GoalReachScan),
+    EveryTarget(Box<Tally>),
     Never,
 }
 
@@ -123,11 +115,14 @@ impl BestFirst {
                 // The regions know nothing of zones.
                 let is_free = request.method.is_automatic() && zoned.zones.is_empty();
                 StopRule::Nearest(Nearest::new(
-                    view,
+                    zoned.grid,
                     goal,
                     starts,
                     is_free && !attempt.has_aimed_short,
                 ))
+            }
+            GoalKind::Targets(targets) if request.prices_every_target => {
+                StopRule::EveryTarget(Box::new(Tally::new(zoned, targets, work)))
             }
             GoalKind::Targets(_) => StopRule::Targets(GoalReachScan::new(zoned)),
             _ if !view.is_open(goal) && !zoned.is_loaded(point) => {
@@ -249,6 +244,9 @@ impl BestFirst {
                 self.last_resort.is_some_and(|(_, worth)| f > worth)
                     || scan.rules_out_all(zoned, targets, self.starts, work)
             }
+            (StopRule::EveryTarget(tally), GoalKind::Targets(targets)) => {
+                tally.is_done_with((zoned, request), targets, (tile, g), work)
+            }
             _ => false,
         };
         is_over.then(|| self.give_up(zoned))
@@ -352,6 +350,7 @@ impl BestFirst {
     fn give_up(&self, zoned: ZonedView) -> End {
         match &self.stop_rule {
             _ if let Some((finish, _)) = self.last_resort => End::At(finish),
+            StopRule::EveryTarget(tally) if let Some(finish) = tally.nearest => End::At(finish),
             StopRule::Nearest(nearest) if let Some(cell) = nearest.best() => {
                 End::At(self.finish_at(zoned.view, cell))
             }

@@ -7,7 +7,7 @@ use std::task::{Poll, ready};
 
 use glam::IVec2;
 
-use super::best_first::{Finish, Found};
+use super::best_first::Found;
 use super::estimate::AxisDistance;
 use super::frontier::{Closed, Expander, Frontier};
 use super::goal::GoalKind;
@@ -15,6 +15,7 @@ use super::jump_points::Runs;
 use super::nodes::{Arrival, PageSize, Way};
 use super::request::RouteRequest;
 use super::rules::Rules;
+use super::trace::Finish;
 use super::trace::Turn;
 use crate::collections::Pages;
 use crate::geometry::{Area, Cost, Step, TileId};

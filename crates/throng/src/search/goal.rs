@@ -23,7 +23,17 @@ pub(crate) enum GoalKind {
     Targets(Arc<Targets>),
     /// No end: every tile within this cost is wanted.
     Flood(Cost),
+    /// A point that has yet to be chosen.
+    Choice(Arc<Choice>),
     Invalid(PathError),
+}
+
+/// Somewhere so far from some threats, or with a seed, anywhere within that distance.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Choice {
+    pub(super) threats: Vec<Target>,
+    pub(super) distance: f32,
+    pub(super) seed: Option<u64>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -64,6 +74,33 @@ impl Goal {
         })
     }
 
+    /// A place that is a walk of `distance` tiles from every threat, from 0 to 128.
+    ///
+    /// The way there passes no threat, and is no dead end if there is any other. One who is that far
+    /// already stays, and one who is cornered gets as far away as it can.
+    pub fn away_from(threats: impl IntoIterator<Item = Target>, distance: f32) -> Self {
+        let threats = Vec::from_iter(threats.into_iter().take(Self::MAX_TARGETS + 1));
+        Self::of_choice(Choice { threats, distance, seed: None })
+    }
+
+    /// Any place that costs at most `limit` to reach, from 0 to 128. All are equally likely, and the
+    /// same seed on the same map gives the same one.
+    pub fn anywhere_within(limit: f32, seed: u64) -> Self {
+        Self::of_choice(Choice { threats: Vec::new(), distance: limit, seed: Some(seed) })
+    }
+
+    fn of_choice(choice: Choice) -> Self {
+        let range = Target::point(Vec2::ZERO).within(choice.distance);
+        let checked = choice.threats.iter().chain([&range]).try_for_each(Target::validate);
+        Self(match checked {
+            _ if choice.threats.len() > Self::MAX_TARGETS => {
+                GoalKind::Invalid(PathError::TooManyTargets)
+            }
+            Err(error) => GoalKind::Invalid(error),
+            Ok(()) => GoalKind::Choice(Arc::new(choice)),
+        })
+    }
+
     /// The point to stand on, if the goal is no more than that.
     pub(crate) fn as_point(&self) -> Option<Vec2> {
         match self.0 {
@@ -76,7 +113,7 @@ impl Goal {
         match &self.0 {
             GoalKind::Point(point) => Some(Target::point(*point)),
             GoalKind::Targets(targets) => targets.list.iter().find(|t| t.0 == number).map(|t| t.1),
-            GoalKind::Flood(_) | GoalKind::Invalid(_) => None,
+            _ => None,
         }
     }
 
@@ -88,12 +125,20 @@ impl Goal {
                 let list = targets.list.iter().map(|&(number, target)| (number, change(target)));
                 GoalKind::Targets(Arc::new(Targets::new(list.collect())))
             }
+            GoalKind::Choice(choice) => {
+                let threats = choice.threats.iter().copied().map(change).collect();
+                GoalKind::Choice(Arc::new(Choice { threats, ..**choice }))
+            }
             other => other.clone(),
         })
     }
 
     pub(super) fn has_numbered_targets(&self) -> bool {
-        matches!(&self.0, GoalKind::Targets(it) if it.list.iter().any(|(_, it)| it.is_numbered()))
+        match &self.0 {
+            GoalKind::Targets(it) => it.list.iter().any(|(_, it)| it.is_numbered()),
+            GoalKind::Choice(it) => it.threats.iter().any(Target::is_numbered),
+            _ => false,
+        }
     }
 
     pub(super) fn first_centre(&self) -> Option<Vec2> {
@@ -114,7 +159,7 @@ impl Goal {
                 let nearest = centres.min_by_key(|(_, at)| at.distance_squared(from).to_bits());
                 nearest.unwrap_or((0, from))
             }
-            GoalKind::Flood(_) | GoalKind::Invalid(_) => (0, from),
+            _ => (0, from),
         }
     }
 
@@ -207,15 +252,27 @@ impl Targets {
         cell: IVec2,
         work: &mut Work,
     ) -> Option<(usize, Vec2)> {
-        let (centre, margin) = (zoned.view.centre(cell), zoned.view.class.width as f32);
+        self.near(zoned.view, cell).find_map(|(number, target, is_near)| {
+            work.charge_eighths(1);
+            is_near.then(|| Some((number, target.end_in(zoned, cell, work)?)))?
+        })
+    }
+
+    /// The targets that are level with a cell, each with its number and whether it may be in range.
+    #[inline]
+    pub(super) fn near(
+        &self,
+        view: &View,
+        cell: IVec2,
+    ) -> impl Iterator<Item = (usize, &Target, bool)> {
+        let (centre, margin) = (view.centre(cell), view.class.width as f32);
         let west = |target: &Target| target.min.x - target.range;
         let first = self.list.partition_point(|(_, t)| west(t) < centre.x - self.widest - margin);
-        let across = self.list[first..].iter().take_while(|(_, t)| west(t) <= centre.x + margin);
-        across.into_iter().find_map(|(number, target)| {
-            work.charge_eighths(1);
+        let across =
+            self.list[first..].iter().take_while(move |(_, t)| west(t) <= centre.x + margin);
+        across.map(move |(number, target)| {
             let gap = (centre.y.clamp(target.min.y, target.max.y) - centre.y).abs();
-            (gap <= target.range + margin)
-                .then(|| Some((*number, target.end_in(zoned, cell, work)?)))?
+            (*number, target, gap <= target.range + margin)
         })
     }
 }

@@ -1,9 +1,11 @@
 //! From a request to a route's turning points.
 
 mod best_first;
+mod choice;
 mod corridor;
 mod estimate;
 mod exact_limit;
+mod flood;
 mod flow_field;
 mod flows;
 mod four_way_jumps;
@@ -23,12 +25,14 @@ mod request;
 mod rules;
 mod starts;
 mod strategy;
+mod tally;
 mod target;
 mod tile_search;
 mod trace;
 mod zone_check;
 
-pub(crate) use self::best_first::{Finish, Found};
+pub(crate) use self::best_first::Found;
+pub(crate) use self::choice::Chooser;
 pub(crate) use self::flow_field::{FieldCursor, FlowField};
 pub(crate) use self::flows::Flows;
 pub use self::goal::Goal;
@@ -39,4 +43,4 @@ pub use self::request::{RouteRequest, WaypointMode};
 pub use self::target::Target;
 pub(crate) use self::tile_search::TileSearch;
 pub use self::tile_search::Visit;
-pub(crate) use self::trace::{Trace, Turn};
+pub(crate) use self::trace::{Finish, Trace, Turn};

@@ -10,7 +10,7 @@ use glam::IVec2;
 use super::estimate::Estimate;
 use super::starts::Starts;
 use crate::geometry::{Cost, Rings, TileId};
-use crate::nav::{Reachability, View, ZonedView};
+use crate::nav::{Grid, Reachability, ZonedView};
 use crate::work::Work;
 
 const SCANNED_PER_EXPANSION: u32 = 8;
@@ -29,8 +29,8 @@ pub(super) struct Nearest {
 }
 
 impl Nearest {
-    pub fn new(view: &View, goal: IVec2, starts: Starts, may_hand_over: bool) -> Self {
-        let scan = Some(Rings::new(goal, view.cells.bounds()));
+    pub fn new(grid: &Grid, goal: IVec2, starts: Starts, may_hand_over: bool) -> Self {
+        let scan = Some(Rings::new(goal, grid.floor_round(goal)));
         Self {
             goal,
             starts,
@@ -63,14 +63,16 @@ impl Nearest {
         if !zoned.is_open(tile.tile()) || !zoned.can_stop_in(tile.tile()) {
             return false;
         }
-        let distance = zoned.view.topology.distance_squared(tile.tile() - self.goal);
+        let distance = zoned.grid.distance_squared([tile.tile(), self.goal]);
         let (best_distance, best_g, _) = *match &mut self.best {
             Some(best) if (best.0, best.1) <= (distance, g) => best,
             best => best.insert((distance, g, tile)),
         };
         self.scan_on(zoned, estimate, work);
         let (bound, highest_h) = self.bound;
-        distance == 0 || (self.scan.is_none() && best_distance <= bound && f >= best_g + highest_h)
+        // The scan finds nothing if the goal's floor is out of reach.
+        let is_bounded = self.scan.is_none() && bound < i64::MAX;
+        distance == 0 || (is_bounded && best_distance <= bound && f >= best_g + highest_h)
     }
 
     fn scan_on(&mut self, zoned: ZonedView, estimate: &impl Estimate, work: &mut Work) {

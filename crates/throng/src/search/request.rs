@@ -5,6 +5,7 @@ use glam::{IVec2, Vec2};
 use super::flows::Flows;
 use super::goal::{Goal, Targets};
 use super::method::Method;
+use super::target::Target;
 use crate::error::PathError;
 use crate::geometry::{Clearance, Cost, PLAIN_STEP, Step, Topology};
 use crate::map::{AgentClass, MAX_RADIUS, Profile, Units, Zone};
@@ -37,6 +38,9 @@ pub struct RouteRequest {
     pub(crate) waypoint_mode: WaypointMode,
     pub(crate) or_nearest: bool,
     pub(crate) for_agent: bool,
+    pub(crate) prices_every_target: bool,
+    /// Whether its goal was chosen to flee to, and is nearer to a threat than it should be.
+    pub(crate) is_cornered: bool,
     /// Whether the start and the goal come from tile numbers, and have yet to be counted from an origin.
     is_numbered: [bool; 2],
 }
@@ -63,7 +67,7 @@ impl RouteRequest {
     /// How many tiles an agent in a wall, or off the map, will cross to reach open ground.
     pub const ESCAPE_RANGE: u32 = crate::nav::Escape::RANGE;
 
-    /// A request for the best route to a point, a [`Target`](crate::Target) or a [`Goal`].
+    /// A request for the best route to a point, a [`Target`] or a [`Goal`].
     pub fn new(start: Vec2, goal: impl Into<Goal>) -> Self {
         Self {
             start,
@@ -78,6 +82,8 @@ impl RouteRequest {
             waypoint_mode: WaypointMode::Smooth,
             or_nearest: false,
             for_agent: false,
+            prices_every_target: false,
+            is_cornered: false,
             is_numbered: [false; 2],
         }
     }
@@ -152,6 +158,12 @@ impl RouteRequest {
     /// targets, it aims at the nearest in a straight line.
     pub fn or_nearest(self) -> Self {
         Self { or_nearest: true, ..self }
+    }
+
+    /// Goes on past the nearest target until it has the [cost of each](crate::Route::cost_to). That is
+    /// much quicker than a search for each. The route still leads to the nearest.
+    pub fn pricing_every_target(self) -> Self {
+        Self { prices_every_target: true, ..self }
     }
 
     /// Plans for an agent that will walk the route.
@@ -239,7 +251,7 @@ impl RouteRequest {
 
     /// A point that stands for its goal, if it leaves the means to the planner.
     pub(crate) fn shared_goal(&self) -> Option<Vec2> {
-        self.goal.first_centre().filter(|_| self.method.is_automatic())
+        self.goal.first_centre().filter(|_| self.method.is_automatic() && !self.prices_every_target)
     }
 
     /// Whether both move by the same rules, wherever they go.
@@ -298,12 +310,28 @@ impl Targets {
         request: &RouteRequest,
         work: &mut Work,
     ) -> Option<(usize, Vec2)> {
-        let (start, class) = (request.start, &zoned.view.class);
+        let met = self.list.iter().find(|it| it.1.is_met_at_start(zoned, cell, request, work));
+        met.map(|&(number, _)| (number, request.start))
+            .or_else(|| self.reached_in(zoned, cell, work))
+    }
+}
+
+impl Target {
+    /// Whether an agent that starts in a cell is in range where it stands.
+    #[inline]
+    pub(super) fn is_met_at_start(
+        &self,
+        zoned: ZonedView,
+        cell: IVec2,
+        request: &RouteRequest,
+        work: &mut Work,
+    ) -> bool {
+        let class = &zoned.view.class;
         // Where the route will start, once it is clear of walls.
-        let fitted = request.fitted(zoned, cell, start) + class.shift();
-        let can_stay = request.is_smoothed() && zoned.is_open(cell) && zoned.can_stop_in(cell);
-        let met =
-            self.list.iter().find(|(_, t)| can_stay && t.is_met(zoned.grid, class, fitted, work));
-        met.map(|&(number, _)| (number, start)).or_else(|| self.reached_in(zoned, cell, work))
+        let fitted = || request.fitted(zoned, cell, request.start) + class.shift();
+        request.is_smoothed()
+            && zoned.is_open(cell)
+            && zoned.can_stop_in(cell)
+            && self.is_met(zoned.grid, class, fitted(), work)
     }
 }

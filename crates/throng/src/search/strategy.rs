@@ -65,7 +65,7 @@ impl Strategy {
         let goal = view.cells.bounds().nearest(search.goal);
         let mut boxes = ([Area::of(goal); MOST_BOXES], 1);
         let estimate = match (&search.stop_rule, &request.goal.0) {
-            (StopRule::Never, _) => AnyEstimate::NONE,
+            (StopRule::Never | StopRule::EveryTarget(_), _) => AnyEstimate::NONE,
             (StopRule::Targets(_), GoalKind::Targets(targets)) => {
                 work.charge_eighths(targets.list.len() as u32);
                 boxes.1 = boxes

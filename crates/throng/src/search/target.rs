@@ -85,10 +85,13 @@ impl Target {
 
     /// Whether an agent of this radius has reached it, standing at `position`.
     pub fn is_reached_from(&self, grid: &Grid, position: Vec2, radius: f32) -> bool {
-        AgentClass::new(&Default::default(), radius).is_ok_and(|class| {
-            self.validate().is_ok()
-                && self.on(grid).is_met(grid, &class, position, &mut Work::unlimited())
-        })
+        AgentClass::new(&Default::default(), radius)
+            .is_ok_and(|class| self.is_reached_by(&class, grid, position))
+    }
+
+    pub(crate) fn is_reached_by(&self, class: &AgentClass, grid: &Grid, position: Vec2) -> bool {
+        self.validate().is_ok()
+            && self.on(grid).is_met(grid, class, position, &mut Work::unlimited())
     }
 
     /// The same in a grid's tile space, if it comes from tile numbers.
@@ -155,11 +158,12 @@ impl Target {
     ) -> bool {
         let nearest = self.nearest(from);
         nearest.distance_squared(from) <= self.reach(class).powi(2)
+            && grid.are_on_one_floor([from, self.centre()])
             && (!self.needs_sight || {
                 // Aim a little inside, so that the line does not end on a neighbour's border.
                 let aim = nearest.move_towards(self.centre(), 0.25);
                 let own = self.tiles(grid.topology());
-                grid.sees(from, aim, |tile| own.contains(tile), work)
+                grid.sees(&class.profile, [from, aim], |tile| own.contains(tile), work)
             })
     }
 

@@ -4,7 +4,7 @@ use std::task::{Poll, ready};
 
 use glam::IVec2;
 
-use super::best_first::{Attempt, End, Finish, Found, Task};
+use super::best_first::{Attempt, End, Found, StopRule, Task};
 use super::estimate::Estimate;
 use super::frontier::Frontier;
 use super::goal::{Goal, GoalKind};
@@ -13,11 +13,11 @@ use super::portal_search::PortalSearch;
 use super::request::RouteRequest;
 use super::strategy::Strategy;
 use super::target::Target;
-use super::trace::{Trace, Turn};
+use super::trace::{Finish, Trace, Turn};
 use super::zone_check::ZoneCheck;
 use crate::collections::Pages;
 use crate::error::PathError;
-use crate::geometry::{TileId, in_tiles};
+use crate::geometry::{Cost, TileId, in_tiles};
 use crate::nav::{MeasuredChunks, ZonedView};
 use crate::work::Work;
 
@@ -167,6 +167,14 @@ impl TileSearch {
         }
     }
 
+    /// The cost of each target, if it has priced them all.
+    pub fn take_costs(&mut self) -> Option<Vec<Option<Cost>>> {
+        let StopRule::EveryTarget(tally) = &mut self.search.as_mut()?.search.stop_rule else {
+            return None;
+        };
+        Some(std::mem::take(&mut tally.costs))
+    }
+
     pub fn measured_chunks(&mut self) -> &mut MeasuredChunks {
         &mut self.portals.chunks.measured
     }
@@ -221,6 +229,7 @@ fn may_miss_zones(zoned: ZonedView, request: &RouteRequest) -> bool {
         _ => request.goal.as_point().is_some_and(is_clear),
     };
     !zoned.zones.is_empty()
+        && !request.prices_every_target
         && request.method.is_automatic()
         && is_clear(request.start)
         && has_same_ends()

@@ -63,3 +63,14 @@ impl Trace {
         Poll::Pending
     }
 }
+
+/// Where a route ends.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Finish {
+    pub cell: TileId,
+    /// In tile space.
+    pub point: glam::Vec2,
+    /// The number of the target that it reaches, or else aims at.
+    pub target: usize,
+    pub is_partial: bool,
+}

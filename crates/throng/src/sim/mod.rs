@@ -6,6 +6,7 @@ mod maps;
 mod outputs;
 mod planning;
 mod simulation;
+mod squads;
 mod timers;
 mod turns;
 

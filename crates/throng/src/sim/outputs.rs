@@ -10,6 +10,7 @@ use crate::agent::{AgentEvent, AgentSettings, Asker, Journey, Status};
 use crate::avoid::Role;
 use crate::crowd::{AgentId, Move, Mover};
 use crate::geometry::Layout;
+use crate::nav::Grid;
 use crate::planner::RequestTotals;
 use crate::route::Pathfinder;
 use crate::traffic::PassageView;
@@ -71,6 +72,33 @@ impl Simulation {
     pub fn journey(&self, id: AgentId) -> Option<Journey> {
         let (mover, _, layout) = self.mover(id)?;
         Some(Journey::of(&self.agents.records[id].agent, mover, layout))
+    }
+
+    /// The seconds that an agent needs to reach its next stop, with nobody in its way, if it has a
+    /// route there. Pass the grid that it is on. See [`Route::duration`](crate::Route::duration).
+    pub fn time_left(&self, id: AgentId, grid: &Grid) -> Option<f32> {
+        let ((mover, site, _), agent) = (self.mover(id)?, &self.agents.records[id].agent);
+        if let Some(seconds) = self.squads.time_left(id).filter(|_| agent.is_marching()) {
+            return Some(seconds);
+        }
+        let (path, body) = (mover.cold.path.as_ref().filter(|it| it.is_current)?, &mover.body);
+        let legs = path.legs_ahead(mover.position()).filter(|it| it.1.is_none()).map(|it| it.0);
+        let walk = path.route.time_along(grid, legs, agent.speed());
+        // Getting up to speed and stopping each lose half of the time that they take.
+        let lacking = (agent.speed() - body.motion.velocity.length()).max(0.0);
+        let lost = lacking * lacking / agent.speed() + path.onward.map_or(agent.speed(), |_| 0.0);
+        site.key.map(|_| {
+            walk + if body.acceleration.is_finite() && walk.is_normal() {
+                lost / (2.0 * body.acceleration)
+            } else {
+                0.0
+            }
+        })
+    }
+
+    /// The floor that an agent is on. It changes as the agent enters a link that leads to another.
+    pub fn floor(&self, id: AgentId) -> Option<i16> {
+        Some(self.agents.records.get(id)?.agent.floor)
     }
 
     /// How an agent stands with those round it, if it is on a map.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use glam::Vec2;
 
 use super::agents::{Agents, Record, Site, SiteId};
+use super::squads::Squads;
 use crate::agent::{Agent, AgentEvent, AgentSettings, Asker, Environment, Order};
 use crate::avoid::LONGEST_STEP;
 use crate::crowd::{AgentId, Mover};
@@ -49,6 +50,7 @@ const WAY_OUT_UNITS: u64 = 1024;
 #[derive(Debug, Default)]
 pub struct Simulation {
     pub(super) agents: Agents,
+    pub(super) squads: Squads,
     pub(super) planner: Planner<Asker, u64>,
     pub(super) answers: Vec<RouteAnswer>,
     /// What happened in the tick that last ended.
@@ -134,6 +136,14 @@ impl Simulation {
         self.agents.touch(id, None).into_iter().for_each(|it| it.inputs.position = Some(position));
     }
 
+    /// Puts an agent on a [floor](Grid::set_floor_rows), at the same point of the world.
+    pub fn set_floor(&mut self, id: AgentId, floor: i16) {
+        let position = self.position(id).filter(|_| self.floor(id) != Some(floor));
+        if let Some(agent) = position.and_then(|_| self.agents.touch(id, None)) {
+            (agent.floor, agent.inputs.position) = (floor, agent.inputs.position.or(position));
+        }
+    }
+
     /// Says which way an agent faces while it stands. A limit on turning starts from there.
     pub fn set_heading(&mut self, id: AgentId, heading: Vec2) {
         self.agents.touch(id, None).into_iter().for_each(|it| it.inputs.heading = Some(heading));
@@ -156,6 +166,7 @@ impl Simulation {
         let sites = Vec::from_iter(agents.listed.iter().copied().filter(|_| tick > 0.0));
         for left in (0..steps).rev() {
             agents.time_left = (left + 1) as f32 * seconds;
+            self.squads.step(agents, environment);
             agents.take_looks(environment);
             agents.time_left = left as f32 * seconds;
             sites.iter().for_each(|&site| agents.step_crowd(site, environment, seconds));

@@ -125,8 +125,11 @@ fn a_formation_keeps_its_shape_and_draws_a_straggler_in() {
     let wedge = [(0.0, 0.0), (-1.0, 1.0), (1.0, 1.0), (-2.0, 2.0), (2.0, 2.0), (0.0, 2.5)]
         .map(|it| Vec2::from(it) + 8.0);
     let goal = vec2(40.5, 30.5);
-    let places =
-        open_grid(64, 64).formation(&members(wedge.into_iter().chain([vec2(60.0, 3.0)])), goal);
+    let places = open_grid(64, 64).formation(
+        &members(wedge.into_iter().chain([vec2(60.0, 3.0)])),
+        goal,
+        &[],
+    );
     assert!(
         wedge
             .iter()
@@ -142,7 +145,7 @@ fn no_place_is_in_a_wall_or_behind_one() {
     let mut grid = open_grid(40, 40);
     (1..40).for_each(|y| grid.set(ivec2(21, y), Terrain::WALL).unwrap());
     let block = (0..36).map(|i| ivec2(i % 6, i / 6).as_vec2() + 3.5);
-    let places = grid.formation(&members(block), vec2(20.0, 30.0));
+    let places = grid.formation(&members(block), vec2(20.0, 30.0), &[]);
     for (index, place) in places.iter().enumerate() {
         assert!(place.x < 21.0 && place.distance(vec2(20.0, 30.0)) < 7.0, "{place}");
         assert!(places[..index].iter().all(|other| other.distance(*place) > 0.6));

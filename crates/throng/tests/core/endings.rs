@@ -133,7 +133,7 @@ fn a_route_that_comes_with_a_later_stop_is_the_one_walked() {
 #[test]
 fn a_new_size_is_a_change_to_its_journey() {
     let mut world = World::on(open_grid(200, 200));
-    let targets = [190.5, 195.5].map(|it| Aim::Point(Vec2::splat(it))).to_vec();
+    let targets = [190.5, 195.5].map(|it| Aim::Point(Vec2::splat(it), 0)).to_vec();
     let agent = world.send(vec2(2.5, 2.5), Stop { targets, ..Stop::default() });
     world.run(1.0, |_, _| {});
     world.build([IVec2::splat(100)]);

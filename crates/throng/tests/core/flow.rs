@@ -153,7 +153,7 @@ fn haulers_spill_to_a_second_depot() {
             let is_lane = |tile: IVec2| tile.y == 6 || tile.y == 16;
             let mut stage =
                 Stage::new(variant, ivec2(26, 20), |it| wall_if(it.x >= 20 && !is_lane(it)));
-            let depots = [6, 16].map(|y| Aim::Point(stage.centre(ivec2(25, y))));
+            let depots = [6, 16].map(|y| Aim::Point(stage.centre(ivec2(25, y)), 0));
             let (mut count, mut due) = (0, Vec::new());
             for tile in tiles(ivec2(0, 0), ivec2(5, 8)) {
                 due.push((stage.add(stage.centre(tile)), 0.0, true));
@@ -164,7 +164,9 @@ fn haulers_spill_to_a_second_depot() {
                     Vec::from_iter(due.extract_if(.., |it| it.1 <= stage.now))
                 {
                     let targets = match (delivers, is_split_by_hand) {
-                        (false, _) => vec![Aim::Point(stage.any_point(IVec2::ZERO, ivec2(5, 8)))],
+                        (false, _) => {
+                            vec![Aim::Point(stage.any_point(IVec2::ZERO, ivec2(5, 8)), 0)]
+                        }
                         (true, true) => vec![depots[agent % 2]],
                         (true, false) => depots.to_vec(),
                     };

@@ -63,7 +63,7 @@ fn a_grid_with_nothing_loaded_answers_everything() {
         assert_eq!(Pathfinder::default().find(&grid, request), Err(PathError::StartOutside));
         assert_eq!(grid.nearest_open(Vec2::ZERO, u32::MAX), None);
         let member = Member::new(Vec2::ZERO, 0.3, &Profile::default());
-        assert_eq!(grid.formation(&[member], Vec2::ONE), [Vec2::ONE]);
+        assert_eq!(grid.formation(&[member], Vec2::ONE, &[]), [Vec2::ONE]);
     }
 }
 

@@ -151,6 +151,7 @@ impl Stage {
             position,
             radius: settings.radius,
             layers: settings.layers,
+            floor: 0,
         });
         self.agents.push(self.sim.add(position, settings));
         self.numbers.insert(self.agents[self.agents.len() - 1], self.agents.len() - 1);

@@ -8,8 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::table::Table;
 use super::{
-    avoidance, crowds, edits, flow, footprints, frames, maps, memory, quick, speed, streaming,
-    tilemaps,
+    avoidance, colony, crowds, edits, flow, footprints, frames, maps, memory, quick, speed,
+    streaming, tilemaps,
 };
 
 #[derive(clap::Args)]
@@ -31,11 +31,17 @@ pub struct Options {
     /// Prints only the table of trips through doors and corridors
     #[arg(long, conflicts_with_all = ["searches_only", "crowds_only", "tilemaps_only", "folder"])]
     flow_only: bool,
+    /// Prints only the tables of floors and of scoring jobs
+    #[arg(long, exclusive = true)]
+    colony_only: bool,
 }
 
 pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     if options.flow_only {
         return Ok(writeln!(out, "{}", flow::measure()?)?);
+    }
+    if options.colony_only {
+        return Ok(writeln!(out, "{}\n{}", colony::measure_tower()?, colony::measure_scoring()?)?);
     }
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}")?;
     let bar = ProgressBar::no_length().with_style(style).with_message("memory");
@@ -54,7 +60,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     }
     if !searches_only && !crowds_only && !tilemaps_only {
         bar.set_message("flow");
-        tables.push(flow::measure()?);
+        tables.extend([flow::measure()?, colony::measure_tower()?, colony::measure_scoring()?]);
     }
     bar.finish_and_clear();
     Ok(tables.iter().try_for_each(|table| writeln!(out, "{table}"))?)

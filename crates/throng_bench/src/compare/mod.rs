@@ -1,6 +1,7 @@
 //! `throng-bench compare`: the tables of `docs/performance.md`, in Markdown.
 
 mod avoidance;
+mod colony;
 mod command;
 mod crowds;
 mod edits;

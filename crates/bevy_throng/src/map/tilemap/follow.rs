@@ -18,7 +18,7 @@ use super::parts::Parts;
 use super::read::read_changes;
 use super::settings::Settings;
 use super::sheet::Sheet;
-use super::survey::{check_size, survey};
+use super::survey::{check_size, floor_rows, survey};
 use super::tiling::Tiling;
 use super::unread::Unread;
 use crate::disabled::QueryAll;
@@ -47,6 +47,17 @@ impl NavMap {
     pub fn only_on_tiles(mut self) -> Self {
         if let Source::Tilemap(settings) = &mut self.source {
             (settings.needs_tiles, self.tiling) = (true, None);
+        }
+        self
+    }
+
+    /// Says which rows of tiles each [floor](crate::Floor) may cover, for a map that will grow north or south.
+    ///
+    /// Otherwise they are the rows that its tilemaps cover when the first that is off the ground floor
+    /// joins. A tilemap outside them is left out. See [`Grid::set_floor_rows`] for the limit.
+    pub fn with_floor_rows(mut self, rows: std::ops::Range<i32>) -> Self {
+        if let Source::Tilemap(settings) = &mut self.source {
+            (settings.floor_rows, self.tiling) = (Some([rows.start, rows.end]), None);
         }
         self
     }
@@ -114,18 +125,26 @@ impl NavMap {
             self.tiling.take_if(|old| !old.lattice.is_like(&new) && !has_moved(&old.lattice));
             new
         });
-        let none = Parts::default();
-        let parts = survey(&sheets, &lattice, self.tiling.as_ref().map_or(&none, |it| &it.parts))?;
-        let is_chunk = |it: &Part| it.is_ground && !it.is_resampled() && it.offset != IVec2::ZERO;
-        settings.has_chunks |= !standard.0.is_own && parts.iter().any(is_chunk);
-        let is_telling = settings.has_chunks || !lattice.is_like(&fresh);
-        settings.entity_tile = is_telling.then(|| lattice.tile_at(position).as_ivec2());
-
         if self.tiling.is_none() {
             let grid = self.grid.insert(Grid::empty(lattice.topology));
             grid.set_table_limit(self.table_limit.unwrap_or(Grid::DEFAULT_TABLE_LIMIT));
         }
-        let grid = self.grid.as_mut().ok_or(FLAT)?;
+        let (grid, none) = (self.grid.as_mut().ok_or(FLAT)?, Parts::default());
+        let before = self.tiling.as_ref().map_or(&none, |it| &it.parts);
+        if grid.floor_rows().is_none()
+            && let Some([first, end]) =
+                settings.floor_rows.or_else(|| floor_rows(&sheets, &lattice, before))
+        {
+            grid.set_floor_rows(first..end).map_err(|error| error.to_string())?;
+        }
+        let parts = survey(&sheets, &lattice, before, grid)?;
+        let is_chunk = |it: &Part| {
+            it.is_ground && !it.is_resampled() && grid.floor_of(it.offset).1 != IVec2::ZERO
+        };
+        settings.has_chunks |= !standard.0.is_own && parts.iter().any(is_chunk);
+        let is_telling = settings.has_chunks || !lattice.is_like(&fresh);
+        settings.entity_tile = is_telling.then(|| lattice.tile_at(position).as_ivec2());
+
         let tiling =
             self.tiling.get_or_insert_with(|| Box::new(Tiling::new(lattice, settings.needs_tiles)));
         if tiling.is_forming {

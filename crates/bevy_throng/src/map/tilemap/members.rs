@@ -8,8 +8,8 @@ use bevy_ecs_tilemap::prelude::*;
 use super::fresh::Fresh;
 use super::sheet::Sheet;
 use crate::disabled::QueryAll;
-use crate::map::OnMap;
 use crate::map::nav_map::NavMap;
+use crate::map::{Floor, OnMap};
 use crate::space::Space;
 
 /// Keeps a tilemap out of the [`NavMap`] above it: a backdrop that scrolls, say. It also works on
@@ -49,7 +49,7 @@ pub(crate) struct Shape {
 }
 
 impl ShapeItem<'_, '_> {
-    fn sheet(&self, map: Entity, is_empty: bool, space: &Space) -> Sheet {
+    fn sheet(&self, map: Entity, (is_empty, floor): (bool, i16), space: &Space) -> Sheet {
         let (pitch, anchor) = (Vec2::from(*self.pitch), self.anchor.copied().unwrap_or_default());
         // LDtk moves every layer by half a tile, which puts its corner on its level's.
         let corner = if anchor == TilemapAnchor::None { pitch / 2.0 } else { Vec2::ZERO };
@@ -71,6 +71,7 @@ impl ShapeItem<'_, '_> {
             shifts: below_map.filter(is_shifted).count() as u8,
             is_empty,
             has_terrain: false,
+            floor,
         }
     }
 
@@ -88,7 +89,7 @@ pub(super) fn list_members(
     maps: QueryAll<&NavMap>,
     tilemaps: QueryAll<Shape>,
     says: QueryAll<(Option<&OnMap>, Has<OffMap>)>,
-    (space, fresh): (Space, Res<Fresh>),
+    (space, fresh, floors): (Space, Res<Fresh>, QueryAll<&Floor>),
 ) {
     let map_of = |tilemap| {
         let verdict = |entity| match says.get(entity).ok()? {
@@ -110,7 +111,12 @@ pub(super) fn list_members(
         } else {
             let is_empty = shape.is_empty(before.get(&shape.entity).map(|it| it.1));
             members.listed.insert(shape.entity, (map, is_empty));
-            members.sheets.entry(map).or_default().push(shape.sheet(map, is_empty, &space));
+            let floor = Floor::of(space.lineage(shape.entity).find_map(|it| floors.get(it).ok()));
+            members.sheets.entry(map).or_default().push(shape.sheet(
+                map,
+                (is_empty, floor),
+                &space,
+            ));
         }
     }
 }

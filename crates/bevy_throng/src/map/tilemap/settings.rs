@@ -14,4 +14,6 @@ pub(crate) struct Settings {
     /// Whether the map has had a chunk away from its origin. Later ones are then numbered to match,
     /// even if none is left meanwhile. Otherwise the next tilemap is a new level.
     pub has_chunks: bool,
+    /// The first row of each floor and the one past its last, if the game has given those.
+    pub floor_rows: Option<[i32; 2]>,
 }

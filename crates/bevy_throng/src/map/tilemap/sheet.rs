@@ -25,6 +25,7 @@ pub(super) struct Sheet {
     /// Whether it has a `TileStorage`, and nothing in that.
     pub is_empty: bool,
     pub has_terrain: bool,
+    pub floor: i16,
 }
 
 impl Sheet {

@@ -17,20 +17,29 @@ const FURTHEST_LAYER: f64 = 4.0;
 const MOST_SCALE: f64 = 32.0;
 
 /// The parts that these sheets make. `before` are those that the map has had until now.
-pub(super) fn survey(sheets: &[Laid], lattice: &Lattice, before: &Parts) -> Result<Parts, String> {
+pub(super) fn survey(
+    sheets: &[Laid],
+    lattice: &Lattice,
+    before: &Parts,
+    grid: &Grid,
+) -> Result<Parts, String> {
+    let place_of = |(sheet, centres): &Laid| {
+        DAffine2::from_translation(grid.tile_on(sheet.floor, IVec2::ZERO).as_dvec2())
+            * lattice.place_of(centres)
+    };
     let mut ranked = Vec::from_iter(sheets);
     ranked.sort_by_cached_key(|it| lattice.rank(it));
     let (mut parts, mut placed) = (Parts::default(), EntityHashMap::<(&Sheet, DVec2)>::default());
     // Ground that is there already comes first, if there is not room for all.
-    let stayed = sheets.iter().filter_map(|(sheet, centres)| {
-        let (old, first) = (before.get(sheet.tilemap)?, lattice.place_of(centres).translation);
+    let stayed = sheets.iter().filter_map(|laid @ (sheet, _)| {
+        let (old, first) = (before.get(sheet.tilemap)?, place_of(laid).translation);
         let is_same = old.is_like(&Part::new(sheet, old.offset));
         (is_same && first.abs_diff_eq(old.offset.as_dvec2(), 1.0)).then_some(old)
     });
     let mut bounds = stayed.map(|it| it.bounds).reduce(|a, b| a.union(b));
     let has_ground = bounds.is_some();
-    for laid @ (sheet, centres) in ranked {
-        let place = lattice.place_of(centres);
+    for laid @ (sheet, _) in ranked {
+        let place = place_of(laid);
         let is_regular = lattice.fits(laid) && place.is_finite();
         let is_wanted = || before.get(sheet.tilemap).is_some() || matters(laid, sheets);
         if !(is_regular || can_be_resampled(place) && is_wanted()) {
@@ -59,6 +68,17 @@ pub(super) fn survey(sheets: &[Laid], lattice: &Lattice, before: &Parts) -> Resu
         } else {
             let to_tiles = DAffine2 { translation: first - offset.as_dvec2(), ..place };
             part = Part::resampled(sheet, offset, to_tiles.as_affine2());
+        }
+        let is_on_floor = |tile| {
+            let (floor, under) = grid.floor_of(tile);
+            floor == sheet.floor && grid.floor_rows().is_none_or(|rows| rows.contains(&under.y))
+        };
+        if part.is_ground && ![part.bounds.min, part.bounds.max].into_iter().all(is_on_floor) {
+            let it = sheet.tilemap;
+            error_once!(
+                "tilemap {it} is left out of its NavMap: give its rows to `NavMap::with_floor_rows`"
+            );
+            continue;
         }
         if part.is_ground {
             let all = bounds.map_or(part.bounds, |it| it.union(part.bounds));
@@ -111,4 +131,14 @@ fn check(bounds: IRect) -> Result<(), String> {
         Some(tile) => Err(GridError::TooFar(tile).to_string()),
         None => check_size(size_of(bounds)),
     }
+}
+
+/// The rows that these sheets cover between them, if any is off the ground floor.
+pub(super) fn floor_rows(sheets: &[Laid], lattice: &Lattice, before: &Parts) -> Option<[i32; 2]> {
+    sheets.iter().find(|it| it.0.floor != 0)?;
+    let flat = Vec::from_iter(
+        sheets.iter().map(|&(sheet, centres)| (Sheet { floor: 0, ..sheet }, centres)),
+    );
+    let bounds = survey(&flat, lattice, before, &Grid::empty(lattice.topology)).ok()?.bounds();
+    Some([bounds.min.y, bounds.max.y + 1])
 }
