@@ -76,7 +76,7 @@ pub enum PathError {
     #[error("the radius must be from 0 to 4 tiles")]
     InvalidRadius,
     /// A range or a reach is negative, too long, or not a number.
-    #[error("a range or a reach must be from 0 to 128 tiles")]
+    #[error("a range, a reach or a distance must be from 0 to 128 tiles")]
     InvalidRange,
     /// A target's building has a side of zero, or over [`Footprint::MAX_SIDE`](crate::Footprint::MAX_SIDE).
     #[error("each side of a target's footprint must be from 1 to 256 tiles")]

@@ -103,7 +103,8 @@ fn the_observer_of_a_failure_can_read_the_rest_of_the_list() {
 fn one_flees_and_wanders_and_says_how_long_it_will_take() {
     let mut game = Game::new(&field(30, 1));
     let wolf = game.spawn(at(vec2(2.5, 0.5)));
-    let deer = game.send_from(vec2(4.5, 0.5), Agent::default(), Destination::flee([wolf], 10.0));
+    let deer = game.agent_at(vec2(4.5, 0.5));
+    game.entity(deer).insert(Destination::flee([wolf, deer], 10.0));
     game.run_frames(2);
     let left = game
         .world_mut()

@@ -57,7 +57,10 @@ impl Life<'_> {
             Ok(route) => {
                 leg.has_retried = false;
                 if task.itinerary.stop().is_choice() {
-                    task.itinerary.choose(route.request.goal.as_point()?, self.map.ok()?.layout);
+                    task.itinerary.choose(
+                        (route.request.goal.as_point()?, route.request.is_cornered),
+                        self.map.ok()?.layout,
+                    );
                 }
                 self.take_route(route, true, work);
             }

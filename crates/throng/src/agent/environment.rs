@@ -76,7 +76,7 @@ pub trait Environment: Objects {
         false
     }
 
-    /// Whether a footprint goes wherever an agent does, so that the agent cannot step out of it.
+    /// Whether a footprint or an object goes wherever an agent does, so that the agent cannot step out of it or flee it.
     fn carries(&self, _agent: AgentId, _footprint: u64) -> bool {
         false
     }

@@ -13,8 +13,8 @@ use crate::nav::Shift;
 pub(crate) struct Itinerary {
     pub(super) order: Order,
     pub(super) at: usize,
-    /// The point that stands in for its stop, once a search or a squad has chosen one.
-    chosen: Option<Arc<Stop>>,
+    /// The point that stands in for its stop, once a search or a squad has chosen one, and whether it falls short.
+    chosen: Option<Arc<(Stop, bool)>>,
     /// How many stops it has been past, and how many of those in a row it has skipped.
     pub(super) passed: u32,
     pub(super) skipped: u32,
@@ -28,7 +28,11 @@ impl Itinerary {
     }
 
     pub(super) fn stop(&self) -> &Stop {
-        self.chosen.as_deref().unwrap_or(self.given())
+        self.chosen.as_ref().map_or(self.given(), |it| &it.0)
+    }
+
+    pub(super) fn falls_short(&self) -> bool {
+        self.chosen.as_ref().is_some_and(|it| it.1)
     }
 
     /// Its stop as the game gave it.
@@ -37,13 +41,13 @@ impl Itinerary {
     }
 
     /// Has a point of tile space stand in for its stop, on a map that now has this layout.
-    pub(super) fn choose(&mut self, point: Vec2, now: &Layout) {
+    pub(super) fn choose(&mut self, (point, is_short): (Vec2, bool), now: &Layout) {
         let pin = self.pin(self.at, now);
         let targets = vec![Aim::Point(pin.to_world(point), pin.floor_at(point))];
         let (purpose, rules) = (Purpose::Reach, self.given().clone());
         let stop =
             Stop { targets, purpose, range: 0.0, needs_sight: false, or_nearest: true, ..rules };
-        self.chosen = Some(Arc::new(stop));
+        self.chosen = Some(Arc::new((stop, is_short)));
     }
 
     /// Returns whether it had chosen a point.

@@ -311,6 +311,7 @@ impl<'a> Life<'a> {
             objects: self.environment,
             holder_radius,
             passed: task.itinerary.passed,
+            agent: Some((self.id, self.environment)),
         }
     }
 

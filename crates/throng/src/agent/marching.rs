@@ -63,14 +63,14 @@ impl Life<'_> {
                 (leg.is_led, leg.pace) = (false, Some(pace));
                 Some(())
             }
-            Command::Stop(place) => self.stop_at(place),
+            Command::Stop { place, is_short } => self.stop_at(place, is_short),
             Command::GoOn => self.arrive(false, 0.0),
         }
     }
 
-    fn stop_at(&mut self, place: Vec2) -> Option<()> {
+    fn stop_at(&mut self, place: Vec2, is_short: bool) -> Option<()> {
         let (layout, task) = (self.map.ok()?.layout, self.agent.task_mut()?);
-        task.itinerary.choose(place, layout);
+        task.itinerary.choose((place, is_short), layout);
         (task.leg.is_led, task.leg.pace, task.leg.search) = (false, None, Search::now(Why::Needed));
         self.path_mut().into_iter().for_each(|path| path.is_current = false);
         self.has_changed = true;

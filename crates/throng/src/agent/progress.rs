@@ -93,7 +93,7 @@ impl Life<'_> {
     }
 
     pub(super) fn arrive(&mut self, is_partial: bool, left_over: f32) -> Option<()> {
-        let is_partial = is_partial || self.path().is_some_and(|it| it.route.request.is_cornered);
+        let is_partial = is_partial || self.agent.task()?.itinerary.falls_short();
         if self.flee_afresh(true) {
             return None;
         }

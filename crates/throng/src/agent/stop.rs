@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::environment::Objects;
-use crate::crowd::Formation;
+use super::environment::{Environment, Objects};
+use crate::crowd::{AgentId, Formation};
 use crate::error::PathError;
 use crate::geometry::{Layout, Topology};
 use crate::map::{Units, Zone};
@@ -95,6 +95,8 @@ pub(super) struct Scenery<'a> {
     pub holder_radius: Option<f32>,
     /// How many stops the agent has been past, so that a looped order wanders somewhere new each time.
     pub passed: u32,
+    /// Who asks, so that it does not flee from itself.
+    pub agent: Option<(AgentId, &'a dyn Environment)>,
 }
 
 impl Stop {
@@ -128,7 +130,7 @@ impl Stop {
     /// The default agent's request for a route to it, from a point of the world on the layout's floor.
     pub fn request(&self, from: Vec2, map: PlacedGrid, objects: &dyn Objects) -> RouteRequest {
         self.request_in(
-            Scenery { map, pin: map.layout, objects, holder_radius: None, passed: 0 },
+            Scenery { map, pin: map.layout, objects, holder_radius: None, passed: 0, agent: None },
             map.layout.to_tiles(from),
         )
     }
@@ -192,6 +194,12 @@ impl Stop {
         let target = match *self.targets.get(number)? {
             Aim::Point(point, floor) => {
                 Target::point(pin.on(floor).to_tiles(point)).within(self.range)
+            }
+            Aim::Object(key)
+                if self.purpose == Purpose::Flee
+                    && scenery.agent.is_some_and(|(id, it)| it.carries(id, key)) =>
+            {
+                return None;
             }
             Aim::Object(key) => match grid.footprint(key) {
                 Some(footprint) => {

@@ -53,8 +53,8 @@ pub(crate) enum Command {
     HeadFor { point: Vec2, seconds: f32 },
     /// It follows its own route, at a share of its speed.
     GoAlone(f32),
-    /// The march is over, and this is its place.
-    Stop(Vec2),
+    /// The march is over, and this is its place, which may be short of the goal.
+    Stop { place: Vec2, is_short: bool },
     /// The squad has reached a stop, and it counts as having done so too.
     GoOn,
 }
@@ -70,10 +70,12 @@ pub(crate) struct Squad {
 }
 
 impl Squad {
-    /// The member whose route it would follow, if it has no track.
+    /// The member whose route it would follow, if it has no track. All can pass where the widest can.
     pub fn wanted_guide(&self, members: &[Marcher]) -> Option<AgentId> {
         let middle = members.iter().map(|it| it.position).sum::<Vec2>() / members.len() as f32;
-        let guide = members.iter().min_by_key(|it| it.position.distance_squared(middle).to_bits());
+        let guide = members
+            .iter()
+            .min_by_key(|it| (-it.class.width, it.position.distance_squared(middle).to_bits()));
         guide.filter(|_| self.track.is_none()).map(|it| it.id)
     }
 
@@ -165,7 +167,7 @@ impl Squad {
         });
         grid.fit(&Vec::from_iter(wanted), (end, spread), end, guards)
             .into_iter()
-            .map(Command::Stop)
+            .map(|place| Command::Stop { place, is_short: track.route.is_partial() })
             .collect()
     }
 

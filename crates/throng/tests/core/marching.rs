@@ -230,3 +230,28 @@ fn a_group_that_is_sent_into_a_wall_or_onto_guards_stands_at_the_nearest_free_gr
     assert!(stage.finish(30.0) < 20.0 && stage.stuck == 0);
     assert!(stage.everyone().all(|it| stage.position(it).distance(vec2(40.5, 20.5)) < 9.0));
 }
+
+#[test]
+fn a_squad_goes_where_its_widest_can_and_says_when_it_falls_short() {
+    for (opening, is_short) in [(4, false), (0, true)] {
+        let mut stage = Stage::new(Variant::Plain, ivec2(50, 31), |it| {
+            wall_if(it.x == 25 && it.y >= opening && (is_short || it.y != 15))
+        });
+        let formation = line(&mut stage, ivec2(10, 15));
+        let giant = stage.add_with(
+            stage.centre(ivec2(3, 15)),
+            AgentSettings { radius: 0.9, ..stage.settings() },
+        );
+        let (order, mut ends) = (stop(&stage, ivec2(40, 15), &formation, None), Vec::new());
+        send(&mut stage, &order);
+        while stage.now < 60.0 && ends.len() <= giant {
+            stage.step();
+            ends.extend(stage.events().into_iter().filter_map(|it| match it.1 {
+                AgentEvent::Arrived { is_partial, .. } => Some(is_partial),
+                _ => None,
+            }));
+            assert!(is_short || stage.tile_of(giant).distance_squared(ivec2(24, 15)) > 9);
+        }
+        assert_eq!(ends, [is_short; 21]);
+    }
+}
