@@ -41,12 +41,20 @@ pub enum Purpose {
 }
 
 /// How a squad marches to a stop.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct March {
     /// The shape that it keeps.
     pub formation: Formation,
     /// The direction of the world that it faces at the end. Otherwise it faces the way that it came.
     pub facing: Option<Vec2>,
+}
+
+impl PartialEq for March {
+    fn eq(&self, other: &Self) -> bool {
+        // The members of a squad share one, and each is compared on every beat.
+        std::ptr::eq(self, other)
+            || (&self.formation, self.facing) == (&other.formation, other.facing)
+    }
 }
 
 /// A place to get to, and the rules for getting there.

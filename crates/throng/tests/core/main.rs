@@ -30,6 +30,7 @@ mod manners;
 mod maps;
 mod marching;
 mod mixed_maps;
+mod mixes;
 mod oracle;
 mod planning;
 mod properties;
