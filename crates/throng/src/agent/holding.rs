@@ -71,7 +71,7 @@ impl Life<'_> {
                 return None;
             };
             let class = self.agent.settings.class().ok()?.on(map.grid.topology());
-            let centre = class.topology.centre(self.board.cell_of(self.id)?) + class.shift();
+            let centre = class.centre(self.board.cell_of(self.id)?);
             self.mover_mut().cold.held = Some(centre);
             if place != position {
                 self.mover_mut().body.position = place.into();

@@ -100,7 +100,7 @@ impl Board {
         }
         let is_lost = piece.route.is_none() && piece.trail.len() > LONGEST_WAY_HOME;
         if is_lost || matches!(piece.traits.errand, Errand::Settled { .. }) {
-            piece.trail.pass(piece.trail.len(), &mut self.flows);
+            piece.trail.clear(&mut self.flows);
         }
         let (from, number) =
             (std::mem::replace(&mut piece.cell, cell), scene.number(piece.traits.agent));

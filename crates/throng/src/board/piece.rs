@@ -114,7 +114,7 @@ impl Piece {
     }
 
     pub fn centre(&self, cell: IVec2) -> Vec2 {
-        self.traits.class.topology.centre(cell) + self.traits.class.shift()
+        self.traits.class.centre(cell)
     }
 
     pub fn is_stepping(&self) -> bool {

@@ -136,20 +136,19 @@ impl Board {
     /// walks to the centre of the point's own cell, and jumps to any other.
     pub fn place(&mut self, traits: Traits, position: Vec2, grid: &Grid, now: f64) -> Option<Vec2> {
         let (probe, class) = (WallProbe::new(grid, &traits.class), &traits.class);
-        let (own, is_open) =
-            (class.topology.tile_at(position - class.shift()), |it| probe.cell(it).is_open());
+        let (own, is_open) = (class.cell_at(position), |it| probe.cell(it).is_open());
         let is_free = |cell| class.tiles_under(cell).all(|tile| self.holder_of(tile).is_none());
         let first = match is_open(own) || traits.errand == Errand::Fixed && is_free(own) {
             true => own,
             false => {
                 let way_out =
                     grid.way_out(class, position, traits.radius, &mut Work::unlimited())?;
-                class.topology.tile_at(way_out - class.shift())
+                class.cell_at(way_out)
             }
         };
         let cell = *way_to(&probe, first, MOST_CELLS_FOR_ROOM, is_free)?.last()?;
         let (agent, speed, is_instant) = (traits.agent, traits.speed, traits.is_instant);
-        let centre = class.topology.centre(cell) + class.shift();
+        let centre = class.centre(cell);
         let seconds = if cell == own && speed > 0.0 && !is_instant {
             position.distance(centre) / speed
         } else {
@@ -183,7 +182,7 @@ impl Board {
         if let Some(id) = self.ids.remove(agent) {
             self.hold(id, false);
             let trail = &mut self.pieces[id].trail;
-            trail.pass(trail.len(), &mut self.flows);
+            trail.clear(&mut self.flows);
             self.pieces.remove(id);
         }
     }
@@ -215,7 +214,7 @@ impl Board {
         }
         piece.route = route.cloned();
         let Some(route) = route else {
-            piece.trail.pass(piece.trail.len(), &mut self.flows);
+            piece.trail.clear(&mut self.flows);
             return true;
         };
         piece.trail.lay(route, &mut self.flows);
@@ -234,7 +233,7 @@ impl Board {
     /// Takes wherever an agent stands for the end of its trail.
     pub fn finish_here(&mut self, agent: AgentId) {
         let trail = &mut self.pieces[self.ids[agent]].trail;
-        trail.pass(trail.len(), &mut self.flows);
+        trail.clear(&mut self.flows);
     }
 
     /// Those on whom a wall has been built since this was last asked, and who will step out of it.

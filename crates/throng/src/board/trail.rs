@@ -44,7 +44,7 @@ impl Trail {
 
     /// Lays the whole of a route that goes tile by tile, its start included.
     pub fn lay(&mut self, route: &Route, flows: &mut Flows) {
-        self.pass(self.len(), flows);
+        self.clear(flows);
         let cell_of =
             |waypoint| Some(route.class.topology.tile_at(route.point(waypoint)?.as_vec2()));
         let (mut waypoint, mut marks) = (0, Vec::new());
@@ -55,6 +55,10 @@ impl Trail {
             }
         }
         marks.into_iter().rev().for_each(|mark| self.push(mark, flows));
+    }
+
+    pub fn clear(&mut self, flows: &mut Flows) {
+        self.pass(self.len(), flows);
     }
 
     /// Drops the next so many marks.

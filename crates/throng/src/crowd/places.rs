@@ -119,10 +119,9 @@ impl Grid {
     fn ground_near(&self, goal: Vec2, member: &Member, guarded: &TileMap<bool>) -> Option<Vec2> {
         let probe = WallProbe::new(self, member.class.as_ref()?);
         let (class, view) = (&probe.class, self.ready_view(&probe.class));
-        let cell_of = |point| class.topology.tile_at(point - class.shift());
         let is_free =
             |cell| probe.cell(cell).is_open() && !class.tiles_under(cell).any(|it| guarded.get(it));
-        let start = cell_of(member.position);
+        let start = class.cell_at(member.position);
         let is_cut_off = |cell| {
             view.is_some_and(|it| it.is_open(start) && it.reach(start, cell) == Reachability::No)
         };
@@ -131,14 +130,14 @@ impl Grid {
                 && !is_cut_off(cell)
                 && self.are_on_one_floor([goal, class.topology.centre(cell)])
         };
-        (!is_free(cell_of(goal))).then_some(())?;
+        (!is_free(class.cell_at(goal))).then_some(())?;
         let cell = self.view().nearest(
             goal - class.shift(),
             FURTHEST_GROUND,
             is_wanted,
             &mut Work::unlimited(),
         )?;
-        Some(class.topology.centre(cell) + class.shift())
+        Some(class.centre(cell))
     }
 }
 
@@ -200,7 +199,7 @@ impl Yard {
     ) -> Option<Self> {
         let probe = WallProbe::new(grid, class);
         let class = probe.class.clone();
-        let own = grid.topology().tile_at(goal - class.shift());
+        let own = class.cell_at(goal);
         let is_guarded = |cell| class.tiles_under(cell).any(|it| guarded.get(it));
         let rings = Rings::new(own, grid.bounds());
         let first = rings
@@ -208,8 +207,7 @@ impl Yard {
                 cell.chebyshev_distance(own) <= (area.max - area.min).max_element() as u32
             })
             .find(|&cell| area.contains(cell) && probe.cell(cell).is_open() && !is_guarded(cell))?;
-        let centre =
-            if first == own { goal } else { grid.topology().centre(first) + class.shift() };
+        let centre = if first == own { goal } else { class.centre(first) };
         let (mut steps, mut cells, mut done) = (Patch::new(area, None), vec![first], 0);
         steps.set(first, Some(0));
         while let Some(&cell) = cells.get(done) {
@@ -228,7 +226,7 @@ impl Yard {
     }
 
     fn cell_of(&self, point: Vec2) -> IVec2 {
-        self.class.topology.tile_at(point - self.class.shift())
+        self.class.cell_at(point)
     }
 
     /// Whether a cell is not much further on foot than it looks, as one behind a long wall is.
@@ -256,6 +254,6 @@ impl Yard {
             self.cells.get(self.tried).copied()
         })?;
         self.take(cell, taken);
-        Some(self.class.topology.centre(cell) + self.class.shift())
+        Some(self.class.centre(cell))
     }
 }

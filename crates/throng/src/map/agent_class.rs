@@ -89,6 +89,18 @@ impl AgentClass {
         }
     }
 
+    /// The centre of a cell, in tile space.
+    #[inline]
+    pub fn centre(&self, cell: IVec2) -> Vec2 {
+        self.topology.centre(cell) + self.shift()
+    }
+
+    /// The cell that a point of tile space is in, open or not.
+    #[inline]
+    pub fn cell_at(&self, point: Vec2) -> IVec2 {
+        self.topology.tile_at(point - self.shift())
+    }
+
     /// How far an agent of this radius keeps from the walls of its view.
     #[inline]
     pub fn clearance(&self, radius: f32) -> Clearance {

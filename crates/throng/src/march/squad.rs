@@ -72,11 +72,14 @@ pub(crate) struct Squad {
 impl Squad {
     /// The member whose route it would follow, if it has no track. All can pass where the widest can.
     pub fn wanted_guide(&self, members: &[Marcher]) -> Option<AgentId> {
+        if self.track.is_some() {
+            return None;
+        }
         let middle = members.iter().map(|it| it.position).sum::<Vec2>() / members.len() as f32;
         let guide = members
             .iter()
             .min_by_key(|it| (-it.class.width, it.position.distance_squared(middle).to_bits()));
-        guide.filter(|_| self.track.is_none()).map(|it| it.id)
+        guide.map(|it| it.id)
     }
 
     pub fn set_out(&mut self, track: Track) {

@@ -57,7 +57,7 @@ impl AgentView<'_> {
 
     /// The hardest terrain under an agent whose centre is at `point`, footprints included.
     pub fn terrain_at(&self, point: Vec2) -> Terrain {
-        let cell = self.view.topology.tile_at(point - self.view.class.shift());
+        let cell = self.view.class.cell_at(point);
         self.view.cells.get(cell).ground().into()
     }
 

@@ -255,7 +255,7 @@ impl CellGraph {
     /// The centre of a cell, in tile space.
     #[inline]
     pub fn centre(&self, cell: IVec2) -> Vec2 {
-        self.topology.centre(cell) + self.class.shift()
+        self.class.centre(cell)
     }
 
     /// Works out again which of their neighbours some cells have for walls, and marks them.

@@ -35,7 +35,7 @@ impl Grid {
         let class = &class.clone().on(self.topology());
         let view = self.ready_view(class);
         let escape = Escape::new(self, class, view, position, class.clearance(radius), None);
-        if escape.ground(class.topology.tile_at(position - class.shift())).is_open() {
+        if escape.ground(class.cell_at(position)).is_open() {
             return None;
         }
         escape.exit(|_| true, work).map(|cell| escape.place_in(cell))

@@ -42,6 +42,12 @@ impl ZonedView<'_> {
         !self.rules_of(tile).has(TileRules::NO_STOP)
     }
 
+    /// Whether a cell is open, and a route can end there.
+    #[inline]
+    pub fn can_stand_in(self, tile: IVec2) -> bool {
+        self.is_open(tile) && self.can_stop_in(tile)
+    }
+
     #[inline]
     pub fn ends_move(self, tile: IVec2) -> bool {
         self.rules_of(tile).has(TileRules::ENDS_MOVE)

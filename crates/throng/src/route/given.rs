@@ -53,7 +53,7 @@ impl Route {
             ahead.push(Turn { cell: TileId::new(to), way });
             (from, heading, cost) = (to, step, more.saturating_add(cost));
         }
-        if from != start && !(zoned.is_open(from) && zoned.can_stop_in(from)) {
+        if from != start && !zoned.can_stand_in(from) {
             return Err(PathError::GoalBlocked);
         }
         let mut turns = Pages::default();

@@ -257,10 +257,10 @@ impl Job {
             self.views_lost += 1;
             return Poll::Ready(Ok(()));
         }
-        if let GoalKind::Choice(_) = self.request.goal.0 {
+        if let GoalKind::Choice(choice) = &self.request.goal.0 {
             let chooser = self.chooser.get_or_insert_default();
             (self.request.goal, self.request.is_cornered) =
-                ready!(chooser.resume(zoned, &self.request, work))?;
+                ready!(chooser.resume(choice, zoned, &self.request, work))?;
             // The map may change before the route is found.
             (self.chooser, self.stage, self.request.or_nearest) = (None, Stage::Search, true);
             return self.advance(grid, search, assembly, None, work);

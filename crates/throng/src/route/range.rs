@@ -59,7 +59,7 @@ impl Pathfinder {
         }
         let view = &*grid.view_now(&request.class()?);
         let zoned = ZonedView { grid, view, zones: &request.zones };
-        let is_end = |cell| zoned.is_open(cell) && zoned.can_stop_in(cell);
+        let is_end = |cell| zoned.can_stand_in(cell);
         let nodes = self
             .search
             .nodes()
@@ -114,8 +114,7 @@ impl MoveRange {
 
     /// The point of tile space where an agent stands on a tile of the range.
     pub fn centre(&self, tile: IVec2) -> glam::Vec2 {
-        self.blank.class.topology.centre(tile.wrapping_sub(self.blank.origin))
-            + self.blank.class.shift()
+        self.blank.class.centre(tile.wrapping_sub(self.blank.origin))
     }
 
     fn end_at(&self, tile: IVec2) -> Option<Node> {

@@ -8,7 +8,7 @@ use std::task::Poll;
 use glam::IVec2;
 
 use super::flood::Flood;
-use super::goal::{Choice, Goal, GoalKind};
+use super::goal::{Choice, Goal};
 use super::request::RouteRequest;
 use super::starts::Starts;
 use super::target::Target;
@@ -35,13 +35,11 @@ impl Chooser {
     /// The point for a request's choice, and whether that is nearer to a threat than it should be.
     pub fn resume(
         &mut self,
+        choice: &Choice,
         zoned: ZonedView,
         request: &RouteRequest,
         work: &mut Work,
     ) -> Poll<Result<(Goal, bool), PathError>> {
-        let GoalKind::Choice(choice) = &request.goal.0 else {
-            return Poll::Ready(Ok((request.goal.clone(), false)));
-        };
         let limit = (f64::from(choice.distance) * PLAIN_STEP as f64) as Cost;
         while !self.has_set_out {
             if work.is_spent() {
@@ -108,8 +106,7 @@ impl Chooser {
             None if is_start && self.safety_of(cell) >= limit => Cost::MAX,
             None => self.safety_of(cell),
         };
-        if zoned.is_open(cell) && zoned.can_stop_in(cell) && self.best.is_none_or(|it| worth > it.0)
-        {
+        if zoned.can_stand_in(cell) && self.best.is_none_or(|it| worth > it.0) {
             self.best = Some((worth, cell));
         }
         self.best.is_none_or(|it| it.0 < Cost::MAX).then_some(())
@@ -122,9 +119,7 @@ impl Chooser {
         (choice, limit): (&Choice, Cost),
     ) -> Result<(Goal, bool), PathError> {
         let (_, best) = self.best.ok_or(PathError::Unreachable)?;
-        let is_safe = |&cell: &IVec2| {
-            self.safety_of(cell) >= limit && zoned.is_open(cell) && zoned.can_stop_in(cell)
-        };
+        let is_safe = |&cell: &IVec2| self.safety_of(cell) >= limit && zoned.can_stand_in(cell);
         let first_safe =
             self.own.way_back(best).filter(is_safe).last().filter(|_| choice.seed.is_none());
         let cell = first_safe.unwrap_or(best);

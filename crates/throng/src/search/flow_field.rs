@@ -218,10 +218,7 @@ impl FlowField {
                     let window = zoned.view.longest_usual_step() * Cost::from(Runs::LONGEST);
                     self.frontier.begin(zoned.view, window, PageSize::Big);
                     let goal = request.goal.as_point().map(|point| zoned.cell_for(point));
-                    (
-                        goal.filter(|&cell| zoned.is_open(cell) && zoned.can_stop_in(cell)),
-                        Stage::Seeding(0, 0),
-                    )
+                    (goal.filter(|&cell| zoned.can_stand_in(cell)), Stage::Seeding(0, 0))
                 }
                 (Stage::Seeding(number, done), GoalKind::Targets(targets))
                     if let Some((_, target)) = targets.list.get(number) =>

@@ -60,7 +60,7 @@ impl Nearest {
         estimate: &impl Estimate,
         work: &mut Work,
     ) -> bool {
-        if !zoned.is_open(tile.tile()) || !zoned.can_stop_in(tile.tile()) {
+        if !zoned.can_stand_in(tile.tile()) {
             return false;
         }
         let distance = zoned.grid.distance_squared([tile.tile(), self.goal]);
@@ -88,8 +88,7 @@ impl Nearest {
             };
             let distance = zoned.view.topology.distance_squared(tile - self.goal);
             if distance <= self.bound.0
-                && zoned.is_open(tile)
-                && zoned.can_stop_in(tile)
+                && zoned.can_stand_in(tile)
                 && self.starts.may_reach(zoned.view, tile)
             {
                 let is_sure = |start| zoned.view.reach(start, tile) == Reachability::Yes;

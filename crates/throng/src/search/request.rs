@@ -5,7 +5,6 @@ use glam::{IVec2, Vec2};
 use super::flows::Flows;
 use super::goal::{Goal, Targets};
 use super::method::Method;
-use super::target::Target;
 use crate::error::PathError;
 use crate::geometry::{Clearance, Cost, PLAIN_STEP, Step, Topology};
 use crate::map::{AgentClass, MAX_RADIUS, Profile, Units, Zone};
@@ -67,7 +66,7 @@ impl RouteRequest {
     /// How many tiles an agent in a wall, or off the map, will cross to reach open ground.
     pub const ESCAPE_RANGE: u32 = crate::nav::Escape::RANGE;
 
-    /// A request for the best route to a point, a [`Target`] or a [`Goal`].
+    /// A request for the best route to a point, a [`Target`](crate::Target) or a [`Goal`].
     pub fn new(start: Vec2, goal: impl Into<Goal>) -> Self {
         Self {
             start,
@@ -288,6 +287,12 @@ impl RouteRequest {
         )
     }
 
+    /// The start in tile space, once it is clear of the walls of its cell, if the route could end there.
+    pub(super) fn end_at_start(&self, zoned: ZonedView, cell: IVec2) -> Option<Vec2> {
+        (self.is_smoothed() && zoned.can_stand_in(cell))
+            .then(|| self.fitted(zoned, cell, self.start) + zoned.view.class.shift())
+    }
+
     #[inline]
     pub(crate) fn class(&self) -> Result<AgentClass, PathError> {
         AgentClass::new(&self.profile, self.radius)
@@ -310,28 +315,10 @@ impl Targets {
         request: &RouteRequest,
         work: &mut Work,
     ) -> Option<(usize, Vec2)> {
-        let met = self.list.iter().find(|it| it.1.is_met_at_start(zoned, cell, request, work));
+        let met = request.end_at_start(zoned, cell).and_then(|point| {
+            self.list.iter().find(|it| it.1.is_met(zoned.grid, &zoned.view.class, point, work))
+        });
         met.map(|&(number, _)| (number, request.start))
             .or_else(|| self.reached_in(zoned, cell, work))
-    }
-}
-
-impl Target {
-    /// Whether an agent that starts in a cell is in range where it stands.
-    #[inline]
-    pub(super) fn is_met_at_start(
-        &self,
-        zoned: ZonedView,
-        cell: IVec2,
-        request: &RouteRequest,
-        work: &mut Work,
-    ) -> bool {
-        let class = &zoned.view.class;
-        // Where the route will start, once it is clear of walls.
-        let fitted = || request.fitted(zoned, cell, request.start) + class.shift();
-        request.is_smoothed()
-            && zoned.is_open(cell)
-            && zoned.can_stop_in(cell)
-            && self.is_met(zoned.grid, class, fitted(), work)
     }
 }

@@ -48,10 +48,12 @@ impl Tally {
         if !is_start && !self.squares.get(tile >> SQUARE_BITS) {
             return false;
         }
+        let start = is_start.then(|| request.end_at_start(zoned, tile)).flatten();
         for (number, target, is_near) in targets.near(zoned.view, tile) {
             work.charge_eighths(1);
             let mut end = || {
-                let is_there = is_start && target.is_met_at_start(zoned, tile, request, work);
+                let is_there =
+                    start.is_some_and(|it| target.is_met(zoned.grid, &zoned.view.class, it, work));
                 if is_there { Some(request.start) } else { target.end_in(zoned, tile, work) }
             };
             if is_near
