@@ -141,6 +141,15 @@ impl OpenList {
         Some((f, tile))
     }
 
+    /// The F that [`pop`](Self::pop) would give.
+    pub fn lowest(&mut self) -> Option<Cost> {
+        let mut slot = self.first_bucket as usize % BUCKETS;
+        if self.tops[slot] == FLOOR {
+            slot = self.next_filled_slot(slot);
+        }
+        Some(self.link(self.tops[slot]).f.min(self.heap.lowest())).filter(|&it| it < Cost::MAX)
+    }
+
     fn pop_heap(&mut self, ring_is_empty: bool) -> Option<(Cost, TileId)> {
         let (f, tile) = self.heap.pop()?;
         if ring_is_empty || f >> self.shift > self.first_bucket {

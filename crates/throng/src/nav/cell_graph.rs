@@ -203,6 +203,12 @@ impl CellGraph {
         self.topology.distance(self.cheapest()).across(gap)
     }
 
+    /// The least that one step or one hop could cost.
+    pub fn cheapest_move(&self, work: &mut Work) -> Cost {
+        work.charge_eighths(self.hops.all().len() as u32 / 4);
+        self.hops.all().map(|hop| hop.cost).fold(self.least_cost(IVec2::X), Cost::min)
+    }
+
     /// Whether a hop costs less than any walk between its ends could.
     pub fn is_shortcut(&self, hop: Hop) -> bool {
         hop.cost < self.least_cost(hop.to.tile() - hop.from.tile())

@@ -1,6 +1,6 @@
 //! The one best-first loop, which can pause after any expansion.
 
-use std::task::Poll;
+use std::task::{Poll, ready};
 
 use glam::{IVec2, Vec2};
 
@@ -14,6 +14,7 @@ use super::rules::Rules;
 use super::starts::Starts;
 use super::tally::Tally;
 use super::trace::Finish;
+use super::wave::Wave;
 use crate::error::PathError;
 use crate::geometry::{Area, Cost, Steps, TileId};
 use crate::map::{Change, Revision};
@@ -64,7 +65,7 @@ pub(super) enum StopRule {
     Tile,
     Nearest(Nearest),
     Targets(GoalReachScan),
-    EveryTarget(Box<Tally>),
+    EveryTarget(Box<Tally>, Box<Wave>),
     Never,
 }
 
@@ -122,7 +123,8 @@ impl BestFirst {
                 ))
             }
             GoalKind::Targets(targets) if request.prices_every_target => {
-                StopRule::EveryTarget(Box::new(Tally::new(zoned, targets, work)))
+                let tally = Tally::new(zoned, targets, work);
+                StopRule::EveryTarget(tally.into(), Wave::new(view, work).into())
             }
             GoalKind::Targets(_) => StopRule::Targets(GoalReachScan::new(zoned)),
             _ if !view.is_open(goal) && !zoned.is_loaded(point) => {
@@ -175,6 +177,9 @@ impl BestFirst {
             self.take_edits(view, work.eighths_left() / 2, frontier);
             frontier.pay(work);
         }
+        if let Some(end) = ready!(self.run_wave(task, frontier, work)) {
+            return Poll::Ready(end);
+        }
         while !work.is_spent() {
             let next = if self.is_reopening { None } else { frontier.open.pop() };
             let Some((f, tile)) = next else {
@@ -207,6 +212,24 @@ impl BestFirst {
             frontier.pay(work);
         }
         Poll::Pending
+    }
+
+    /// A search that prices every target is a [`Wave`] until that runs dry.
+    #[inline]
+    fn run_wave(
+        &mut self,
+        task: Task,
+        frontier: &mut Frontier,
+        work: &mut Work,
+    ) -> Poll<Option<End>> {
+        let (StopRule::EveryTarget(tally, wave), GoalKind::Targets(targets)) =
+            (&mut self.stop_rule, &task.request.goal.0)
+        else {
+            return Poll::Ready(None);
+        };
+        let is_done = wave.run((task.zoned, task.request), (tally, targets), frontier, work);
+        self.expanded += std::mem::take(&mut wave.expanded);
+        is_done.map(|is_done| is_done.then(|| self.give_up(task.zoned)))
     }
 
     /// Whether closing this tile ends the search.
@@ -244,8 +267,10 @@ impl BestFirst {
                 self.last_resort.is_some_and(|(_, worth)| f > worth)
                     || scan.rules_out_all(zoned, targets, self.starts, work)
             }
-            (StopRule::EveryTarget(tally), GoalKind::Targets(targets)) => {
-                tally.is_done_with((zoned, request), targets, (tile, g), work)
+            // Only ground that has opened behind the wave comes this way.
+            (StopRule::EveryTarget(tally, _), GoalKind::Targets(targets)) => {
+                tally.take((zoned, request), targets, (tile, g), work);
+                tally.is_whole()
             }
             _ => false,
         };
@@ -350,7 +375,9 @@ impl BestFirst {
     fn give_up(&self, zoned: ZonedView) -> End {
         match &self.stop_rule {
             _ if let Some((finish, _)) = self.last_resort => End::At(finish),
-            StopRule::EveryTarget(tally) if let Some(finish) = tally.nearest => End::At(finish),
+            StopRule::EveryTarget(tally, _) if let Some((_, finish)) = tally.nearest => {
+                End::At(finish)
+            }
             StopRule::Nearest(nearest) if let Some(cell) = nearest.best() => {
                 End::At(self.finish_at(zoned.view, cell))
             }

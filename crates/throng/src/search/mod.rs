@@ -29,6 +29,7 @@ mod tally;
 mod target;
 mod tile_search;
 mod trace;
+mod wave;
 mod zone_check;
 
 pub(crate) use self::best_first::Found;

@@ -243,9 +243,11 @@ impl Nodes {
     #[inline(always)]
     pub fn close(&mut self, Address { slab, slot }: Address) -> Option<Node> {
         let node = &mut self.slabs[slab][slot];
+        // Reading it whole just after writing a part would stall the processor.
+        let closed = Node { stamp: self.stamp - 1, ..*node };
         (node.stamp == self.stamp).then(|| {
-            node.stamp -= 1;
-            *node
+            node.stamp = closed.stamp;
+            closed
         })
     }
 

@@ -62,21 +62,49 @@ impl<'a> Rules<'a> {
         estimate: &impl Estimate,
         frontier: &mut Frontier,
     ) {
+        if !self.has_usual_steps(from) {
+            // Nothing leaves a wall by a diagonal, unless a zone has opened it.
+            let is_in_wall = !from.cell.is_open() && self.zoned.zones.is_empty();
+            let steps = if is_in_wall { steps & self.zoned.view.topology.sides() } else { steps };
+            return self.open_slowly(from, steps, estimate, frontier);
+        }
+        let view = self.zoned.view;
+        let rate_of = |tile, way| view.cells.rate(tile, way);
+        match steps {
+            Steps::ALL => frontier.open_many(view, from, steps, rate_of, estimate),
+            _ => frontier.open_few(view, from, steps, rate_of, estimate),
+        }
+        self.open_walls_and_links(from, steps, estimate, frontier);
+    }
+
+    /// Whether the steps from a cell to the open ones round it go by their rates alone.
+    #[inline(always)]
+    pub fn has_usual_steps(&self, from: Closed) -> bool {
+        let view = self.zoned.view;
+        let is_lopsided =
+            self.is_backwards && view.topology.pays_on_entry() || view.has_gate(from.tile.tile());
+        self.has_plain_steps && !is_lopsided && from.cell.is_open() && from.node.g < CEILING / 2
+    }
+
+    /// Opens what is left once those steps have been taken.
+    #[inline(always)]
+    pub fn open_walls_and_links(
+        &self,
+        from: Closed,
+        steps: Steps,
+        estimate: &impl Estimate,
+        frontier: &mut Frontier,
+    ) {
         let (view, tile) = (self.zoned.view, from.tile.tile());
-        let is_lopsided = self.is_backwards && view.topology.pays_on_entry() || view.has_gate(tile);
-        if self.has_plain_steps && !is_lopsided && from.cell.is_open() && from.node.g < CEILING / 2
-        {
-            let rate_of = |tile, way| view.cells.rate(tile, way);
-            match steps {
-                Steps::ALL => frontier.open_many(view, from, steps, rate_of, estimate),
-                _ => frontier.open_few(view, from, steps, rate_of, estimate),
-            }
-            let into_walls = steps & from.cell.walls() & view.topology.sides();
-            if !view.has_only_steps() && (into_walls != Steps::NONE || view.hops.is_end(tile)) {
-                self.open_slowly(from, into_walls, estimate, frontier);
-            }
-        } else {
-            self.open_slowly(from, steps, estimate, frontier);
+        if view.has_only_steps() {
+            return;
+        }
+        // Nearly every wall is solid, and needs no more thought.
+        let into_walls = (steps & from.cell.walls() & view.topology.sides())
+            .filter(|step| view.passable.get(tile + step.offset()))
+            .fold(Steps::NONE, |all, step| all | Steps::only(step));
+        if into_walls != Steps::NONE || view.hops.is_end(tile) {
+            self.open_slowly(from, into_walls, estimate, frontier);
         }
     }
 

@@ -65,7 +65,7 @@ impl Strategy {
         let goal = view.cells.bounds().nearest(search.goal);
         let mut boxes = ([Area::of(goal); MOST_BOXES], 1);
         let estimate = match (&search.stop_rule, &request.goal.0) {
-            (StopRule::Never | StopRule::EveryTarget(_), _) => AnyEstimate::NONE,
+            (StopRule::Never | StopRule::EveryTarget(..), _) => AnyEstimate::NONE,
             (StopRule::Targets(_), GoalKind::Targets(targets)) => {
                 work.charge_eighths(targets.list.len() as u32);
                 boxes.1 = boxes
@@ -93,7 +93,9 @@ impl Strategy {
             .flatten();
         let expander = match method.kind {
             Kind::WallHug => ExpanderKind::WallHug,
-            _ if !can_prune => ExpanderKind::Neighbours,
+            _ if !can_prune || matches!(search.stop_rule, StopRule::EveryTarget(..)) => {
+                ExpanderKind::Neighbours
+            }
             // With only distance to go by, so many short jumps cost more than they save.
             _ if goal_bounds.is_none() && view.is_patchy() => ExpanderKind::Neighbours,
             _ => match (view.topology.has_diagonals(), has_ends) {

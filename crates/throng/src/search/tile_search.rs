@@ -169,7 +169,7 @@ impl TileSearch {
 
     /// The cost of each target, if it has priced them all.
     pub fn take_costs(&mut self) -> Option<Vec<Option<Cost>>> {
-        let StopRule::EveryTarget(tally) = &mut self.search.as_mut()?.search.stop_rule else {
+        let StopRule::EveryTarget(tally, _) = &mut self.search.as_mut()?.search.stop_rule else {
             return None;
         };
         Some(std::mem::take(&mut tally.costs))
