@@ -2,12 +2,14 @@
 
 use std::f32::consts::TAU;
 
+use glam::{DVec2, Vec2};
+
 use super::event::{AgentEvent, Obstruction};
 use super::life::Life;
 use super::search::Why;
 use super::state::Walk;
 use crate::avoid::{HOLDERS_MINDED, LONGEST_STEP, Neighbour, Stance};
-use crate::crowd::{Path, Verdict};
+use crate::crowd::{AgentId, Path, Verdict};
 use crate::geometry::nearest_on_segment;
 
 /// After this many seconds against one who will not move, it looks for a way round.
@@ -19,6 +21,9 @@ const LONGEST_PAUSE: f64 = 3.0;
 
 /// Whoever is this near may be what holds it up.
 const NEAR: f32 = 1.0;
+
+/// One who is asked to make way stands clear of so many legs of the asker's path.
+const LEGS_CLEARED: usize = 8;
 
 impl Life<'_> {
     pub(super) fn mind_jam(&mut self) -> Option<()> {
@@ -84,10 +89,29 @@ impl Life<'_> {
         let obstruction =
             if self.holds_tiles() { self.obstruction_on_board() } else { self.obstruction() };
         match obstruction {
-            Obstruction::Agent(_) if !self.holds_tiles() => _ = self.go_round(),
+            Obstruction::Agent(other) if !self.holds_tiles() => {
+                self.ask_to_make_way(other);
+                self.go_round();
+            }
             _ => self.ask(Why::Needed),
         }
         (verdict == Verdict::Stuck).then(|| self.report(AgentEvent::Stuck(obstruction)))
+    }
+
+    /// One who holds a tile feels no push, and so must be asked.
+    fn ask_to_make_way(&mut self, other: AgentId) -> Option<()> {
+        let (position, radius) = (self.position(), self.mover().body.radius);
+        let room = radius
+            + self.crowd.near(self.number, HOLDERS_MINDED).find(|it| it.0 == other)?.1.radius;
+        let walked = self.path()?.legs_ahead(position).filter(|it| it.1.is_none());
+        let legs = Vec::from_iter(walked.take(LEGS_CLEARED).map(|it| it.0.map(DVec2::from)));
+        let is_clear = |point: Vec2| {
+            let gap = |&[from, to]: &[DVec2; 2]| {
+                nearest_on_segment(point.into(), from, to).distance(point.into())
+            };
+            legs.iter().all(|leg| gap(leg) > room.into())
+        };
+        self.board.make_way(other, is_clear, self.map.ok()?.grid)
     }
 
     fn obstruction(&self) -> Obstruction {

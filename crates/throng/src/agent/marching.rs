@@ -20,11 +20,13 @@ impl Life<'_> {
         Some(self.agent.task().filter(|_| self.agent.is_marching())?.itinerary.stop())
     }
 
-    /// How it stands, unless it is out of play.
+    /// How it stands, unless it is out of play or stuck.
     pub fn as_marcher(&self) -> Option<Marcher> {
         let ((task, map), settings) = (self.active()?, &self.agent.settings);
         let (speed, position) = (self.agent.top_speed(), self.position());
         (speed > 0.0 && !settings.is_paused && position.is_finite()).then_some(())?;
+        // The rest would wait for one who is stuck, and come back to set out from where it stands.
+        (!self.mover().watchdog.is_stuck()).then_some(())?;
         let path = self
             .path()
             .filter(|it| it.route.request.is_smoothed() && self.agent.walk() == Some(Walk::Onward));

@@ -268,7 +268,14 @@ impl<'a> Chooser<'a> {
         }
         let (position, reach) = (self.seen.position, self.speed * self.period.seconds);
         probe.each_wall(position, body.radius, reach, &mut add);
-        let leg = if let Role::Walking(it) = body.role { [it.from, it.aim] } else { [position; 2] };
+        let leg = match body.role {
+            // One that has turned early has yet to pass whatever lies before its leg.
+            Role::Walking(it) if (position - it.from).dot(it.aim - it.from) < 0.0 => {
+                [position, it.from]
+            }
+            Role::Walking(it) => [it.from, it.aim],
+            _ => [position; 2],
+        };
         let mut is_heading_off = false;
         probe.each_verge(position, leg, reach + SLACK, |towards, gap| {
             is_heading_off |= self.drive.dot(towards) * self.period.seconds > gap;

@@ -143,3 +143,11 @@ fn finish(chooser: &Chooser, body: &mut Body) {
         body.room = 0.0;
     }
 }
+
+/// Gives a body the velocity that it would choose with nobody near.
+pub(crate) fn steer_alone(body: &mut Body, probe: &WallProbe, turns: &Turns) {
+    let seen = Neighbour::of(body);
+    let mut chooser = Chooser::new(&seen, body, probe, turns);
+    chooser.drive(body);
+    chooser.give_way(body, probe, HalfPlanes { neighbours: &[], walls: &mut Vec::new() });
+}

@@ -6,6 +6,10 @@ use super::neighbour::Neighbour;
 /// A longer tick is made in several steps.
 pub(crate) const LONGEST_STEP: f32 = 1.0 / 29.0;
 
+pub(crate) fn steps_in(tick: f32) -> u32 {
+    ((tick / LONGEST_STEP) as u32).saturating_add(1)
+}
+
 /// One that would go more than this many of its radii between two turns chooses on every step.
 pub(super) const LONGEST_COAST: f32 = 0.75;
 

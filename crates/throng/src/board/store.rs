@@ -230,6 +230,26 @@ impl Board {
         true
     }
 
+    /// Sends one who is idle to the nearest free cell whose centre is clear, for an agent that holds no tile.
+    pub fn make_way(
+        &mut self,
+        agent: AgentId,
+        is_clear: impl Fn(Vec2) -> bool,
+        grid: &Grid,
+    ) -> Option<()> {
+        let id = *self.ids.get(agent)?;
+        let piece = Some(&self.pieces[id])
+            .filter(|it| it.traits.errand == Errand::Idle && !it.traits.holding.by_turns)?;
+        let will_do =
+            |cell| is_clear(piece.centre(cell)) && self.holders_of(id, cell).next().is_none();
+        let probe = WallProbe::new(grid, &piece.traits.class);
+        let way = way_to(&probe, piece.cell, MOST_CELLS_TO_JOIN, will_do)?;
+        let trail = &mut self.pieces[id].trail;
+        trail.clear(&mut self.flows);
+        trail.lead_in(&way, false, &mut self.flows);
+        Some(())
+    }
+
     /// Takes wherever an agent stands for the end of its trail.
     pub fn finish_here(&mut self, agent: AgentId) {
         let trail = &mut self.pieces[self.ids[agent]].trail;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use glam::{Vec2, vec2};
 
 use crate::error::PathError;
@@ -18,6 +20,9 @@ const OBLONG: f32 = 1.5;
 
 /// The shape of a squad on the march. When it loses a member, it closes up.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(opaque, Clone, Debug, Default, PartialEq))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(all(feature = "reflect", feature = "serde"), reflect(Serialize, Deserialize))]
 #[non_exhaustive]
 pub enum Formation {
     /// Abreast, in two ranks if there are more than six.

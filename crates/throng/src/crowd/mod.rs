@@ -12,6 +12,7 @@ mod pass;
 mod path;
 mod places;
 mod pose;
+mod rehearsal;
 mod signal;
 mod store;
 mod stray;

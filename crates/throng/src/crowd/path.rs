@@ -95,7 +95,7 @@ impl Cursor {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Path {
     pub route: Arc<Route>,
     pub cursor: Cursor,

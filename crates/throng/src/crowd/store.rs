@@ -177,7 +177,7 @@ impl Crowd {
         self.probe(number, grid).speed_at(point, 1.0).recip()
     }
 
-    fn probe<'a>(&self, number: usize, grid: &'a Grid) -> WallProbe<'a> {
+    pub(super) fn probe<'a>(&self, number: usize, grid: &'a Grid) -> WallProbe<'a> {
         self.classes.probe(self.movers[number].body.class.map_or(0, usize::from), grid)
     }
 

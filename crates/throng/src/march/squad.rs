@@ -67,6 +67,8 @@ pub(crate) struct Squad {
     pace: f32,
     /// Each member's place, with x to the right and y ahead.
     places: Vec<(AgentId, Vec2)>,
+    /// The link or the wall where its last track ran out.
+    last_gate: Option<Vec2>,
 }
 
 impl Squad {
@@ -83,8 +85,11 @@ impl Squad {
     }
 
     pub fn set_out(&mut self, track: Track) {
-        let track = Some(track).filter(|it| it.is_whole || it.length() >= SHORTEST_STRETCH);
-        *self = Self { track, ..Self::default() };
+        // It marches up to a gate only once, or those who wait there would be called back for ever.
+        let is_new = self.last_gate != Some(track.end());
+        let track =
+            Some(track).filter(|it| it.is_whole || is_new && it.length() >= SHORTEST_STRETCH);
+        *self = Self { track, last_gate: self.last_gate, ..Self::default() };
     }
 
     /// The seconds that it needs for the rest of its track, at its usual pace.
@@ -107,12 +112,12 @@ impl Squad {
         self.along += self.pace * seconds;
         let (along, is_in_tile_space) =
             (self.along, |it: &Track| it.route.origin() == grid.origin());
+        let run_out = self.track.take_if(|it| !it.is_whole && along >= it.length());
+        self.last_gate = run_out.map(|it| it.end()).or(self.last_gate);
         self.track.take_if(|it| {
             let ahead = [0.0, 1.0, 2.0].map(|more| (along + more).min(it.length()));
             let is_open = |along| is_clear(&it.route, [it.at(along); 2], grid);
-            !is_in_tile_space(it)
-                || !it.is_whole && along >= it.length()
-                || along > 1.0 && !ahead.into_iter().all(is_open)
+            !is_in_tile_space(it) || along > 1.0 && !ahead.into_iter().all(is_open)
         });
         let Some(track) = self.track.take() else {
             return vec![Command::GoAlone(1.0); members.len()];
@@ -154,8 +159,7 @@ impl Squad {
         grid: &Grid,
         guards: &[Member],
     ) -> Vec<Command> {
-        let (end, places) =
-            (track.at(track.length()), Vec::from_iter(self.places.iter().map(|it| it.1)));
+        let (end, places) = (track.end(), Vec::from_iter(self.places.iter().map(|it| it.1)));
         let heading = members[0]
             .facing
             .unwrap_or(track.heading(track.length(), half_width(places.iter().copied())));

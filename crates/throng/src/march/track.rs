@@ -34,6 +34,10 @@ impl Track {
         self.points[self.points.len() - 1].0
     }
 
+    pub(super) fn end(&self) -> Vec2 {
+        self.points[self.points.len() - 1].1
+    }
+
     /// The point so far along it. Beyond either end it goes straight on.
     pub(super) fn at(&self, along: f32) -> Vec2 {
         let next = self.points.partition_point(|it| it.0 < along).min(self.points.len() - 1).max(1);

@@ -15,6 +15,7 @@ use crate::map::{Profile, Revision};
 
 /// Names a room for as long as it exists, and is never used for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub struct RoomId(NonZeroU32);
 
 /// What an edit has done to the rooms. One that only grows or shrinks is not reported.

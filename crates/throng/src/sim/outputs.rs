@@ -82,15 +82,12 @@ impl Simulation {
             return Some(seconds);
         }
         let is_on_map = site.key.is_some();
-        let path = mover.cold.path.as_ref().filter(|it| it.is_current && is_on_map)?;
-        let body = &mover.body;
-        let legs = path.legs_ahead(mover.position()).filter(|it| it.1.is_none()).map(|it| it.0);
-        let walk = path.route.time_along(grid, legs, agent.speed());
-        // Getting up to speed and stopping each lose half of the time that they take.
-        let lacking = (agent.speed() - body.motion.velocity.length()).max(0.0);
-        let lost = lacking * lacking / agent.speed() + path.onward.map_or(agent.speed(), |_| 0.0);
-        let loses_time = body.acceleration.is_finite() && walk.is_normal();
-        Some(walk + if loses_time { lost / (2.0 * body.acceleration) } else { 0.0 })
+        mover.cold.path.as_ref().filter(|it| it.is_current && is_on_map)?;
+        site.crowd.time_left(
+            self.agents.numbers[id] as usize,
+            [agent.speed(), self.agents.tick],
+            grid,
+        )
     }
 
     /// The floor that an agent is on. It changes as the agent enters a link that leads to another.

@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::agents::{Agents, Record, Site, SiteId};
 use super::squads::Squads;
 use crate::agent::{Agent, AgentEvent, AgentSettings, Asker, Environment, Order};
-use crate::avoid::LONGEST_STEP;
+use crate::avoid::steps_in;
 use crate::crowd::{AgentId, Mover};
 use crate::error::PathError;
 use crate::nav::Grid;
@@ -160,7 +160,7 @@ impl Simulation {
     pub fn step(&mut self, environment: &dyn Environment, seconds: f32) {
         self.look_about(environment);
         let tick = if (1e-6..1e9).contains(&seconds) { seconds } else { 0.0 };
-        let steps = ((tick / LONGEST_STEP) as u32).min(MOST_STEPS - 1) + 1;
+        let steps = steps_in(tick).min(MOST_STEPS);
         let (agents, seconds) = (&mut self.agents, tick / steps as f32);
         agents.tick = tick;
         let sites = Vec::from_iter(agents.listed.iter().copied().filter(|_| tick > 0.0));

@@ -157,10 +157,10 @@ fn a_flier_with_its_own_sight_shoots_over_a_ridge() {
 
 #[test]
 fn with_no_crowd_a_predicted_time_is_within_three_parts_in_a_hundred() {
-    for seed in 0..24 {
+    for seed in 0..56 {
         let mut stage = mixed_ground(seed, VARIANTS[seed as usize % 7]);
         let [from, to] = [ivec2(0, 1), ivec2(39, 28)].map(|it| stage.centre(it));
-        let acceleration = if seed % 4 == 3 { 20.0 } else { f32::INFINITY };
+        let acceleration = [f32::INFINITY, 6.0, f32::INFINITY, 20.0][seed as usize % 4];
         let agent = stage.add_with(from, AgentSettings { acceleration, ..stage.settings() });
         stage.order(agent, Order::point(to));
         stage.step();
@@ -174,9 +174,7 @@ fn with_no_crowd_a_predicted_time_is_within_three_parts_in_a_hundred() {
         stage.run(whole / 3.0);
         let left = stage.sim.time_left(stage.agents[agent], &stage.world.grid).unwrap();
         let taken = stage.finish(60.0);
-        // The prediction leaves out the speed that is lost at each bend and each change of ground.
-        let most = if acceleration.is_finite() { 0.06 } else { 0.03 };
-        assert!((left / taken - 1.0).abs() < most, "{seed}: {left} for {taken}");
+        assert!((left / taken - 1.0).abs() < 0.03, "{seed}: {left} for {taken}");
         assert!(
             acceleration.is_finite() || (whole / stage.now - 1.0).abs() < 0.03,
             "{seed}: {whole} for {}",

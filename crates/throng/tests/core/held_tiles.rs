@@ -354,3 +354,26 @@ fn one_that_only_goes_tile_by_tile_goes_round_a_guard_or_waits() {
         )
     });
 }
+
+#[test]
+fn an_idle_one_makes_way_for_an_agent_that_holds_no_tile_unless_it_holds_its_ground() {
+    for holds_ground in [false, true] {
+        in_every_variant(|variant| {
+            let mut stage =
+                Stage::drawn(variant, "....#..../....#..../........./....#..../....#....");
+            let holds_tile = Some(TileHolding::default());
+            let settings = AgentSettings { holds_tile, holds_ground, ..stage.settings() };
+            stage.add_with(stage.centre(ivec2(4, 2)), settings);
+            let walker = stage.send(stage.centre(ivec2(0, 2)), stage.centre(ivec2(8, 2)));
+            stage.finish(12.0);
+            let has_passed = stage.status(walker) == Status::Arrived && stage.stuck == 0;
+            // Small agents can share the doorway.
+            let is_room = variant == Variant::Small;
+            let has_stayed = stage.tile_of(0) == ivec2(4, 2);
+            (
+                has_passed == (is_room || !holds_ground) && has_stayed == (is_room || holds_ground),
+                stage.now,
+            )
+        });
+    }
+}

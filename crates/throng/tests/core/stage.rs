@@ -199,11 +199,19 @@ impl Stage {
         self.sim.events().iter().map(|(id, event)| (self.numbers[id], event.clone())).collect()
     }
 
+    /// One tick with so many units of work.
+    pub fn step_with(&mut self, work: u64) {
+        self.sim.tick(&mut self.world, self.tick, work);
+        self.now += self.tick;
+        for (object, &agent) in self.world.objects.iter_mut().zip(&self.agents) {
+            object.position = self.sim.position(agent).unwrap();
+            object.floor = self.sim.floor(agent).unwrap();
+        }
+    }
+
     /// Returns those who have arrived. No order may fail.
     pub fn step(&mut self) -> Vec<usize> {
-        self.sim.tick(&mut self.world, self.tick, 10_000);
-        self.now += self.tick;
-        self.everyone().for_each(|it| self.world.objects[it].position = self.position(it));
+        self.step_with(10_000);
         if let Some(closest) = &mut self.closest {
             for (number, a) in self.world.objects.iter().enumerate() {
                 let apart = |b: &Object| a.position.distance(b.position) / (a.radius + b.radius);
