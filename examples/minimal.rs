@@ -1,4 +1,4 @@
-//! One agent walks round a wall. The lines that mention Throng are the README's.
+//! One agent walks round a wall on a bevy_ecs_tilemap map.
 
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;

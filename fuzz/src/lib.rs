@@ -12,15 +12,28 @@ pub struct Script<'a> {
     /// The box that the grid starts with.
     min: IVec2,
     size: IVec2,
+    /// From a tile to the one above it, or zero if there is only one floor.
+    floor_offset: IVec2,
 }
 
 impl<'a> Script<'a> {
     /// A script, and the open grid that it starts with.
     pub fn begin(bytes: &'a [u8]) -> (Self, Grid) {
-        let mut script = Self { bytes: bytes.iter(), min: IVec2::ZERO, size: IVec2::ONE };
+        let mut script = Self {
+            bytes: bytes.iter(),
+            min: IVec2::ZERO,
+            size: IVec2::ONE,
+            floor_offset: IVec2::ZERO,
+        };
         // Words hold 64 tiles and chunks 32, so sides lie round those.
         let size = uvec2(script.pick([12, 1, 5, 33, 66]), script.pick([9, 1, 3, 20, 34]));
-        let topology = script.pick([Topology::EIGHT_WAY, Topology::FOUR_WAY, Topology::HEX]);
+        let topology = script.pick([
+            Topology::EIGHT_WAY,
+            Topology::FOUR_WAY,
+            Topology::HEX,
+            Topology::CHEBYSHEV,
+            Topology::EIGHT_WAY.paying_on_entry(),
+        ]);
         script.size = size.as_ivec2();
         script.min = script.pick([IVec2::ZERO, ivec2(-7, -2)]);
         let mut grid = Grid::new(size.x, size.y, topology).unwrap();
@@ -28,6 +41,12 @@ impl<'a> Script<'a> {
             grid = Grid::empty(topology);
             grid.reserve(size + 24);
             grid.load(script.min, size, |_| Some(Terrain::OPEN)).unwrap();
+        }
+        if script.below(4) == 1 {
+            grid.set_floor_rows(script.min.y..script.min.y + script.size.y).unwrap();
+            let upstairs = grid.tile_on(1, script.min);
+            grid.load(upstairs, size, |_| Some(Terrain::OPEN)).unwrap();
+            script.floor_offset = upstairs - script.min;
         }
         (script, grid)
     }
@@ -52,7 +71,17 @@ impl<'a> Script<'a> {
         }
     }
 
+    /// A point of the grid, on either floor.
     pub fn point(&mut self) -> Vec2 {
+        let is_upstairs = self.floor_offset != IVec2::ZERO && self.below(2) == 1;
+        self.ground_point() + self.floor_offset.as_vec2() * f32::from(is_upstairs)
+    }
+
+    pub fn floor(&mut self) -> i16 {
+        self.pick([0, 0, 0, 1, 1, i16::MIN])
+    }
+
+    pub fn ground_point(&mut self) -> Vec2 {
         self.min.as_vec2() + vec2(self.number(self.size.x as f32), self.number(self.size.y as f32))
     }
 
@@ -69,7 +98,8 @@ impl<'a> Script<'a> {
     }
 
     fn terrain(&mut self) -> Terrain {
-        match self.below(10) {
+        match self.below(11) {
+            10 => Terrain::open_door(self.number(6.0)),
             0..3 => Terrain::WALL,
             3 | 4 => Terrain::OPEN,
             5 => Terrain::cost(self.number(6.0)),
@@ -89,7 +119,7 @@ impl<'a> Script<'a> {
     /// Makes an edit, which the grid may refuse.
     pub fn edit(&mut self, grid: &mut Grid) {
         let key = self.below(12).into();
-        match self.below(12) {
+        match self.below(15) {
             0..3 => _ = grid.set(self.tile(), self.terrain()),
             3..6 => {
                 let (from, terrain) = (self.tile(), self.terrain());
@@ -106,7 +136,22 @@ impl<'a> Script<'a> {
             }
             8 => grid.remove_footprint(key),
             9 => grid.remove_link(key),
-            _ => self.stream(grid),
+            10 | 11 => self.stream(grid),
+            _ => self.fence(grid),
+        }
+    }
+
+    /// Lays or removes a row of sides.
+    fn fence(&mut self, grid: &mut Grid) {
+        let (from, terrain, how) = (self.tile(), self.terrain(), self.below(5));
+        let across = self.pick([IVec2::X, IVec2::Y, IVec2::NEG_X, ivec2(1, -1)]);
+        for tile in (0..=self.below(8) as i32).map(|i| from.saturating_add(across.perp() * i)) {
+            let other = tile.saturating_add(across);
+            match how {
+                0 => grid.remove_side(tile, other),
+                1 => _ = grid.set_side(Side::new(tile, other, terrain).one_way()),
+                _ => _ = grid.set_side(Side::new(tile, other, terrain)),
+            }
         }
     }
 
@@ -143,7 +188,18 @@ impl<'a> Script<'a> {
         self.pick([0.3, 0.3, 0.0, 0.5, 0.51, 1.0, 1.4, 4.0, 0.3, 0.1, f32::NAN])
     }
 
-    fn target(&mut self, topology: Topology) -> Target {
+    /// A goal that the search chooses for itself.
+    pub fn choice(&mut self, topology: Topology) -> Goal {
+        match self.below(3) {
+            0 => Goal::anywhere_within(self.number(12.0), self.below(256).into()),
+            threats => {
+                let threats = Vec::from_iter((0..threats).map(|_| self.target(topology)));
+                Goal::away_from(threats, self.number(12.0))
+            }
+        }
+    }
+
+    pub fn target(&mut self, topology: Topology) -> Target {
         let target = match self.below(3) {
             0 => Target::building(self.footprint(), topology),
             _ => Target::point(self.point()),
@@ -167,6 +223,12 @@ impl<'a> Script<'a> {
             _ => {
                 let mut zone = Zone::forbidding([(); 4].map(|()| self.tile()));
                 _ = zone.set_extra_cost(self.tile(), self.number(9.0));
+                match self.below(6) {
+                    1 => zone.block(self.tile()),
+                    2 => zone.end_moves_on(self.tile()),
+                    3 => zone.forbid_stopping_on(self.tile()),
+                    _ => {}
+                }
                 request.with_zone(zone)
             }
         })

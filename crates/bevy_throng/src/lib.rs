@@ -26,6 +26,7 @@
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `tilemap` | yes | `NavMap::default()`, which follows bevy_ecs_tilemap maps. That crate always builds Bevy's renderer. |
+//! | `tilemap_chunk` | with `tilemap` | The same for Bevy's own `TilemapChunk`, with no bevy_ecs_tilemap |
 //! | `debug` | no | `PathfindingDebugPlugin` and its overlays |
 //! | `serde` | no | Saving of maps, agents, orders and settings, also in scenes |
 
@@ -62,7 +63,7 @@ pub use self::budget::PathBudget;
 #[cfg(feature = "debug")]
 pub use self::debug::{Overlay, Overlays, PathfindingDebugPlugin};
 pub use self::diagnostics::PathDiagnostics;
-#[cfg(feature = "tilemap")]
+#[cfg(feature = "tilemap_chunk")]
 pub use self::map::tilemap::{OffMap, TerrainTable};
 pub use self::map::{
     AgentView, Floor, FloorView, Footprint, Link, MapUsers, NavMap, OnMap, RoomChanged, Rooms,
@@ -94,7 +95,7 @@ struct Colonies;
 pub mod prelude {
     #[cfg(feature = "debug")]
     pub use crate::PathfindingDebugPlugin;
-    #[cfg(feature = "tilemap")]
+    #[cfg(feature = "tilemap_chunk")]
     pub use crate::TerrainTable;
     pub use crate::{
         Agent, AgentState, AgentVelocity, Arrived, Destination, Footprint, NavMap, OrderFailed,

@@ -154,7 +154,7 @@ impl Plugin for PathfindingPlugin {
                 ),
             );
 
-        #[cfg(feature = "tilemap")]
+        #[cfg(feature = "tilemap_chunk")]
         {
             let follow = map::tilemap::set_up(app, self.schedule);
             app.add_systems(self.schedule, follow.in_set(SyncMaps).before(map::place_grids));

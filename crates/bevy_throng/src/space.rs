@@ -89,18 +89,18 @@ impl Space<'_, '_> {
     }
 
     /// That for its XY plane, where a tilemap is drawn whatever the ground is.
-    #[cfg(feature = "tilemap")]
+    #[cfg(feature = "tilemap_chunk")]
     pub fn face_of(&self, entity: Entity) -> DAffine2 {
         self.project_exactly(entity, GroundPlane::XY)
     }
 
-    #[cfg(feature = "tilemap")]
+    #[cfg(feature = "tilemap_chunk")]
     pub fn own_transform(&self, entity: Entity) -> Option<&Transform> {
         Some(self.nodes.get(entity).ok()?.0)
     }
 
     /// Takes an entity's space to that of an ancestor, or to the world if it is not one.
-    #[cfg(feature = "tilemap")]
+    #[cfg(feature = "tilemap_chunk")]
     pub fn to_ancestor(&self, entity: Entity, ancestor: Entity) -> DAffine3 {
         compose_exactly(entity, |it| self.node(it).filter(|_| it != ancestor))
     }

@@ -17,7 +17,7 @@ mod rooms;
 mod saved;
 mod side;
 mod terrain;
-#[cfg(feature = "tilemap")]
+#[cfg(feature = "tilemap_chunk")]
 pub(crate) mod tilemap;
 mod wall;
 mod zone;

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use throng::{Grid, Layout, PathError, PlacedGrid};
 
 use super::on_map::{MapUsers, Orphan};
-#[cfg(feature = "tilemap")]
+#[cfg(feature = "tilemap_chunk")]
 use super::tilemap::{Settings, Tiling};
 use crate::disabled::{Enabled, QueryAll, already_with};
 use crate::space::Space;
@@ -20,7 +20,7 @@ pub(super) const FLAT: &str = "its transform or tile size is zero or not finite"
 /// A map that agents can cross. It is ready after the next
 /// [`SyncMaps`](crate::PathfindingSystems::SyncMaps), and orders wait until then.
 ///
-/// `NavMap::default()` follows bevy_ecs_tilemap maps of any type, and their tiles' [`Terrain`](crate::Terrain): the
+/// `NavMap::default()` follows bevy_ecs_tilemap maps of any type, and Bevy's own `TilemapChunk`s: the
 /// one on its own entity, those among its descendants, and those that name it with [`OnMap`](crate::OnMap). They
 /// join where they lie in the world, to the nearest tile, and ground that none covers is solid.
 /// They may come and go: tiles keep their numbers, and new ground is [read](NavMap::is_loading) under the
@@ -50,7 +50,7 @@ pub struct NavMap {
     pub(super) table_limit: Option<usize>,
     /// What entities have laid on the grid.
     pub(super) fixtures: BTreeSet<Fixture>,
-    #[cfg(feature = "tilemap")]
+    #[cfg(feature = "tilemap_chunk")]
     pub(super) tiling: Option<Box<Tiling>>,
 }
 
@@ -72,7 +72,7 @@ pub(super) enum Source {
     Grid {
         tile_size: Vec2,
     },
-    #[cfg(feature = "tilemap")]
+    #[cfg(feature = "tilemap_chunk")]
     Tilemap(Settings),
 }
 
@@ -116,7 +116,7 @@ impl NavMap {
         placement: Placement::Pending,
         table_limit: None,
         fixtures: BTreeSet::new(),
-        #[cfg(feature = "tilemap")]
+        #[cfg(feature = "tilemap_chunk")]
         tiling: None,
     };
 
@@ -165,14 +165,14 @@ impl NavMap {
     pub(crate) fn has_ground(&self, tile: IVec2) -> bool {
         match self.source {
             Source::Grid { .. } => self.grid.as_ref().is_some_and(|grid| grid.has_ground(tile)),
-            #[cfg(feature = "tilemap")]
+            #[cfg(feature = "tilemap_chunk")]
             Source::Tilemap(_) => self.has_tile(tile),
         }
     }
 
     /// Whether it has tilemaps on other entities than its own, where more may join them.
     pub(super) fn can_grow(&self) -> bool {
-        #[cfg(feature = "tilemap")]
+        #[cfg(feature = "tilemap_chunk")]
         if let Some(tiling) = &self.tiling {
             return tiling.can_grow();
         }
@@ -181,7 +181,7 @@ impl NavMap {
 
     /// See [`throng::Environment::loading`].
     pub(crate) fn loading(&self) -> Range<u64> {
-        #[cfg(feature = "tilemap")]
+        #[cfg(feature = "tilemap_chunk")]
         if let Some(tiling) = &self.tiling {
             return tiling.loading();
         }
@@ -193,12 +193,12 @@ impl NavMap {
     pub(super) fn corner(&self) -> Option<IVec2> {
         match self.source {
             Source::Grid { .. } => Some(IVec2::ZERO),
-            #[cfg(feature = "tilemap")]
+            #[cfg(feature = "tilemap_chunk")]
             Source::Tilemap(_) => self.tiling.as_ref().and_then(|it| it.corner()),
         }
     }
 
-    #[cfg(feature = "tilemap")]
+    #[cfg(feature = "tilemap_chunk")]
     pub(super) fn tilemap_settings(&self) -> Option<Settings> {
         match self.source {
             Source::Grid { .. } => None,
@@ -243,7 +243,7 @@ pub(crate) fn place_grids(mut maps: QueryAll<(Entity, &mut NavMap)>, space: Spac
                 let to_world = space.exact_plane_of(entity) * to_own;
                 NavMap::place(&mut map, entity, Ok(to_world.as_affine2()));
             }
-            #[cfg(feature = "tilemap")]
+            #[cfg(feature = "tilemap_chunk")]
             Source::Tilemap(_) => {}
         }
     }

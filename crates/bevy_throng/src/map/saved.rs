@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use throng::{Grid, Topology};
 
 use super::nav_map::{NavMap, Source};
-#[cfg(feature = "tilemap")]
+#[cfg(feature = "tilemap_chunk")]
 use super::tilemap::Settings;
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +43,7 @@ impl Serialize for NavMap {
             (Source::Grid { .. }, None) => {
                 Err(serde::ser::Error::custom("there is no map to save"))
             }
-            #[cfg(feature = "tilemap")]
+            #[cfg(feature = "tilemap_chunk")]
             (
                 Source::Tilemap(Settings {
                     squares: topology,
@@ -77,16 +77,16 @@ impl<'de> Deserialize<'de> for NavMap {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Saved::deserialize(deserializer)? {
             Saved::GridV1 { grid, tile_size } => Ok(Self::from_grid(*grid, tile_size)),
-            #[cfg(feature = "tilemap")]
+            #[cfg(feature = "tilemap_chunk")]
             Saved::TilemapV1 { topology, table_limit } => {
                 Ok(following(Settings { squares: topology, ..default() }, table_limit))
             }
-            #[cfg(feature = "tilemap")]
+            #[cfg(feature = "tilemap_chunk")]
             Saved::TilemapV2 { topology, table_limit, needs_tiles, entity_tile } => Ok(following(
                 Settings { squares: topology, needs_tiles, entity_tile, ..default() },
                 table_limit,
             )),
-            #[cfg(feature = "tilemap")]
+            #[cfg(feature = "tilemap_chunk")]
             Saved::TilemapV3 { topology, table_limit, needs_tiles, entity_tile, floor_rows } => {
                 Ok(following(
                     Settings {
@@ -99,15 +99,17 @@ impl<'de> Deserialize<'de> for NavMap {
                     table_limit,
                 ))
             }
-            #[cfg(not(feature = "tilemap"))]
+            #[cfg(not(feature = "tilemap_chunk"))]
             Saved::TilemapV1 { .. } | Saved::TilemapV2 { .. } | Saved::TilemapV3 { .. } => {
-                Err(serde::de::Error::custom("this NavMap needs the `tilemap` feature"))
+                Err(serde::de::Error::custom(
+                    "this NavMap needs the `tilemap` or the `tilemap_chunk` feature",
+                ))
             }
         }
     }
 }
 
-#[cfg(feature = "tilemap")]
+#[cfg(feature = "tilemap_chunk")]
 fn following(settings: Settings, table_limit: Option<u64>) -> NavMap {
     let table_limit = table_limit.map(|bytes| bytes.try_into().unwrap_or(usize::MAX));
     NavMap { source: Source::Tilemap(settings), table_limit, ..NavMap::BLANK }

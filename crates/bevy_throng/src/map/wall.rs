@@ -15,7 +15,8 @@ pub struct Wall {
     pub across: Option<IVec2>,
     /// The middle of that tile or side, in the world.
     pub position: Vec2,
-    /// The building, the side or the tilemap's tile that makes it. A plain grid's tiles have no entity.
+    /// The building, the side or the tilemap's tile that makes it. The tiles of a plain grid or a
+    /// `TilemapChunk` have no entity.
     pub entity: Option<Entity>,
 }
 
@@ -23,7 +24,7 @@ pub struct Wall {
 pub(crate) struct Walls<'w> {
     footprints: Res<'w, Footprints>,
     sides: Res<'w, Sides>,
-    #[cfg(feature = "tilemap")]
+    #[cfg(feature = "tilemap_chunk")]
     tiles: Res<'w, super::tilemap::TileIndex>,
 }
 
@@ -33,9 +34,9 @@ impl Walls<'_> {
         let entity = match wall.footprint {
             _ if let Some(across) = wall.across => self.sides.owner(id, [wall.tile, across]),
             Some(key) => self.footprints.owner(key),
-            #[cfg(feature = "tilemap")]
+            #[cfg(feature = "tilemap_chunk")]
             None => map.tiling.as_ref().and_then(|it| it.entity_at(wall.tile, &self.tiles)),
-            #[cfg(not(feature = "tilemap"))]
+            #[cfg(not(feature = "tilemap_chunk"))]
             None => None,
         };
         let (throng::Wall { tile, across, .. }, map) = (wall, map.placed().ok()?);

@@ -2,8 +2,10 @@
 
 mod destination;
 mod group;
+mod question;
 #[cfg(feature = "serde")]
 mod saved;
 
 pub use self::destination::{AddDestination, Destination};
 pub use self::group::GroupOrder;
+pub(crate) use self::question::Question;

@@ -1,4 +1,4 @@
-//! The form in which a [`Destination`] is saved. A later one is added as a new variant.
+//! The form in which a [`Destination`] or a [`Question`] is saved. A later one is added as a new variant.
 //!
 //! A route that was given with the order is left out. The agent plans its own to the same end.
 
@@ -10,6 +10,7 @@ use throng::{
 };
 
 use super::destination::Destination;
+use super::question::Question;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Destination")]
@@ -31,6 +32,14 @@ enum Saved {
         is_looped: bool,
         speed_limit: Option<f32>,
     },
+    /// The same with the rest of a [`Question`].
+    V4 {
+        stops: Vec<(StopV1, Option<Units>, PurposeV1, bool)>,
+        is_looped: bool,
+        speed_limit: Option<f32>,
+        from_floor: i16,
+        prices_every_target: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,15 +47,7 @@ enum PurposeV1 {
     Reach,
     Flee,
     Wander(u64),
-    March { group: Option<u64>, formation: FormationV1, facing: Option<Vec2> },
-}
-
-#[derive(Serialize, Deserialize)]
-enum FormationV1 {
-    Line,
-    Column,
-    Box,
-    Places(Vec<Vec2>),
+    March { group: Option<u64>, formation: Formation, facing: Option<Vec2> },
 }
 
 impl From<&Stop> for PurposeV1 {
@@ -55,12 +56,7 @@ impl From<&Stop> for PurposeV1 {
             Purpose::Flee => Self::Flee,
             &Purpose::Wander(seed) => Self::Wander(seed),
             Purpose::March(march) => {
-                let formation = match &march.formation {
-                    Formation::Line => FormationV1::Line,
-                    Formation::Column => FormationV1::Column,
-                    Formation::Places(places) => FormationV1::Places(places.to_vec()),
-                    _ => FormationV1::Box,
-                };
+                let formation = march.formation.clone();
                 Self::March { group: stop.group, formation, facing: march.facing }
             }
             _ => Self::Reach,
@@ -76,12 +72,6 @@ impl PurposeV1 {
             Self::Flee => (Purpose::Flee, None),
             Self::Wander(seed) => (Purpose::Wander(seed), None),
             Self::March { group, formation, facing } => {
-                let formation = match formation {
-                    FormationV1::Line => Formation::Line,
-                    FormationV1::Column => Formation::Column,
-                    FormationV1::Box => Formation::Box,
-                    FormationV1::Places(places) => Formation::Places(places.into()),
-                };
                 (Purpose::March(March { formation, facing }.into()), group)
             }
         }
@@ -194,28 +184,36 @@ impl StopV1 {
     }
 }
 
-impl Serialize for Destination {
+impl Serialize for Question {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Order { is_looped, speed_limit, .. } = self.order;
-        let stops = self.order.stops().map(|stop| (StopV1::from(stop), stop.units));
-        let is_new = |stop: &Stop| stop.purpose != Purpose::Reach || stop.is_optional;
-        let saved = match self.order.stops().any(|stop| stop.units.is_some()) {
-            _ if self.order.stops().any(is_new) => {
-                let stops =
-                    self.order.stops().map(|it| (it.into(), it.units, it.into(), it.is_optional));
-                Saved::V3 { stops: stops.collect(), is_looped, speed_limit }
-            }
-            true => Saved::V2 { stops: stops.collect(), is_looped, speed_limit },
-            false => Saved::V1 { stops: stops.map(|it| it.0).collect(), is_looped, speed_limit },
+        let &Self { destination: Destination { ref order, .. }, from_floor, prices_every_target } =
+            self;
+        let Order { is_looped, speed_limit, .. } = *order;
+        let stops = order.stops().map(|it| (StopV1::from(it), it.units, it.into(), it.is_optional));
+        // The earliest version that holds it all.
+        let saved = if from_floor != 0 || prices_every_target {
+            let stops = stops.collect();
+            Saved::V4 { stops, is_looped, speed_limit, from_floor, prices_every_target }
+        } else if order.stops().any(|it| it.purpose != Purpose::Reach || it.is_optional) {
+            Saved::V3 { stops: stops.collect(), is_looped, speed_limit }
+        } else if order.stops().any(|it| it.units.is_some()) {
+            Saved::V2 { stops: stops.map(|it| (it.0, it.1)).collect(), is_looped, speed_limit }
+        } else {
+            Saved::V1 { stops: stops.map(|it| it.0).collect(), is_looped, speed_limit }
         };
         saved.serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Destination {
+impl<'de> Deserialize<'de> for Question {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let plain = |(stop, units)| (stop, units, PurposeV1::Reach, false);
-        let (stops, is_looped, speed_limit) = match Saved::deserialize(deserializer)? {
+        let saved = Saved::deserialize(deserializer)?;
+        let (from_floor, prices_every_target) = match saved {
+            Saved::V4 { from_floor, prices_every_target, .. } => (from_floor, prices_every_target),
+            _ => (0, false),
+        };
+        let (stops, is_looped, speed_limit) = match saved {
             Saved::V1 { stops, is_looped, speed_limit } => (
                 stops.into_iter().map(|stop| plain((stop, None))).collect(),
                 is_looped,
@@ -224,7 +222,8 @@ impl<'de> Deserialize<'de> for Destination {
             Saved::V2 { stops, is_looped, speed_limit } => {
                 (stops.into_iter().map(plain).collect(), is_looped, speed_limit)
             }
-            Saved::V3 { stops, is_looped, speed_limit } => (stops, is_looped, speed_limit),
+            Saved::V3 { stops, is_looped, speed_limit }
+            | Saved::V4 { stops, is_looped, speed_limit, .. } => (stops, is_looped, speed_limit),
         };
         let stops = stops
             .into_iter()
@@ -233,6 +232,18 @@ impl<'de> Deserialize<'de> for Destination {
         let order = stops.into_iter().reduce(|order, stop| order.then(&stop));
         let mut order = order.ok_or_else(|| Error::custom("an order needs at least one stop"))?;
         (order.is_looped, order.speed_limit) = (is_looped, speed_limit);
-        Ok(Self::of(order))
+        Ok(Self { destination: Destination::of(order), from_floor, prices_every_target })
+    }
+}
+
+impl Serialize for Destination {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Question::from(self.clone()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Destination {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Question::deserialize(deserializer).map(|it| it.destination)
     }
 }

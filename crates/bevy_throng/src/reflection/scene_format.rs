@@ -20,7 +20,7 @@ use serde::de::{DeserializeOwned, DeserializeSeed, Error, MapAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-#[cfg(feature = "tilemap")]
+#[cfg(feature = "tilemap_chunk")]
 use crate::TerrainTable;
 use crate::{Agent, Footprint, HoldTile, Link, PathBudget, Side, Terrain};
 
@@ -34,7 +34,7 @@ pub(super) fn register(app: &mut App) {
         )*};
     }
     register!(Agent, Footprint, HoldTile, Link, Side, Terrain, PathBudget);
-    #[cfg(feature = "tilemap")]
+    #[cfg(feature = "tilemap_chunk")]
     register!(TerrainTable);
 }
 
@@ -79,7 +79,7 @@ versioned!(Footprint);
 versioned!(HoldTile);
 versioned!(Link);
 versioned!(Side);
-#[cfg(feature = "tilemap")]
+#[cfg(feature = "tilemap_chunk")]
 versioned!(TerrainTable);
 versioned!(Terrain: throng::Terrain, throng::Terrain::from, Terrain::from);
 versioned!(PathBudget: throng::Budget, |it: PathBudget| it.0, PathBudget);
@@ -90,11 +90,16 @@ fn is_same<A: 'static, B: 'static>() -> bool {
 
 struct Writer<'a, T>(T, &'a TypeRegistry);
 
-impl<T: Struct + TypePath + Serialize> Serialize for Writer<'_, T> {
+impl<T: Struct + Typed + TypePath + Serialize> Serialize for Writer<'_, T> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         if !to.is_human_readable() {
-            // A dynamic copy is written field by field, where the value itself would come back here.
-            return TypedReflectSerializer::new(&self.0.to_dynamic_struct(), self.1).serialize(to);
+            // Field by field, since Bevy would hand the whole value back to this function.
+            let info = T::type_info().as_struct().map_err(serde::ser::Error::custom)?;
+            let mut fields = to.serialize_struct(T::short_type_path(), info.field_len())?;
+            for (name, (_, value)) in info.field_names().iter().zip(self.0.iter_fields()) {
+                fields.serialize_field(name, &TypedReflectSerializer::new(value, self.1))?;
+            }
+            return fields.end();
         }
         let mut fields = to.serialize_struct(T::short_type_path(), 1)?;
         fields.serialize_field(SAVED, &self.0)?;

@@ -6,7 +6,7 @@ use throng::{
 };
 
 use crate::agent::{Agent, Touched};
-use crate::order::Destination;
+use crate::order::{Destination, Question};
 
 /// Asks for a route from a point of the world, for a cursor's preview or an AI's estimate.
 ///
@@ -33,20 +33,15 @@ use crate::order::Destination;
 pub struct RouteRequest {
     from: Vec2,
     #[entities]
-    to: Destination,
+    to: Question,
     agent: Agent,
-    // A binary scene could not be read if it had other fields than in release 0.1.
-    #[reflect(skip_serializing)]
-    floor: i16,
-    #[reflect(skip_serializing)]
-    prices_every_target: bool,
 }
 
 impl RouteRequest {
     /// A request for the best route to a point, an entity, or a [`Destination`] with all its
     /// settings. Of a list of stops, only the first is used.
     pub fn new(from: Vec2, to: impl Into<Destination>) -> Self {
-        Self { from, to: to.into(), agent: Agent::default(), floor: 0, prices_every_target: false }
+        Self { from, to: Question::from(to.into()), agent: Agent::default() }
     }
 
     /// Plans for this agent's radius and profile, instead of the default agent's.
@@ -62,33 +57,36 @@ impl RouteRequest {
 
     /// Starts on a [floor](crate::Floor). The floor of its goal is the destination's own.
     pub fn from_floor(self, floor: i16) -> Self {
-        Self { floor, ..self }
+        Self { to: Question { from_floor: floor, ..self.to }, ..self }
     }
 
     /// Goes on past the nearest of [several targets](Destination::any_of), until the route has the
     /// [cost of each](crate::Route::cost_to). That is much quicker than a search for each.
     pub fn pricing_every_target(self) -> Self {
-        Self { prices_every_target: true, ..self }
+        Self { to: Question { prices_every_target: true, ..self.to }, ..self }
     }
 
     /// See [`Destination::among`]. Whoever holds the tile that it starts from is left out.
     pub fn among(self, units: Units) -> Self {
-        Self { to: self.to.among(units), ..self }
+        Self { to: Question { destination: self.to.destination.among(units), ..self.to }, ..self }
     }
 
     /// See [`Destination::with_zone`].
     pub fn with_zone(self, zone: Entity) -> Self {
-        Self { to: self.to.with_zone(zone), ..self }
+        Self {
+            to: Question { destination: self.to.destination.with_zone(zone), ..self.to },
+            ..self
+        }
     }
 
     /// Checks what can be checked with no map.
     pub(crate) fn validate(&self) -> Result<(), PathError> {
-        self.to.order.stops().try_for_each(Stop::validate)?;
+        self.to.destination.order.stops().try_for_each(Stop::validate)?;
         self.sized(TileRequest::new(self.from, self.from)).validate()
     }
 
     pub(crate) fn priority(&self) -> i8 {
-        self.to.order.stop(0).priority
+        self.to.destination.order.stop(0).priority
     }
 
     pub(crate) fn in_tiles(
@@ -98,11 +96,11 @@ impl RouteRequest {
         simulation: &Simulation,
     ) -> Result<TileRequest, PathError> {
         self.validate()?;
-        let stop = self.to.order.stop(0);
-        let start = PlacedGrid { layout: &map.layout.on(self.floor), ..map };
+        let stop = self.to.destination.order.stop(0);
+        let start = PlacedGrid { layout: &map.layout.on(self.to.from_floor), ..map };
         let request = self.sized(stop.request(self.from, start, objects));
         let request =
-            if self.prices_every_target { request.pricing_every_target() } else { request };
+            if self.to.prices_every_target { request.pricing_every_target() } else { request };
         Ok(stop
             .units
             .into_iter()

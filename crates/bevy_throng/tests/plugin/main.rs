@@ -61,6 +61,8 @@ mod storms;
 mod streaming;
 mod targets;
 mod three_d;
+#[cfg(feature = "tilemap_chunk")]
+mod tilemap_chunks;
 #[cfg(feature = "tilemap")]
 mod tilemaps;
 mod traffic;

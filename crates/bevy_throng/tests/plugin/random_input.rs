@@ -55,12 +55,17 @@ impl Vandal {
         self.things.choose(&mut self.rng).copied().unwrap_or(self.map)
     }
 
+    fn floor(&mut self) -> i16 {
+        *[0, 0, 0, 0, 0, 0, 1, 1, 1, -1, i16::MAX].choose(&mut self.rng).unwrap()
+    }
+
     fn terrain(&mut self) -> Terrain {
         let kinds = [
             Terrain::cost,
             Terrain::preference,
             Terrain::breakable,
             Terrain::door,
+            Terrain::open_door,
             |_| Terrain::WALL,
             |_| Terrain::OPEN,
         ];
@@ -90,14 +95,21 @@ impl Vandal {
     }
 
     fn order(&mut self) -> Destination {
-        let order = match self.rng.random_range(0..5) {
+        let order = match self.rng.random_range(0..8) {
             0 => Destination::entity(self.thing()),
             1 => Destination::any_of(Vec::from_iter(
                 (0..self.count(3).min(2000)).map(|_| self.point()),
             )),
-            _ => Destination::point(self.point()),
+            2 => {
+                let threats = [Target::Entity(self.thing()), self.point().into()];
+                Destination::flee(threats, self.number(9.0))
+            }
+            3 => Destination::wander(self.number(9.0), self.rng.random()),
+            _ => Destination::point(self.point()).on_floor(self.floor()),
         };
-        match self.rng.random_range(0..14) {
+        match self.rng.random_range(0..18) {
+            8 => order.optional().then(self.order()),
+            9 => order.among(Units::passing_team(1).with_zones_of_control()),
             0 => order.within(self.number(4.0)).in_sight(),
             1 => order.or_nearest(),
             2 => order.keep_trying(),
@@ -110,8 +122,39 @@ impl Vandal {
         }
     }
 
+    fn request(&mut self) -> RouteRequest {
+        let request = RouteRequest::new(self.point(), self.order()).for_agent(&self.agent());
+        let request = request.from_floor(self.floor());
+        if self.rng.random_bool(0.3) { request.pricing_every_target() } else { request }
+    }
+
+    fn group(&mut self, members: [Entity; 6]) -> GroupOrder {
+        let places = Formation::Places([self.point() - 7.0, self.point() - 7.0].into());
+        let shapes = [Formation::Line, Formation::Column, Formation::Box, places];
+        let group = GroupOrder::new(members, self.point()).on_floor(self.floor());
+        match self.rng.random_range(0..8) {
+            0 => group.marching(),
+            1 => group.facing(Dir2::Y).queued(),
+            2 => group.with_zone(self.thing()).queued(),
+            3..6 => group.marching_in(shapes.choose(&mut self.rng).unwrap().clone()),
+            _ => group,
+        }
+    }
+
+    fn side(&mut self) -> Side {
+        let (from, step) = (self.point(), vec2(self.count(1) as f32, 0.0));
+        let to = from + if step.x == 0.0 { Vec2::Y } else { step };
+        if self.rng.random_bool(0.2) { Side::one_way(from, to) } else { Side::between(from, to) }
+    }
+
+    fn holding(&mut self) -> HoldTile {
+        let holding = HoldTile::default().on_team(self.rng.random_range(0..2));
+        if self.rng.random_bool(0.3) { holding.by_turns() } else { holding }
+    }
+
     fn nav_map(&mut self) -> NavMap {
-        let topology = *[Topology::EIGHT_WAY, Topology::FOUR_WAY, Topology::HEX]
+        let board = Topology::CHEBYSHEV.paying_on_entry();
+        let topology = *[Topology::EIGHT_WAY, Topology::FOUR_WAY, Topology::HEX, board]
             .choose(&mut self.rng)
             .unwrap();
         let [width, height] =
@@ -119,8 +162,14 @@ impl Vandal {
         let side = if self.rng.random_bool(0.9) { 1.0 } else { self.number(2.0) };
         match Grid::new(width, height, topology) {
             #[cfg(feature = "tilemap")]
-            _ if self.rng.random_bool(0.3) => NavMap::default(),
-            Ok(grid) => NavMap::from_grid(grid, Vec2::splat(side)),
+            _ if self.rng.random_bool(0.3) => NavMap::default().with_floor_rows(-8..24),
+            Ok(mut grid) => {
+                if self.rng.random() && grid.set_floor_rows(0..SIDE as i32).is_ok() {
+                    let corner = grid.tile_on(1, IVec2::ZERO);
+                    _ = grid.load(corner, UVec2::splat(SIDE), |_| Some(throng::Terrain::OPEN));
+                }
+                NavMap::from_grid(grid, Vec2::splat(side))
+            }
             Err(_) => self.nav_map(),
         }
     }
@@ -149,7 +198,7 @@ impl Vandal {
 
     fn spawn(&mut self, game: &mut Game) {
         let (place, on_map) = (at(self.point()), OnMap(self.map));
-        let thing = match self.rng.random_range(0..12) {
+        let thing = match self.rng.random_range(0..16) {
             0 | 1 => game.spawn((
                 Footprint::new(self.count(3), self.count(3)),
                 self.terrain(),
@@ -158,17 +207,18 @@ impl Vandal {
             )),
             2 => game.spawn((
                 Link::two_way(self.point(), self.point()).with_cost(self.number(5.0)),
+                ToFloor(self.floor()),
                 on_map,
             )),
             3 => game.spawn(Zone::forbidding([(); 20].map(|()| self.point().as_ivec2()))),
-            4 => game.spawn((
-                RouteRequest::new(self.point(), self.order()).for_agent(&self.agent()),
-                on_map,
-            )),
+            4 => game.spawn((self.request(), on_map)),
+            6 | 7 => game.spawn((self.side(), self.terrain(), on_map)),
+            8 => game.spawn((self.agent(), self.holding(), self.order(), place, on_map)),
             #[cfg(feature = "tilemap")]
             5 => self.spawn_tilemap(game),
             _ => game.spawn((self.agent(), self.order(), place, on_map)),
         };
+        game.entity(thing).insert(Floor(self.floor()));
         self.things.push(thing);
         if self.things.len() > 40 {
             _ = game.world_mut().try_despawn(self.things.remove(0));
@@ -177,15 +227,20 @@ impl Vandal {
 
     fn ask(&mut self, game: &mut Game) {
         let ([from, to], agent, id) = ([self.point(), self.point()], self.agent(), self.map);
-        let (request, limit) =
-            (RouteRequest::new(from, self.order()).for_agent(&agent), self.number(9.0));
+        let (request, limit, floor) = (self.request(), self.number(9.0), self.floor());
+        let thing = self.thing();
         let (hut, within) = (Footprint::new(self.count(3), self.count(3)), self.count(9));
         let ask = move |mut paths: Pathfinder| {
             let (_, range) = (
                 paths.find_on(id, request.clone()),
                 paths.move_range_on(id, request.clone(), limit),
             );
+            let drawn = [from, from + Vec2::X, to].map(|it| it.as_ivec2());
+            let _ = (paths.route_through_on(id, request.clone(), drawn), paths.time_left(thing));
             let map = paths.map(id).unwrap();
+            let on_floor = map.floor(floor);
+            let _ = (on_floor.field_of_view(from, limit), on_floor.tiles_to_hit(to, 1.0..=limit));
+            let _ = (on_floor.can_reach(from, to), on_floor.random_reachable(from, within, 1));
             let _ = range
                 .map(|range| (range.route_to(map, to.as_ivec2()), range.cost_to(to.as_ivec2())));
             let _ = (map.can_reach(from, to), map.line_of_sight(from, to), map.snap(hut, to));
@@ -205,7 +260,7 @@ impl Vandal {
     fn meddle(&mut self, game: &mut Game) {
         let (thing, map) = (self.thing(), self.map);
         let is_agent = game.world().get::<Agent>(thing).is_some();
-        match self.rng.random_range(0..225) {
+        match self.rng.random_range(0..250) {
             0 => _ = game.entity(map).insert(self.nav_map()),
             1 => {
                 _ = game
@@ -226,9 +281,11 @@ impl Vandal {
                     .grid_mut()
                     .map(|it| it.set(tile, terrain));
             }
-            100..104 => {
+            225..230 => game.world_mut().commands().queue(TakeTurn),
+            230 => _ = game.entity(map).insert(Rooms::default()),
+            100..104 | 231..235 => {
                 let members = [(); 6].map(|()| self.thing());
-                let group = GroupOrder::new(members, self.point());
+                let group = self.group(members);
                 // A crawler's pace would stay with the orders after the deeds have stopped.
                 let crawls =
                     |&it: &Entity| game.world().get::<Agent>(it).is_some_and(|it| it.speed < 3.0);
@@ -254,21 +311,47 @@ impl Vandal {
             209..215 if game.entity(thing).contains::<Footprint>() => {
                 game.entity(thing).insert(ChildOf(self.cart));
             }
+            235..239 => _ = game.entity(thing).insert(Floor(self.floor())),
+            239..243 if is_agent => _ = game.entity(thing).insert(self.holding()),
             215..225 => self.strip(&mut game.entity(thing)),
             _ => _ = game.entity(thing).insert(self.order()),
         }
     }
 
     fn strip(&mut self, thing: &mut EntityWorldMut) {
-        match self.rng.random_range(0..8) {
+        match self.rng.random_range(0..10) {
             0 => thing.remove::<Agent>(),
+            6 => thing.remove::<(Floor, ToFloor)>(),
+            7 => thing.remove::<HoldTile>(),
             1 => thing.remove::<Journey>(),
             2 => thing.remove::<AgentVelocity>(),
             3 => thing.remove::<Transform>(),
             4 => thing.remove::<Terrain>(),
-            5 => thing.remove::<(Footprint, Link, Zone, RouteRequest)>(),
+            5 => thing.remove::<(Footprint, Link, Side, Zone, RouteRequest)>(),
             _ => thing.remove::<ChildOf>(),
         };
+    }
+}
+
+/// What holds after every frame, whatever was done before it.
+fn assert_sound(
+    In((seed, map)): In<(u64, Entity)>,
+    paths: Pathfinder,
+    queue: Res<PathRequestQueue>,
+    agents: Query<(Entity, &AgentState, &AgentVelocity, Has<Destination>), With<Agent>>,
+) {
+    let RequestTotals { submitted, routed, failed, cancelled, .. } = queue.totals();
+    assert_eq!(submitted, routed + failed + cancelled + queue.depth() as u64, "seed {seed}");
+    for (agent, state, velocity, has_order) in agents {
+        use AgentState::{AtWall, AwaitingOpening, AwaitingRoute, Queuing, Rerouting, Walking};
+        let is_busy = matches!(
+            state,
+            AtWall | AwaitingOpening | AwaitingRoute | Queuing | Rerouting | Walking
+        );
+        assert!(has_order || !is_busy, "seed {seed}: {agent} is {state:?} with no order");
+        assert!(velocity.is_finite(), "seed {seed}: {agent} moves at {velocity:?}");
+        let holder = paths.held_tile(agent).map(|tile| paths.holder_on(map, tile));
+        assert!(holder.is_none_or(|it| it == Some(agent)), "seed {seed}: {agent} shares a tile");
     }
 }
 
@@ -287,6 +370,7 @@ fn play(seed: u64, frames: u32, deeds_a_frame: u32) -> (Game, Vandal, Vec<Vec2>)
     let mut frame = || {
         (0..deeds_a_frame).for_each(|_| vandal.meddle(&mut game));
         game.update();
+        game.world_mut().run_system_cached_with(assert_sound, (seed, vandal.map)).unwrap();
         game.position(bystander)
     };
     let trail = (0..frames).map(|_| frame()).collect();
@@ -295,11 +379,14 @@ fn play(seed: u64, frames: u32, deeds_a_frame: u32) -> (Game, Vandal, Vec<Vec2>)
 
 fn assert_bystander_undisturbed(seeds: Range<u64>, frames: u32) {
     let (.., calm) = play(0, frames, 0);
-    for seed in seeds {
+    let check = |seed| {
         let (game, _, trail) = play(seed, frames, 4);
         assert!(trail == calm, "seed {seed}");
         assert!(game.queue().totals().routed > 30, "too little made sense, with seed {seed}");
-    }
+    };
+    let failed =
+        Vec::from_iter(seeds.filter(|&it| std::panic::catch_unwind(|| check(it)).is_err()));
+    assert!(failed.is_empty(), "seeds {failed:?}");
 }
 
 /// A new game with the same inputs, but for orders, and the id there of each entity.
@@ -324,6 +411,9 @@ fn fresh_copy(game: &Game) -> (Game, EntityHashMap<Entity>) {
             copy::<Agent>,
             copy::<Footprint>,
             copy::<Link>,
+            copy::<Side>,
+            copy::<Floor>,
+            copy::<ToFloor>,
             copy::<Terrain>,
             copy::<Transform>,
         ];
@@ -376,6 +466,12 @@ fn relent(game: &mut Game) {
         if let Some(mut link) = thing.get_mut::<Link>() {
             link.set_changed();
         }
+        if let Some(mut side) = thing.get_mut::<Side>() {
+            side.set_changed();
+        }
+        if let Some(mut holding) = thing.get_mut::<HoldTile>() {
+            *holding = HoldTile::default();
+        }
         if thing.get::<Terrain>().is_some_and(|&it| scratch.set(IVec2::ZERO, it).is_err()) {
             thing.insert(Terrain::WALL);
         }
@@ -425,8 +521,8 @@ fn nonsense_causes_no_panic_and_disturbs_no_bystander() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn nor_do_a_million_deeds() {
-    assert_bystander_undisturbed(100..350, 1000);
+fn nor_do_ten_million_deeds() {
+    assert_bystander_undisturbed(100..2600, 1000);
 }
 
 #[test]
@@ -455,7 +551,10 @@ fn once_the_deeds_stop_new_orders_end_as_in_a_fresh_copy() {
         let (mut game, mut vandal, _) = settled(seed);
         // Who gives way to whom rightly depends on the past.
         game.insert_resource(UseAvoidance(false));
-        vandal.things.iter().for_each(|&it| _ = game.entity(it).remove::<Destination>());
+        vandal
+            .things
+            .iter()
+            .for_each(|&it| _ = game.entity(it).remove::<(Destination, HoldTile)>());
         game.run_frames(100);
         let (mut fresh, ids) = fresh_copy(&game);
         fresh.insert_resource(UseAvoidance(false));

@@ -171,3 +171,39 @@ fn an_agent_that_is_saved_on_a_ladder_goes_on_from_there() {
     loaded.update();
     assert!(length(&loaded.walk_to_goal(agent)) <= 2.0 && climbs().is_empty());
 }
+
+#[test]
+fn a_request_that_is_still_waiting_keeps_its_floor_and_its_pricing() {
+    let request = RouteRequest::new(Vec2::ZERO, Destination::any_of([Vec2::X, Vec2::Y]));
+    let request = request.from_floor(2).pricing_every_target();
+    let (mut game, mut loaded) = (Game::without_map(default()), Game::without_map(default()));
+    let asker = game.spawn(request.clone());
+    let copy = copy_as_scene(&game, &[asker], &mut loaded)[0];
+    assert_eq!(loaded.get::<RouteRequest>(copy), &request);
+
+    let sample: SceneFile<Ron> = ron::from_str(include_str!("scene_0_2_request.ron")).unwrap();
+    let ids = sample.open(&mut loaded);
+    assert_eq!(loaded.get::<RouteRequest>(*ids.values().next().unwrap()), &request);
+}
+
+#[test]
+fn a_game_that_is_saved_while_agents_queue_at_a_door_goes_on() {
+    let mut game =
+        Game::new("......#....../......#....../............./......#....../......#......");
+    game.register_type::<Transform>();
+    let agents = Vec::from_iter(block(IVec2::ZERO, ivec2(3, 5)).flat_map(|left| {
+        let right = vec2(13.0 - left.x, left.y);
+        [(left, right), (right, left)]
+            .map(|(from, to)| game.spawn((Agent::default(), at(from), Destination::point(to))))
+    }));
+    let queuing =
+        |game: &Game| agents.iter().filter(|&&it| game.state(it) == AgentState::Queuing).count();
+    assert!(game.holds_within(5.0, |game| queuing(game) > 5));
+
+    let mut loaded = Game::without_map(default());
+    let new = copy_as_scene(&game, &[&[game.map], &agents[..]].concat(), &mut loaded);
+    let stuck = loaded.record::<Stuck>();
+    assert!(loaded.holds_within(30.0, |game| new[1..].iter().all(|&it| !game.has_order(it))));
+    assert!(new[1..].iter().all(|&it| loaded.state(it) == AgentState::Arrived));
+    assert!(stuck().is_empty());
+}

@@ -5,15 +5,18 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleConfigs, ScheduleLabel}
 use bevy::ecs::system::ScheduleSystem;
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use bevy_ecs_tilemap::prelude::*;
+#[cfg(feature = "tilemap")]
+use bevy_ecs_tilemap::prelude::TilePos;
 use throng::{Grid, Layout, Topology};
 
-use super::changes::{find_changes, find_removals};
+use super::chunk::read_chunks;
+#[cfg(feature = "tilemap")]
+use super::entities::{Removals, find_changes, find_removals, put_off};
 use super::fresh::{Fresh, hold_fresh_tilemaps};
-use super::index::{Removals, TileIndex};
+use super::index::TileIndex;
 use super::lattice::{Laid, Lattice, standard};
 use super::members::{Members, list_members};
-use super::part::{Part, overlap, size_of};
+use super::part::{Part, size_of};
 use super::parts::Parts;
 use super::read::read_changes;
 use super::settings::Settings;
@@ -64,14 +67,22 @@ impl NavMap {
 
     /// The tile at a position of one of its tilemaps. On a lone square or diamond tilemap, the two
     /// are the same numbers.
+    #[cfg(feature = "tilemap")]
     pub fn tile_of(&self, tilemap: Entity, position: TilePos) -> Option<IVec2> {
         self.tiling.as_ref()?.parts.get(tilemap)?.tile_of(position.into())
     }
 
     /// Each tilemap that covers a tile, with the position there.
+    #[cfg(feature = "tilemap")]
     pub fn positions_of(&self, tile: IVec2) -> impl Iterator<Item = (Entity, TilePos)> {
         let parts = self.tiling.iter().flat_map(move |it| it.parts.at(tile));
         parts.filter_map(move |it| Some((it.tilemap, it.position_of(tile)?.into())))
+    }
+
+    /// Each `TilemapChunk` that covers a tile, with the index there of its `TilemapChunkTileData`.
+    pub fn chunk_indices_of(&self, tile: IVec2) -> impl Iterator<Item = (Entity, usize)> {
+        let parts = self.tiling.iter().flat_map(move |it| it.parts.at(tile));
+        parts.filter_map(move |it| Some((it.tilemap, it.chunk_index_of(tile)?)))
     }
 
     fn drop_tilemaps(&mut self) {
@@ -167,8 +178,11 @@ fn follow(tiling: &Tiling, sheets: &[Laid]) -> Option<Lattice> {
     let before = EntityHashMap::from_iter(parts.map(|it| (it.0.tilemap, it)));
     let pairs = sheets.iter().filter_map(|new| Some((*before.get(&new.0.tilemap)?, new)));
     let is_usable = |new: &Laid| Layout::new(new.1.as_affine2()).is_some();
-    let mut stayed =
-        Vec::from_iter(pairs.filter(|(old, new)| old.0.kind == new.0.kind && is_usable(new)));
+    // A new size moves the first tile of a centred tilemap, though the map has not moved.
+    let is_same = |old: &Laid, new: &Laid| {
+        old.0.kind == new.0.kind && (old.0.size == new.0.size || old.1 == new.1 || new.0.is_own)
+    };
+    let mut stayed = Vec::from_iter(pairs.filter(|(old, new)| is_same(old, new) && is_usable(new)));
     tiling.lattice.followed(&mut stayed, sheets)
 }
 
@@ -187,38 +201,15 @@ fn lay_out(sheets: &[Sheet]) -> Vec<Laid> {
     sheets.iter().map(|sheet| (*sheet, sheet.centres(overhang))).collect()
 }
 
-/// Puts off reading a new part's tiles, but for those that are edits of loaded ground: the ones that
-/// lie on it, and the ones that have just left it.
-fn put_off(
-    (part, grid): (&Part, &Grid),
-    (unread, index, members): (&mut Unread, &TileIndex, &Members),
-    positions: &Query<&TilePos>,
-) {
-    let mut tiles = unread.changed.remove(&part.tilemap).unwrap_or_default();
-    // It may have been moved before it was read.
-    tiles.extend(unread.backlog.remove(&part.tilemap).unwrap_or_default());
-    let loaded = IRect { min: grid.min_tile(), max: grid.min_tile() + grid.size().as_ivec2() - 1 };
-    let is_near = overlap(part.bounds, loaded).is_some();
-    let is_edit = |&mut tile: &mut Entity| {
-        let from = index.tilemap_of(tile).filter(|&it| it != part.tilemap);
-        let mut is_edit = from.is_some_and(|it| members.map_of(it).is_some());
-        if is_near && let Ok(position) = positions.get(tile) {
-            part.for_tiles_at(position.into(), |it| is_edit |= grid.is_loaded(it));
-        }
-        is_edit
-    };
-    unread.loose.extend(tiles.extract_if(.., is_edit));
-    unread.backlog.insert(part.tilemap, tiles);
-}
-
 fn follow_tilemaps(
     (mut members, mut unread, mut index): (ResMut<Members>, ResMut<Unread>, ResMut<TileIndex>),
     mut maps: QueryAll<(Entity, &mut NavMap)>,
-    (positions, all): (QueryAll<&TilePos>, QueryAll<()>),
+    #[cfg(feature = "tilemap")] positions: QueryAll<&TilePos>,
+    all: QueryAll<()>,
     space: Space,
     mut commands: Commands,
 ) {
-    let mut has_work = !unread.is_empty();
+    let mut has_work = !unread.is_empty() || !index.stale.is_empty();
     for (entity, mut map) in maps.iter_mut().filter(|(_, it)| it.tilemap_settings().is_some()) {
         let Some(mut sheets) = members.sheets.remove(&entity) else {
             if map.placement != Placement::Pending {
@@ -233,6 +224,9 @@ fn follow_tilemaps(
         if !map.tiling.as_deref().is_some_and(is_same) {
             has_work = true;
             match map.take_sheets(lay_out(&sheets), position, &index) {
+                #[cfg(not(feature = "tilemap"))]
+                Ok(_) => {}
+                #[cfg(feature = "tilemap")]
                 Ok(joined) => {
                     for new in joined.iter().filter_map(|part| Some((part, map.grid()?))) {
                         put_off(new, (&mut unread, &index, &members), &positions);
@@ -262,12 +256,17 @@ pub(crate) fn set_up(
     schedule: InternedScheduleLabel,
 ) -> ScheduleConfigs<ScheduleSystem> {
     app.init_resource::<TileIndex>()
-        .init_resource::<Removals>()
         .init_resource::<Unread>()
         .init_resource::<Members>()
         .init_resource::<Fresh>();
     if schedule != Update.intern() {
         hold_fresh_tilemaps(app);
     }
-    (list_members, find_changes, find_removals, follow_tilemaps).chain()
+    let find = read_chunks;
+    #[cfg(feature = "tilemap")]
+    let find = {
+        app.init_resource::<Removals>();
+        (find, find_changes, find_removals).chain()
+    };
+    (list_members, find, follow_tilemaps).chain()
 }

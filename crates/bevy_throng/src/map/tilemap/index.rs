@@ -1,13 +1,12 @@
 //! The tiles that matter to a map, by tilemap and position.
 
 use bevy::ecs::entity::EntityHashMap;
-use bevy::ecs::lifecycle::HookContext;
-use bevy::ecs::world::DeferredWorld;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use slotmap::{DefaultKey as Key, SlotMap};
 use throng::Terrain;
 
+use super::chunk_tiles::ChunkTiles;
 use super::part::Part;
 
 /// A tilemap, and a position on it.
@@ -37,20 +36,10 @@ pub(crate) struct TileIndex {
     keys: Vec<Option<Key>>,
     records: SlotMap<Key, Record>,
     layers: EntityHashMap<Layer>,
+    /// The tilemaps whose tiles are not entities.
+    pub(super) chunks: EntityHashMap<ChunkTiles>,
     /// The spots that have changed, until their maps take that up.
     pub(super) stale: Vec<Spot>,
-}
-
-/// The entities that have lost a component by which the index knew them.
-#[derive(Resource, Default, Deref, DerefMut)]
-pub(crate) struct Removals(Vec<Entity>);
-
-impl Removals {
-    pub(in crate::map) fn note(mut world: DeferredWorld, hook: HookContext) {
-        if let Some(mut removals) = world.get_resource_mut::<Self>() {
-            removals.push(hook.entity);
-        }
-    }
 }
 
 impl TileIndex {
@@ -60,21 +49,28 @@ impl TileIndex {
         &self,
         parts: impl Iterator<Item = &'a Part>,
         tile: IVec2,
-    ) -> Option<(Entity, Terrain)> {
-        let rank =
-            |it: &Record| (it.terrain != Terrain::OPEN, it.terrain.hardness(), it.terrain.kind());
-        let mut hardest = None::<&Record>;
+    ) -> Option<(Option<Entity>, Terrain)> {
+        let rank = |it: Terrain| (it != Terrain::OPEN, it.hardness(), it.kind());
+        let mut hardest = None::<(Option<Entity>, Terrain)>;
+        let mut weigh = |tile, terrain| {
+            hardest = hardest.filter(|it| rank(it.1) > rank(terrain)).or(Some((tile, terrain)));
+        };
         for part in parts {
-            let Some(layer) = self.layers.get(&part.tilemap) else { continue };
-            part.for_positions_at(tile, |position| {
-                let mut next = layer.get(&(position / SIDE)).and_then(|it| it[cell(position)]);
-                while let Some(record) = next.map(|key| &self.records[key]) {
-                    hardest = hardest.filter(|it| rank(it) > rank(record)).or(Some(record));
-                    next = record.next;
-                }
-            });
+            if let Some(layer) = self.layers.get(&part.tilemap) {
+                part.for_positions_at(tile, |position| {
+                    let mut next = layer.get(&(position / SIDE)).and_then(|it| it[cell(position)]);
+                    while let Some(record) = next.map(|key| &self.records[key]) {
+                        weigh(Some(record.tile), record.terrain);
+                        next = record.next;
+                    }
+                });
+            } else if let Some(chunk) = self.chunks.get(&part.tilemap) {
+                part.for_positions_at(tile, |position| {
+                    chunk.terrain_at(position).into_iter().for_each(|it| weigh(None, it));
+                });
+            }
         }
-        hardest.map(|it| (it.tile, it.terrain))
+        hardest
     }
 
     pub(super) fn positions_on(&self, tilemap: Entity) -> impl Iterator<Item = UVec2> {
@@ -82,6 +78,21 @@ impl TileIndex {
         blocks.flat_map(|block| block.iter().flatten()).map(|&key| self.records[key].spot.1)
     }
 
+    /// Forgets tilemaps that are gone, which makes forgetting their tiles quick.
+    pub(super) fn retain(&mut self, mut exists: impl FnMut(Entity) -> bool) {
+        self.layers.retain(|&tilemap, _| exists(tilemap));
+    }
+
+    pub(super) fn free_if_empty(&mut self) {
+        if self.records.is_empty() && self.stale.is_empty() {
+            *self = Self { chunks: std::mem::take(&mut self.chunks), ..default() };
+        }
+    }
+}
+
+/// Tiles that are entities.
+#[cfg_attr(not(feature = "tilemap"), expect(dead_code))]
+impl TileIndex {
     pub(super) fn terrain_of(&self, tile: Entity) -> Option<Terrain> {
         Some(self.records[self.key_of(tile)?].terrain)
     }
@@ -121,17 +132,6 @@ impl TileIndex {
         }
         *link = next;
         Some(())
-    }
-
-    /// Forgets tilemaps that are gone, which makes forgetting their tiles quick.
-    pub(super) fn retain(&mut self, mut exists: impl FnMut(Entity) -> bool) {
-        self.layers.retain(|&tilemap, _| exists(tilemap));
-    }
-
-    pub(super) fn free_if_empty(&mut self) {
-        if self.records.is_empty() && self.stale.is_empty() {
-            *self = default();
-        }
     }
 
     pub(super) fn count(&self) -> usize {

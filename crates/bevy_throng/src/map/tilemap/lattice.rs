@@ -5,7 +5,7 @@ use bevy::math::{Affine2, DAffine2, DMat2, DVec2};
 use bevy::prelude::*;
 use throng::{Layout, Topology};
 
-use super::sheet::{Sheet, index_bounds};
+use super::sheet::Sheet;
 
 /// So many tilemaps that have moved are tried, to find the move that most have made.
 const MOST_CANDIDATES: usize = 8;
@@ -54,7 +54,7 @@ impl Lattice {
         let lattice = Self { topology, to_world: standard.1, has_terrain };
         let (sheet, centres) = lattice.most_trusted(sheets).unwrap_or(standard);
         let first = match sheet.is_own {
-            true => -index_bounds(sheet.kind, sheet.size).min.as_dvec2(),
+            true => -sheet.kind.index_bounds(sheet.size).min.as_dvec2(),
             false => nearest(centres.matrix2.inverse() * (sheet.to_world.translation - position)),
         };
         Self { to_world: *centres, ..lattice }.renumbered(first)

@@ -1,12 +1,13 @@
 //! Which tilemaps belong to which map.
 
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
-use bevy::ecs::query::QueryData;
+use bevy::math::DAffine2;
 use bevy::prelude::*;
-use bevy_ecs_tilemap::prelude::*;
+use bevy::sprite_render::TilemapChunk;
 
 use super::fresh::Fresh;
-use super::sheet::Sheet;
+use super::kind::{Kind, Spacing};
+use super::sheet::{Shape, Sheet};
 use crate::disabled::QueryAll;
 use crate::map::nav_map::NavMap;
 use crate::map::{Floor, OnMap};
@@ -37,57 +38,46 @@ impl Members {
     }
 }
 
-#[derive(QueryData)]
-pub(crate) struct Shape {
-    entity: Entity,
-    size: Ref<'static, TilemapSize>,
-    pitch: &'static TilemapGridSize,
-    picture: &'static TilemapTileSize,
-    kind: &'static TilemapType,
-    anchor: Option<&'static TilemapAnchor>,
-    storage: Option<Ref<'static, TileStorage>>,
+fn sheet_of(shape: &Shape, map: Entity, (is_empty, floor): (bool, i16), space: &Space) -> Sheet {
+    let Shape { tilemap, kind, size, spacing, .. } = *shape;
+    let is_shifted = |&entity: &Entity| {
+        let by = space.own_transform(entity).map_or(Vec2::ZERO, |it| it.translation.xy());
+        by != Vec2::ZERO && (entity, by) != (tilemap, shape.usual_shift)
+    };
+    let below_map = space.lineage(tilemap).take_while(|&entity| entity != map);
+    Sheet {
+        tilemap,
+        kind,
+        size,
+        spacing,
+        to_world: space.face_of(tilemap) * DAffine2::from_translation(shape.origin.as_dvec2()),
+        to_map: space.to_ancestor(tilemap, map),
+        is_own: tilemap == map,
+        shifts: below_map.filter(is_shifted).count() as u8,
+        is_empty,
+        has_terrain: false,
+        floor,
+    }
 }
 
-impl ShapeItem<'_, '_> {
-    fn sheet(&self, map: Entity, (is_empty, floor): (bool, i16), space: &Space) -> Sheet {
-        let (pitch, anchor) = (Vec2::from(*self.pitch), self.anchor.copied().unwrap_or_default());
-        // LDtk moves every layer by half a tile, which puts its corner on its level's.
-        let corner = if anchor == TilemapAnchor::None { pitch / 2.0 } else { Vec2::ZERO };
-        let is_shifted = |&entity: &Entity| {
-            let by = space.own_transform(entity).map_or(Vec2::ZERO, |it| it.translation.xy());
-            by != Vec2::ZERO && (entity, by) != (self.entity, corner)
-        };
-        let below_map = space.lineage(self.entity).take_while(|&entity| entity != map);
-        Sheet {
-            tilemap: self.entity,
-            kind: *self.kind,
-            size: (*self.size).into(),
-            pitch,
-            picture: (*self.picture).into(),
-            anchor,
-            to_world: space.face_of(self.entity),
-            to_map: space.to_ancestor(self.entity, map),
-            is_own: self.entity == map,
-            shifts: below_map.filter(is_shifted).count() as u8,
-            is_empty,
-            has_terrain: false,
-            floor,
-        }
-    }
-
-    /// Looking through an empty storage is slow, so that is done only when it has changed.
-    fn is_empty(&self, was_empty: Option<bool>) -> bool {
-        self.storage.as_ref().is_some_and(|storage| match was_empty {
-            Some(was_empty) if !was_empty || !storage.is_changed() => was_empty,
-            _ => storage.iter().all(Option::is_none),
-        })
+fn shape_of((tilemap, chunk): (Entity, Ref<TilemapChunk>)) -> Shape {
+    let (size, pitch) = (chunk.chunk_size, chunk.tile_display_size.as_vec2());
+    Shape {
+        tilemap,
+        kind: Kind::Chunk,
+        size,
+        spacing: Spacing::of_squares(pitch),
+        origin: chunk.calculate_tile_transform(UVec2::ZERO).translation.xy(),
+        usual_shift: Vec2::ZERO,
+        added: chunk.added(),
     }
 }
 
 pub(super) fn list_members(
     mut members: ResMut<Members>,
     maps: QueryAll<&NavMap>,
-    tilemaps: QueryAll<Shape>,
+    chunks: QueryAll<(Entity, Ref<TilemapChunk>)>,
+    #[cfg(feature = "tilemap")] tilemaps: super::entities::Shapes,
     says: QueryAll<(Option<&OnMap>, Has<OffMap>)>,
     (space, fresh, floors): (Space, Res<Fresh>, QueryAll<&Floor>),
 ) {
@@ -101,22 +91,27 @@ pub(super) fn list_members(
         Some((map, maps.get(map).ok()?.tilemap_settings()?))
     };
     let before = std::mem::take(&mut *members).listed;
-    for shape in tilemaps.iter() {
-        let Some((map, settings)) = map_of(shape.entity) else { continue };
-        if settings.needs_tiles {
-            members.counted.insert(shape.entity);
+    let shapes = chunks.iter().map(shape_of);
+    #[cfg(feature = "tilemap")]
+    let shapes = shapes.chain(tilemaps.iter());
+    for shape in shapes {
+        let tilemap = shape.tilemap;
+        let Some((map, settings)) = map_of(tilemap) else { continue };
+        if settings.needs_tiles && shape.kind != Kind::Chunk {
+            members.counted.insert(tilemap);
         }
-        if fresh.includes(shape.size.added()) {
-            members.held.insert(shape.entity, map);
-        } else {
-            let is_empty = shape.is_empty(before.get(&shape.entity).map(|it| it.1));
-            members.listed.insert(shape.entity, (map, is_empty));
-            let floor = Floor::of(space.lineage(shape.entity).find_map(|it| floors.get(it).ok()));
-            members.sheets.entry(map).or_default().push(shape.sheet(
-                map,
-                (is_empty, floor),
-                &space,
-            ));
+        if fresh.includes(shape.added) {
+            members.held.insert(tilemap, map);
+            continue;
         }
+        let was_empty = before.get(&tilemap).map(|it| it.1);
+        let is_empty = cfg_select! {
+            feature = "tilemap" => tilemaps.is_empty(tilemap, was_empty),
+            _ => was_empty.unwrap_or(false),
+        };
+        members.listed.insert(tilemap, (map, is_empty));
+        let floor = Floor::of(space.lineage(tilemap).find_map(|it| floors.get(it).ok()));
+        let sheet = sheet_of(&shape, map, (is_empty, floor), &space);
+        members.sheets.entry(map).or_default().push(sheet);
     }
 }

@@ -2,9 +2,9 @@
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use bevy_ecs_tilemap::prelude::*;
 
-use super::sheet::{Sheet, index_bounds, sheared};
+use super::kind::Kind;
+use super::sheet::Sheet;
 
 /// Settles a point that is exactly on a border, so that rounding cannot.
 const BIAS: f32 = 0.01;
@@ -13,7 +13,7 @@ const BIAS: f32 = 0.01;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Part {
     pub tilemap: Entity,
-    kind: TilemapType,
+    kind: Kind,
     size: UVec2,
     /// The tile of its first position.
     pub offset: IVec2,
@@ -29,19 +29,30 @@ impl Part {
     /// A tilemap whose tiles are the grid's own.
     pub fn new(sheet: &Sheet, offset: IVec2) -> Self {
         let (Sheet { tilemap, kind, size, .. }, own) =
-            (*sheet, index_bounds(sheet.kind, sheet.size));
+            (*sheet, sheet.kind.index_bounds(sheet.size));
         let bounds = IRect { min: own.min + offset, max: own.max + offset };
         Self { tilemap, kind, size, offset, to_index: None, is_ground: true, bounds }
     }
 
     /// Any other tilemap. `to_tiles` takes an index to a tile, less `offset`.
     pub fn resampled(sheet: &Sheet, offset: IVec2, to_tiles: Affine2) -> Self {
-        let own = index_bounds(sheet.kind, sheet.size).as_rect().inflate(0.5);
+        let own = sheet.kind.index_bounds(sheet.size).as_rect().inflate(0.5);
         let middle = to_tiles.transform_point2(own.center());
         let half = to_tiles.matrix2.abs() * own.half_size();
         let [min, max] = [(middle - half + BIAS).round(), (middle + half - BIAS).round()];
         let bounds = IRect::from_corners(min.as_ivec2() + offset, max.as_ivec2() + offset);
         Self { to_index: Some(to_tiles.inverse()), bounds, ..Self::new(sheet, offset) }
+    }
+
+    /// Every position, if it is a chunk. The index may know that at another size by now.
+    pub fn chunk_positions(&self) -> impl Iterator<Item = UVec2> + use<> {
+        let size = if self.kind == Kind::Chunk { self.size } else { UVec2::ZERO };
+        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| uvec2(x, y)))
+    }
+
+    pub fn chunk_index_of(&self, tile: IVec2) -> Option<usize> {
+        let position = self.position_of(tile).filter(|_| self.kind == Kind::Chunk)?;
+        Some((position.y * self.size.x + position.x) as usize)
     }
 
     pub fn is_resampled(&self) -> bool {
@@ -61,7 +72,7 @@ impl Part {
     /// The tile under the middle of a position.
     pub fn tile_of(&self, position: UVec2) -> Option<IVec2> {
         let index =
-            position.cmplt(self.size).all().then(|| sheared(self.kind, position.as_ivec2(), 1))?;
+            position.cmplt(self.size).all().then(|| self.kind.sheared(position.as_ivec2(), 1))?;
         let resampled = |it: Affine2| nearest(it.inverse().transform_point2(index.as_vec2()));
         Some(self.to_index.map_or(index, resampled) + self.offset)
     }
@@ -93,7 +104,7 @@ impl Part {
     pub fn for_tiles_at(&self, position: UVec2, mut visit: impl FnMut(IVec2)) {
         let Some(tile) = self.tile_of(position) else { return };
         let Some(to_index) = self.to_index else { return visit(tile) };
-        let index = sheared(self.kind, position.as_ivec2(), 1);
+        let index = self.kind.sheared(position.as_ivec2(), 1);
         let reach = to_index.matrix2.inverse().abs() * (to_index.matrix2.abs() * Vec2::ONE);
         let near = tiles_in(around(to_index.inverse(), index, reach.max_element()));
         near.filter(|&it| around(to_index, it, 0.0).contains(index))
@@ -102,7 +113,7 @@ impl Part {
 
     #[inline]
     fn position(&self, index: IVec2) -> Option<UVec2> {
-        let position = sheared(self.kind, index, -1).as_uvec2();
+        let position = self.kind.sheared(index, -1).as_uvec2();
         position.cmplt(self.size).all().then_some(position)
     }
 }

@@ -10,7 +10,6 @@ use bevy::prelude::*;
 
 use super::index::TileIndex;
 use super::members::Members;
-use super::tiles::read_tiles;
 use super::unread::Unread;
 use crate::budget::PathBudget;
 use crate::map::nav_map::{MapList, NavMap};
@@ -72,10 +71,12 @@ fn take_edits(world: &mut World) -> Vec<Entity> {
 }
 
 /// Reads tiles into the index, and edits the loaded ground that they lie on.
+#[cfg_attr(not(feature = "tilemap"), expect(unused_variables))]
 fn read(world: &mut World, tiles: &[Entity]) {
+    #[cfg(feature = "tilemap")]
     if !tiles.is_empty() {
         world
-            .run_system_cached_with(read_tiles, tiles)
+            .run_system_cached_with(super::entities::read_tiles, tiles)
             .expect("the plugin has added its resources");
     }
     world.resource_scope(|world, mut index: Mut<TileIndex>| {

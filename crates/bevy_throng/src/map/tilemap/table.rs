@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use bevy_ecs_tilemap::prelude::*;
 
 use crate::map::Terrain;
 
 /// Gives each tile of the tilemap that it is on a [`Terrain`], by its `TileTextureIndex`, and
 /// keeps that up to date. A different `Terrain` that the game puts on a tile stands until it is removed.
+///
+/// On one of Bevy's own `TilemapChunk`s, it goes by each tile's `tileset_index`.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -48,35 +49,14 @@ impl TerrainTable {
         Self { otherwise: terrain, ..self }
     }
 
-    pub(super) fn get(&self, texture: TileTextureIndex) -> Terrain {
-        *self.textures.get(&texture.0).unwrap_or(&self.otherwise)
+    /// The same, with ordinary ground in place of any terrain that a grid would refuse.
+    pub(super) fn checked(&self, tilemap: Entity) -> Self {
+        let checked = |terrain: Terrain| terrain.checked(tilemap).unwrap_or_default();
+        let textures = self.textures.iter().map(|(&texture, &it)| (texture, checked(it)));
+        Self::new(textures).otherwise(checked(self.otherwise))
     }
-}
 
-/// The [`Terrain`] that a table has given to a tile. If it has another, that is the game's. `None`
-/// marks a tile where the game's has always stood in the way.
-#[derive(Component, Reflect)]
-#[reflect(Component)]
-#[type_path = "bevy_throng::map::tilemap::table"]
-pub(crate) struct FromTable(Option<Terrain>);
-
-/// Gives a tile the terrain that its table wants, unless it has the game's. Returns what it will have.
-pub(super) fn tag(
-    commands: &mut Commands,
-    tile: Entity,
-    wanted: Option<Terrain>,
-    now: Option<Terrain>,
-    given: Option<&FromTable>,
-) -> Option<Terrain> {
-    let (wanted, given) = (wanted.filter(|&it| it != Terrain::OPEN), given.map(|it| it.0));
-    let is_the_games = now.is_some() && now != given.flatten();
-    match (wanted, given) {
-        (Some(_), None) if is_the_games => _ = commands.entity(tile).try_insert(FromTable(None)),
-        _ if is_the_games => {}
-        (Some(_), _) if wanted == now => {}
-        (Some(terrain), _) => _ = commands.entity(tile).try_insert((terrain, FromTable(wanted))),
-        (None, Some(_)) => _ = commands.entity(tile).try_remove::<(Terrain, FromTable)>(),
-        (None, None) => {}
+    pub(super) fn get(&self, texture: u32) -> Terrain {
+        *self.textures.get(&texture).unwrap_or(&self.otherwise)
     }
-    if is_the_games { now } else { wanted }
 }

@@ -98,7 +98,7 @@ impl Tiling {
 
     /// The tile entity that makes a tile what it is.
     pub fn entity_at(&self, tile: IVec2, index: &TileIndex) -> Option<Entity> {
-        Some(index.hardest_at(self.parts.at(tile), tile)?.0)
+        index.hardest_at(self.parts.at(tile), tile)?.0
     }
 
     pub(super) fn tile_space(&self, grid: &Grid) -> Affine2 {
@@ -163,7 +163,7 @@ impl Tiling {
     }
 
     fn spoil_terrain_of(&mut self, part: &Part, index: &TileIndex) {
-        for position in index.positions_on(part.tilemap) {
+        for position in index.positions_on(part.tilemap).chain(part.chunk_positions()) {
             part.for_tiles_at(position, |tile| self.stale.push(tile));
         }
     }

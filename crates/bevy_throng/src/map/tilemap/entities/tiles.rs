@@ -3,11 +3,13 @@
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
-use super::index::{Removals, TileIndex};
-use super::members::Members;
-use super::table::{FromTable, TerrainTable, tag};
+use super::removals::Removals;
+use super::tag::{FromTable, tag};
 use crate::disabled::QueryAll;
 use crate::map::Terrain;
+use crate::map::tilemap::index::TileIndex;
+use crate::map::tilemap::members::Members;
+use crate::map::tilemap::table::TerrainTable;
 
 /// Marks a tile that is ground just by being there, so that its going is heard of.
 #[derive(Component)]
@@ -23,7 +25,7 @@ type Tile<'a> = (
 );
 
 /// Brings the index up to date with these entities, whatever has become of them.
-pub(super) fn read_tiles(
+pub(crate) fn read_tiles(
     InRef(entities): InRef<[Entity]>,
     (mut index, members): (ResMut<TileIndex>, Res<Members>),
     tiles: QueryAll<Tile>,
@@ -42,7 +44,7 @@ pub(super) fn read_tiles(
             last = (tilemap, table, tilemap.is_some_and(|it| members.counted.contains(&it)));
         }
         let (_, table, is_counted) = last;
-        let wanted = table.zip(texture).map(|(table, &texture)| table.get(texture));
+        let wanted = table.zip(texture).map(|(table, &texture)| table.get(texture.0));
         let terrain = tag(&mut commands, tile, wanted, own.copied(), given);
         match (is_counted && terrain.is_none(), is_marked) {
             (true, false) => _ = commands.entity(tile).try_insert(Counted),

@@ -7,17 +7,20 @@ use std::ops::Range;
 use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::prelude::*;
+use bevy::sprite_render::TilemapChunk;
 use bevy_ecs_tilemap::prelude::*;
 use smallvec::SmallVec;
 
-use super::index::{Removals, TileIndex};
-use super::members::Members;
-use super::table::{FromTable, TerrainTable};
+use super::removals::Removals;
+use super::tag::FromTable;
 use super::ticks::Since;
 use super::tiles::Counted;
-use super::unread::Unread;
 use crate::disabled::QueryAll;
 use crate::map::Terrain;
+use crate::map::tilemap::index::TileIndex;
+use crate::map::tilemap::members::Members;
+use crate::map::tilemap::table::TerrainTable;
+use crate::map::tilemap::unread::Unread;
 
 type Columns<'a> = (
     Entity,
@@ -27,11 +30,12 @@ type Columns<'a> = (
     Option<Ref<'a, Terrain>>,
     Has<Counted>,
 );
+type Tables<'w, 's> = QueryAll<'w, 's, (Entity, Ref<'static, TerrainTable>), Without<TilemapChunk>>;
 type Indexed = Or<(With<Terrain>, With<Counted>)>;
 
 /// What the tilemaps say about their tiles, as of the last tick.
 #[derive(Default)]
-pub(super) struct Rules {
+pub(crate) struct Rules {
     tabled: EntityHashSet,
     counted: EntityHashSet,
     /// The table that they all have, if they do.
@@ -46,7 +50,7 @@ impl Rules {
     /// Returns the tilemaps whose tiles must all be read again, if any table has come, gone or changed.
     fn update(
         &mut self,
-        tables: &Query<(Entity, Ref<TerrainTable>)>,
+        tables: &Tables,
         counted: &EntityHashSet,
         (sizes, exists): (&Query<Ref<TilemapSize>>, impl Fn(Entity) -> bool),
     ) -> Option<EntityHashSet> {
@@ -86,11 +90,11 @@ impl Rules {
     }
 }
 
-pub(super) fn find_changes(
+pub(crate) fn find_changes(
     (mut unread, mut rules): (ResMut<Unread>, Local<Rules>),
     (index, members, run): (Res<TileIndex>, Res<Members>, SystemChangeTick),
     tiles: QueryAll<Columns>,
-    tables: QueryAll<(Entity, Ref<TerrainTable>)>,
+    tables: Tables,
     untiled: QueryAll<(), (With<TileTextureIndex>, Without<TilemapId>)>,
     (all, sizes): (QueryAll<()>, QueryAll<Ref<TilemapSize>>),
 ) {
@@ -164,14 +168,14 @@ fn runs(
 }
 
 #[derive(SystemParam)]
-pub(super) struct Stripped<'w, 's> {
+pub(crate) struct Stripped<'w, 's> {
     whole: QueryAll<'w, 's, (), (Indexed, With<TilePos>, With<TilemapId>)>,
     unplaced: QueryAll<'w, 's, Entity, (Indexed, Or<(Without<TilePos>, Without<TilemapId>)>)>,
     bare: QueryAll<'w, 's, Entity, (With<FromTable>, Without<TileTextureIndex>)>,
 }
 
 /// Finds the tiles that have lost a component.
-pub(super) fn find_removals(
+pub(crate) fn find_removals(
     (mut unread, mut removals): (ResMut<Unread>, ResMut<Removals>),
     index: Res<TileIndex>,
     tiles: Stripped,
