@@ -66,6 +66,8 @@ pub struct ReachedStop {
     pub stop: usize,
     /// Its target.
     pub target: Target,
+    /// Whether it has only got as near as it could, as for [`Arrived`].
+    pub is_partial: bool,
 }
 
 /// An agent cannot reach an [optional](crate::Destination::optional) stop, and is on its way to the next.

@@ -6,6 +6,7 @@ use throng::{AgentSettings, Profile};
 use super::handle::{AgentHandle, Touched};
 use super::journey::Journey;
 use super::outputs::{AgentState, AgentVelocity};
+use crate::map::Floor;
 
 /// Something that walks to its [`Destination`](crate::Destination). The fields can be changed at any time.
 ///
@@ -23,7 +24,7 @@ use super::outputs::{AgentState, AgentVelocity};
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_throng::agent"]
-#[require(Transform, AgentState, AgentVelocity, Journey, AgentHandle)]
+#[require(Transform, AgentState, AgentVelocity, Journey, AgentHandle, Floor)]
 #[component(on_add = Touched::note_agent, on_remove = Touched::note_agent)]
 #[non_exhaustive]
 pub struct Agent {

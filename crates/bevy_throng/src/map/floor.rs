@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 /// Puts a tilemap, an agent, a target, a footprint, a side or a link on a floor. Without it, that is
-/// on floor 0, the ground. A tilemap also takes the floor of its ancestors.
+/// on floor 0, the ground. An agent always has one, and a tilemap also takes the floor of its ancestors.
 ///
 /// Floors lie over one another in the world, and only [links](crate::Link) join them. The plugin writes
 /// an agent's floor as it enters such a link. Drawing it at the right height is left to the game.

@@ -14,6 +14,7 @@ use crate::space::Space;
 /// The places keep the shape that the group has now, as far as walls and guards allow, and stragglers are drawn
 /// in. Each member gets a [`Destination`] of its own, and reports its own arrival. Members of one
 /// size and profile share one search. If the point cannot be reached, they get as near as they can.
+/// The command itself fails only in an app that lacks the plugin.
 ///
 /// ```
 /// # use bevy::prelude::*;

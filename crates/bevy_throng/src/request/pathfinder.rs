@@ -18,7 +18,7 @@ use crate::route::{MoveRange, Route};
 /// map or several, those have no answer: name one with [`map`](Self::map).
 ///
 /// An agent is where the last tick left it. Any other entity is where it was at the end of the last
-/// tick or frame, or at the start of this fixed step. One spawned since then is
+/// tick or frame, or at the start of this fixed step. One spawned since then may be
 /// [`PathError::NoTarget`].
 ///
 /// It reads every [`Zone`](crate::Zone), so a system that has it cannot also write those. It can write `Transform`s.

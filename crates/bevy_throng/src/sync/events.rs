@@ -43,11 +43,12 @@ pub(crate) fn report_events(
             AgentEvent::SkippedStop { stop, reason } => {
                 agent.queue_silenced(trigger(SkippedStop { entity, stop, reason }));
             }
-            AgentEvent::ReachedStop { stop, target } => {
+            AgentEvent::ReachedStop { stop, target, is_partial } => {
                 agent.queue_silenced(trigger(ReachedStop {
                     entity,
                     stop,
                     target: Target::of(target),
+                    is_partial,
                 }));
             }
             AgentEvent::ReachedWall { map, wall } => {

@@ -42,6 +42,8 @@ pub enum AgentEvent {
         stop: usize,
         /// Its target.
         target: Aim,
+        /// Whether it has only got as near as it could.
+        is_partial: bool,
     },
     /// It has stopped with a breakable wall or a door in reach, and waits for the game to remove it.
     ReachedWall {

@@ -18,13 +18,23 @@ pub(crate) struct Itinerary {
     /// How many stops it has been past, and how many of those in a row it has skipped.
     pub(super) passed: u32,
     pub(super) skipped: u32,
+    /// Whether it has gone anywhere since it last began its list.
+    pub(super) has_walked: bool,
     /// Where the map lay when the stops before each number were given. For the rest, it still does.
     pins: Vec<(usize, Layout)>,
 }
 
 impl Itinerary {
     pub(super) fn new(order: Order) -> Self {
-        Self { order, at: 0, chosen: None, passed: 0, skipped: 0, pins: Vec::new() }
+        Self {
+            order,
+            at: 0,
+            chosen: None,
+            passed: 0,
+            skipped: 0,
+            has_walked: false,
+            pins: Vec::new(),
+        }
     }
 
     pub(super) fn stop(&self) -> &Stop {
@@ -57,6 +67,11 @@ impl Itinerary {
 
     pub(super) fn go_on_to(&mut self, stop: usize) {
         (self.at, self.chosen, self.passed) = (stop, None, self.passed.wrapping_add(1));
+    }
+
+    /// Begins another lap. Returns whether that is likely to go nowhere, as the last did.
+    pub(super) fn begin_lap(&mut self) -> bool {
+        !std::mem::take(&mut self.has_walked) && !self.order.stops().any(Stop::has_objects)
     }
 
     pub(super) fn next(&self) -> Option<usize> {

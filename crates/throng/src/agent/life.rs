@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::environment::Environment;
 use super::event::AgentEvent;
 use super::itinerary::Itinerary;
-use super::search::Why;
+use super::search::{RECHECK, Search, Why};
 use super::state::{Agent, Leg, State, Status, Task, Wait, Walk};
 use super::stop::{Purpose, Scenery};
 use crate::avoid::{Course, Role};
@@ -173,13 +173,24 @@ impl<'a> Life<'a> {
         self.begin_stop(itinerary, next, map);
     }
 
-    pub(super) fn begin_stop(&mut self, mut itinerary: Itinerary, stop: usize, map: Option<u64>) {
+    /// Returns `None` if it is to rest first, as one does whose loop has nowhere to go.
+    pub(super) fn begin_stop(
+        &mut self,
+        mut itinerary: Itinerary,
+        stop: usize,
+        map: Option<u64>,
+    ) -> Option<()> {
         self.outbox.cancel_searches(self.id);
         self.mover_mut().watchdog = Default::default();
         itinerary.go_on_to(stop);
-        let (leg, next_leg) = (Leg::of(&itinerary), None);
+        let (mut leg, next_leg) = (Leg::of(&itinerary), None);
+        let must_rest = stop == 0 && itinerary.begin_lap();
+        if must_rest {
+            leg.search = Search::Due { why: Why::New, at: self.now + RECHECK };
+        }
         self.transition(Change::Begin(Task { itinerary, map, leg, next_leg }));
         self.transition(Change::Wait(Wait::Route));
+        (!must_rest).then_some(())
     }
 
     /// Forgets the way to its next stop, and any search for it.
@@ -208,7 +219,7 @@ impl<'a> Life<'a> {
             Some(path) => path.is_blocked || !path.is_current && !is_content,
             None => self.agent.failure().is_none(),
         };
-        if needs_route {
+        if needs_route && !self.agent.task().is_some_and(|it| it.leg.search.is_urgent()) {
             self.ask(Why::Needed);
         }
         self.end_unused_watches();

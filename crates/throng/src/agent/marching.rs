@@ -11,7 +11,7 @@ use super::life::{Change, Life};
 use super::search::{Search, Why};
 use super::state::Walk;
 use super::stop::{Purpose, Stop};
-use crate::crowd::{Cursor, Path};
+use crate::crowd::{Cursor, Move, Path};
 use crate::march::{Command, Marcher, Track};
 
 impl Life<'_> {
@@ -20,11 +20,11 @@ impl Life<'_> {
         Some(self.agent.task().filter(|_| self.agent.is_marching())?.itinerary.stop())
     }
 
-    /// How it stands, unless it is out of play or stuck.
+    /// How it stands, unless it is out of play, off the map or stuck.
     pub fn as_marcher(&self) -> Option<Marcher> {
         let ((task, map), settings) = (self.active()?, &self.agent.settings);
         let (speed, position) = (self.agent.top_speed(), self.position());
-        (speed > 0.0 && !settings.is_paused && position.is_finite()).then_some(())?;
+        (speed > 0.0 && !settings.is_paused && map.grid.surrounds(position)).then_some(())?;
         // The rest would wait for one who is stuck, and come back to set out from where it stands.
         (!self.mover().watchdog.is_stuck()).then_some(())?;
         let path = self
@@ -39,6 +39,7 @@ impl Life<'_> {
             class: settings.class().ok()?.on(map.grid.topology()),
             speed: speed / self.crowd.slowness(self.number, position, map.grid),
             route: path.map(|it| it.route.clone()),
+            keeps_rank: !self.holds_tiles(),
             facing,
             goes_on: task.itinerary.next().is_some(),
         })
@@ -66,8 +67,20 @@ impl Life<'_> {
                 Some(())
             }
             Command::Stop { place, is_short } => self.stop_at(place, is_short),
-            Command::GoOn => self.arrive(false, 0.0),
+            Command::GoOn { is_short } => self.arrive(is_short, 0.0),
         }
+    }
+
+    /// Turns it the way that its squad was to face, as it arrives.
+    pub(super) fn face_front(&mut self) -> Option<()> {
+        let Purpose::March(march) = &self.agent.task()?.itinerary.given().purpose else {
+            return None;
+        };
+        let (heading, layout) = (march.facing?, self.map.ok()?.layout);
+        self.mover_mut().body.motion.heading = layout.vector_to_tiles(heading).try_normalize()?;
+        let made = self.mover().to_move(Vec2::ZERO, layout);
+        self.poses.add(self.id, Move { heading, ..made });
+        Some(())
     }
 
     fn stop_at(&mut self, place: Vec2, is_short: bool) -> Option<()> {

@@ -97,19 +97,23 @@ impl Life<'_> {
         if self.flee_afresh(true) {
             return None;
         }
+        let has_walked =
+            self.path().is_some_and(|it| it.route.waypoints.windows(2).any(|leg| leg[0] != leg[1]));
         let (chosen, task) = (self.chosen()?, self.agent.task_mut()?);
         let (mut itinerary, map) = (task.itinerary.clone(), task.map);
         let (stop, target) = (itinerary.at, itinerary.stop().targets[chosen]);
         let Some(next) = itinerary.next() else {
             self.settle();
+            self.face_front();
             self.transition(Change::End(Status::Arrived));
             self.report(AgentEvent::Arrived { order: itinerary.order, target, is_partial });
             return Some(());
         };
         let planned = task.next_leg.take().filter(|leg| leg.stop == next).map(|leg| *leg);
-        self.report(AgentEvent::ReachedStop { stop, target });
+        self.report(AgentEvent::ReachedStop { stop, target, is_partial });
         itinerary.skipped = 0;
-        self.begin_stop(itinerary, next, map);
+        itinerary.has_walked |= has_walked;
+        self.begin_stop(itinerary, next, map)?;
 
         let (doubt, (route, watched)) = planned.and_then(|leg| Some((leg.doubt, leg.route?)))?;
         let path = self.join(route, Some(watched), &mut Work::unlimited())?;

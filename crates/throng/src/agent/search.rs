@@ -1,5 +1,8 @@
 //! Where an order stands with the planner. Searching runs beside walking.
 
+/// One that is held up looks at the cause this often, in seconds.
+pub(super) const RECHECK: f64 = 0.5;
+
 /// Why a route is wanted. Of two reasons, the later here counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Why {

@@ -247,7 +247,14 @@ impl Stop {
 
     pub(super) fn request_in(&self, scenery: Scenery, start: Vec2) -> RouteRequest {
         let mut request = RouteRequest::new(start, self.goal(scenery)).with_method(self.method);
-        (request.waypoint_mode, request.or_nearest) = (self.waypoints, self.or_nearest);
+        // No place on a map that has no floors is nearer than another to a floor.
+        let is_on_ground = |aim: &Aim| match *aim {
+            Aim::Point(_, floor) => floor == 0,
+            Aim::Object(key) => scenery.objects.object(key).is_none_or(|it| it.floor == 0),
+        };
+        request.waypoint_mode = self.waypoints;
+        request.or_nearest = self.or_nearest
+            && (scenery.map.grid.floor_rows().is_some() || self.targets.iter().any(is_on_ground));
         request.zones.extend(self.all_zones(scenery.objects).cloned());
         request
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::life::Life;
-use super::search::{Search, Why};
+use super::search::{RECHECK, Search, Why};
 use super::state::Walk;
 use super::stop::Aim;
 use crate::avoid::Role;
@@ -13,9 +13,6 @@ use crate::error::PathError;
 /// A target is planned for again when it has moved by this share of its distance, or half a tile.
 const DRIFT: f32 = 0.2;
 const LEAST_DRIFT: f32 = 0.5;
-
-/// One that is held up looks at the cause this often, in seconds.
-const RECHECK: f64 = 0.5;
 
 impl Life<'_> {
     /// The simulated time at which it must next [look](Self::look) about.

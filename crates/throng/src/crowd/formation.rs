@@ -35,7 +35,23 @@ pub enum Formation {
     /// Places in tiles, with x to the right and y ahead, up to 128 from the origin. They are filled
     /// from the first. Members for whom there are none follow in ranks. Places with under 0.4 tiles
     /// between their members are spread out.
-    Places(Arc<[Vec2]>),
+    Places(#[cfg_attr(feature = "serde", serde(with = "as_list"))] Arc<[Vec2]>),
+}
+
+/// serde's own support for `Arc` is a feature, which would have a game build Bevy again.
+#[cfg(feature = "serde")]
+mod as_list {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{Arc, Vec2};
+
+    pub fn serialize<S: Serializer>(places: &[Vec2], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(places)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<[Vec2]>, D::Error> {
+        Vec::deserialize(from).map(Arc::from)
+    }
 }
 
 impl Formation {

@@ -41,7 +41,12 @@ impl Crowd {
             let way = copy.way();
             steer_alone(&mut copy.body, &probe, &turns);
             walked += step;
-            if copy.step(way, &probe, step).is_some_and(|it| it.progress != Progress::Walking) {
+            let goes_on = match copy.step(way, &probe, step).map(|it| it.progress) {
+                None | Some(Progress::Walking) => true,
+                Some(Progress::AtLink(_)) => copy.come_out_of_link().is_some(),
+                Some(_) => false,
+            };
+            if !goes_on {
                 break;
             }
         }
@@ -52,6 +57,15 @@ impl Crowd {
 }
 
 impl Mover {
+    fn come_out_of_link(&mut self) -> Option<()> {
+        let path = self.cold.path.as_mut()?;
+        let exit = path.cross_link()?;
+        let course = path.course(exit)?;
+        self.body.position = exit.into();
+        self.set_role(Role::Walking(course));
+        Some(())
+    }
+
     fn time_along_line(&self, speed: f32, grid: &Grid) -> Option<f32> {
         let path = self.cold.path.as_ref()?;
         let legs = path.legs_ahead(self.position()).filter(|it| it.1.is_none()).map(|it| it.0);

@@ -42,6 +42,8 @@ pub(crate) struct Marcher {
     pub speed: f32,
     /// Any route that it is walking, if it can be steered off that.
     pub route: Option<Arc<Route>>,
+    /// One that holds tiles cannot be steered to a place, and so is not waited for.
+    pub keeps_rank: bool,
     /// The way that it is to face at the end, and whether it has another stop.
     pub facing: Option<Vec2>,
     pub goes_on: bool,
@@ -56,7 +58,7 @@ pub(crate) enum Command {
     /// The march is over, and this is its place, which may be short of the goal.
     Stop { place: Vec2, is_short: bool },
     /// The squad has reached a stop, and it counts as having done so too.
-    GoOn,
+    GoOn { is_short: bool },
 }
 
 #[derive(Debug, Default)]
@@ -126,7 +128,6 @@ impl Squad {
             self.close_up(members, formation, &track);
         }
         let commands = match track.is_whole && along + speed * LEAD >= track.length() {
-            true if members[0].goes_on => vec![Command::GoOn; members.len()],
             true => self.halt(members, &track, grid, &guards()),
             false => self.lead(members, &track, grid, speed),
         };
@@ -172,10 +173,15 @@ impl Squad {
                 &member.class.profile,
             )
         });
-        grid.fit(&Vec::from_iter(wanted), (end, spread), end, guards)
-            .into_iter()
-            .map(|place| Command::Stop { place, is_short: track.route.is_partial() })
-            .collect()
+        let (places, is_short) = (
+            grid.fit(&Vec::from_iter(wanted), (end, spread), end, guards),
+            track.route.is_partial(),
+        );
+        let command = |(member, place): (&Marcher, Vec2)| match member.goes_on {
+            true => Command::GoOn { is_short },
+            false => Command::Stop { place, is_short },
+        };
+        members.iter().zip(places).map(command).collect()
     }
 
     fn lead(
@@ -208,7 +214,8 @@ impl Squad {
             let gap = points[number] - member.position;
             let is_ahead =
                 gap.dot(track.heading(self.along + place.y, rounding)) < -0.5 * gap.length();
-            lag = lag.max(if is_ahead || gap.length() > STRAGGLER { 0.0 } else { gap.length() });
+            let is_awaited = member.keeps_rank && !is_ahead && gap.length() <= STRAGGLER;
+            lag = lag.max(if is_awaited { gap.length() } else { 0.0 });
         }
         self.pace = CRUISE * speed * ((LAG[1] - lag) / (LAG[1] - LAG[0])).clamp(CRAWL, 1.0);
         let command = |(member, &(_, place)): (&Marcher, &(AgentId, Vec2))| {
@@ -225,9 +232,9 @@ impl Squad {
                 (point - member.position).dot(track.heading(along + place.y, rounding)) < 0.0;
             match Some(point).filter(can_reach) {
                 Some(point) => Command::HeadFor { point, seconds: LEAD },
-                None => {
-                    Command::GoAlone(if is_ahead { 0.5 * self.pace / member.speed } else { 1.0 })
-                }
+                None if !is_ahead => Command::GoAlone(1.0),
+                None if member.keeps_rank => Command::GoAlone(0.5 * self.pace / member.speed),
+                None => Command::GoAlone(self.pace / member.speed),
             }
         };
         members.iter().zip(&self.places).map(command).collect()

@@ -221,3 +221,38 @@ fn one_search_prices_every_target_as_a_search_for_each_does() {
         assert_eq!(all.cost_to(all.chosen()), Some(all.cost()));
     }
 }
+
+#[test]
+fn a_loop_with_nowhere_to_go_rests_between_laps_and_goes_on_when_it_can() {
+    let stroll = Stop { purpose: Purpose::Wander(7), range: 5.0, ..Stop::default() };
+    let [here, there] =
+        [0.5, 3.5].map(|x| Stop { is_optional: true, ..Stop::point(throng::glam::vec2(x, 0.5)) });
+    for mut order in [stroll.into(), Order::from(here).then(&there.into())] {
+        let mut stage = Stage::drawn(Variant::Plain, ".#...");
+        let agent = stage.add(stage.centre(IVec2::ZERO));
+        order.is_looped = true;
+        stage.order(agent, order);
+        let mut events = 0;
+        while stage.now < 5.0 {
+            stage.step();
+            events += stage.events().len();
+        }
+        assert!((5..=22).contains(&events), "{events}");
+        stage.world.grid.set(IVec2::X, Terrain::OPEN).unwrap();
+        stage.run(0.8);
+        assert_ne!(stage.position(agent), stage.centre(IVec2::ZERO));
+    }
+}
+
+#[test]
+fn a_predicted_time_allows_for_slowing_down_at_a_link() {
+    let mut stage = Stage::new(Variant::Plain, ivec2(30, 12), |it| wall_if(it.x == 15));
+    stage.world.grid.set_link(0, Link::one_way(ivec2(8, 8), ivec2(25, 8))).unwrap();
+    let settings = AgentSettings { acceleration: 2.0, ..stage.settings() };
+    let agent = stage.add_with(stage.centre(ivec2(3, 3)), settings);
+    stage.order(agent, Order::point(stage.centre(ivec2(20, 3))));
+    stage.step();
+    let left = stage.sim.time_left(stage.agents[agent], &stage.world.grid).unwrap();
+    let taken = stage.finish(60.0);
+    assert!((left / taken - 1.0).abs() < 0.03, "{left} for {taken}");
+}

@@ -255,3 +255,66 @@ fn a_squad_goes_where_its_widest_can_and_says_when_it_falls_short() {
         assert_eq!(ends, [is_short; 21]);
     }
 }
+
+fn file_of(stage: &mut Stage, count: i32, settings: &AgentSettings) {
+    (0..count).for_each(|it| _ = stage.add_with(stage.centre(ivec2(5, 10 + it)), settings.clone()));
+}
+
+#[test]
+fn a_squad_that_holds_tiles_goes_nearly_as_fast_as_one_walker() {
+    for count in [3, 6, 12] {
+        let mut stage = Stage::open(Variant::Plain, ivec2(60, 31));
+        let holder = AgentSettings { holds_tile: Some(TileHolding::default()), ..stage.settings() };
+        file_of(&mut stage, count, &holder);
+        let order = stop(&stage, ivec2(53, 15), &Formation::Line, None);
+        send(&mut stage, &order);
+        stage.finish(1.5 * 48.0 / 4.0);
+        assert!(stage.everyone().all(|it| stage.status(it) == Status::Arrived), "{count}");
+    }
+}
+
+#[test]
+fn one_member_who_has_a_further_stop_does_not_cut_the_march_short_for_the_rest() {
+    for goer in 0..4 {
+        let mut stage = Stage::open(Variant::Plain, ivec2(40, 31));
+        let settings = stage.settings();
+        file_of(&mut stage, 4, &settings);
+        let order = stop(&stage, ivec2(30, 12), &Formation::Line, None);
+        send(&mut stage, &order);
+        stage.order(goer, order.then(&Order::point(stage.centre(ivec2(35, 28)))));
+        stage.finish(30.0);
+        assert!(stage.everyone().all(|it| stage.tile_of(it).x == if it == goer { 35 } else { 30 }));
+    }
+}
+
+#[test]
+fn members_end_facing_the_front_and_one_far_off_the_map_disturbs_nobody() {
+    let mut stage = Stage::open(Variant::Plain, ivec2(40, 31));
+    let settings = stage.settings();
+    file_of(&mut stage, 5, &settings);
+    stage.world.grid.set(IVec2::ZERO, Terrain::cost(2.0)).unwrap();
+    let order = stop(&stage, ivec2(30, 12), &Formation::Line, Some(Vec2::NEG_X));
+    send(&mut stage, &order);
+    stage.run(1.0);
+    stage.sim.set_position(stage.agents[4], Vec2::splat(f32::MIN));
+    let mut headings = [Vec2::ZERO; 4];
+    while stage.now < 12.0 {
+        stage.step();
+        for (heading, &agent) in headings.iter_mut().zip(&stage.agents) {
+            let turned = stage.sim.last_move(agent).and_then(|it| it.0.heading.try_normalize());
+            *heading = turned.unwrap_or(*heading);
+        }
+    }
+    assert_eq!(headings, [Vec2::NEG_X; 4]);
+}
+
+#[test]
+fn a_squad_that_is_sent_to_a_floor_of_a_map_that_has_none_fails() {
+    let mut stage = Stage::open(Variant::Plain, ivec2(20, 20));
+    let settings = stage.settings();
+    file_of(&mut stage, 3, &settings);
+    let order = stop(&stage, IVec2::ZERO, &Formation::Line, None);
+    send(&mut stage, &order.with_each(|it| it.targets = vec![Aim::Point(Vec2::splat(9.0), 3)]));
+    stage.run(1.0);
+    assert!(stage.everyone().all(|it| stage.status(it) == Status::Failed(PathError::GoalOutside)));
+}
