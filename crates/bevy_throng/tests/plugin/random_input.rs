@@ -527,11 +527,21 @@ fn nor_do_ten_million_deeds() {
 
 #[test]
 fn once_the_deeds_stop_every_order_ends_or_says_what_it_waits_for() {
-    for seed in 0..30 {
+    assert_none_is_silent(0..30);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn and_so_in_many_more_games() {
+    assert_none_is_silent(30..600);
+}
+
+fn assert_none_is_silent(seeds: Range<u64>) {
+    let silent = Vec::from_iter(seeds.flat_map(|seed| {
         let (game, _, silent) = settled(seed);
-        let states = Vec::from_iter(silent.iter().map(|&it| game.world().get::<AgentState>(it)));
-        assert!(silent.is_empty(), "seed {seed}: {silent:?} are {states:?}");
-    }
+        silent.into_iter().map(move |it| (seed, it, game.world().get::<AgentState>(it).copied()))
+    }));
+    assert!(silent.is_empty(), "{silent:?}");
 }
 
 #[test]

@@ -170,8 +170,10 @@ impl Life<'_> {
         let holding = settings.holds_tile.filter(|_| !settings.is_disabled)?;
         let (grid, path) = (self.map.ok()?.grid, self.path());
         let tile = grid.tile_at(self.position());
-        (self.position().is_finite() && self.environment.has_ground(self.map_key?, tile))
-            .then_some(())?;
+        // One that is off the map cannot walk in, so with a route from there it takes the nearest tile.
+        let is_coming_in = path.is_some() && self.board.cell_of(self.id).is_none();
+        let has_ground = is_coming_in || self.environment.has_ground(self.map_key?, tile);
+        (self.position().is_finite() && has_ground).then_some(())?;
         let errand = match (self.agent.walk(), mover.slot()) {
             _ if settings.is_paused || settings.is_crossing || speed == 0.0 => Errand::Fixed,
             (Some(Walk::Onward), _) => Errand::Going,

@@ -377,3 +377,13 @@ fn an_idle_one_makes_way_for_an_agent_that_holds_no_tile_unless_it_holds_its_gro
         });
     }
 }
+
+#[test]
+fn one_that_is_put_off_the_map_comes_in_when_it_is_given_an_order() {
+    let mut stage = Stage::open(Variant::Plain, ivec2(9, 9));
+    let settings = AgentSettings { holds_tile: Some(TileHolding::default()), ..stage.settings() };
+    let agent = stage.add_with(stage.centre(ivec2(-3, 4)), settings);
+    stage.go(agent, ivec2(7, 7));
+    stage.finish(5.0);
+    assert_eq!((stage.status(agent), stage.held(agent)), (Status::Arrived, ivec2(7, 7)));
+}

@@ -299,7 +299,7 @@ fn members_end_facing_the_front_and_one_far_off_the_map_disturbs_nobody() {
     stage.sim.set_position(stage.agents[4], Vec2::splat(f32::MIN));
     let mut headings = [Vec2::ZERO; 4];
     while stage.now < 12.0 {
-        stage.step();
+        stage.step_with(10_000);
         for (heading, &agent) in headings.iter_mut().zip(&stage.agents) {
             let turned = stage.sim.last_move(agent).and_then(|it| it.0.heading.try_normalize());
             *heading = turned.unwrap_or(*heading);
@@ -315,6 +315,6 @@ fn a_squad_that_is_sent_to_a_floor_of_a_map_that_has_none_fails() {
     file_of(&mut stage, 3, &settings);
     let order = stop(&stage, IVec2::ZERO, &Formation::Line, None);
     send(&mut stage, &order.with_each(|it| it.targets = vec![Aim::Point(Vec2::splat(9.0), 3)]));
-    stage.run(1.0);
+    (0..9).for_each(|_| stage.step_with(10_000));
     assert!(stage.everyone().all(|it| stage.status(it) == Status::Failed(PathError::GoalOutside)));
 }
