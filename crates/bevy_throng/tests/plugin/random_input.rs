@@ -520,6 +520,23 @@ fn nonsense_causes_no_panic_and_disturbs_no_bystander() {
 }
 
 #[test]
+fn the_greatest_speed_and_the_widest_tile_put_nobody_at_infinity() {
+    let mut game = Game::new("S.#.G/.....");
+    let goal = game.goal;
+    let holder = game.dispatch(Agent::default().with_speed(f32::MAX), goal);
+    game.entity(holder).insert(HoldTile::default());
+    let free = game.dispatch(Agent::default().with_speed(f32::MAX), goal);
+    game.run_frames(200);
+    assert!(game.position(free).is_finite() && game.position(holder).is_finite());
+
+    let grid = Grid::new(9, 9, default()).unwrap();
+    let map = game.spawn(NavMap::from_grid(grid, vec2(f32::MAX, 1.0)));
+    let agent = game.spawn((Agent::default(), OnMap(map), Destination::point(vec2(1e38, 5.0))));
+    game.run_frames(2);
+    assert_eq!(game.state(agent), AgentState::Failed(PathError::InvalidMap));
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn nor_do_ten_million_deeds() {
     assert_bystander_undisturbed(100..2600, 1000);

@@ -268,7 +268,10 @@ impl Agent {
     /// The most that its settings and its order allow.
     pub(super) fn top_speed(&self) -> f32 {
         let limit = self.task().and_then(|task| task.itinerary.order.speed_limit);
-        limit.filter(|&it| it < self.settings.speed).unwrap_or(self.settings.speed)
+        // This crosses any map in any tick, and more would overflow.
+        const FASTEST: f32 = 1e9;
+        let own = if self.settings.speed > FASTEST { FASTEST } else { self.settings.speed };
+        limit.filter(|&it| it < own).unwrap_or(own)
     }
 
     pub(super) fn walk(&self) -> Option<Walk> {

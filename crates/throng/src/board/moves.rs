@@ -30,6 +30,27 @@ impl Board {
         landed.collect()
     }
 
+    /// Times the strides under way again, so that none keeps a pace whose cause has gone.
+    pub fn retime(&mut self, now: f64) {
+        if !std::mem::take(&mut self.must_retime) {
+            return;
+        }
+        let mut stepping = Vec::new();
+        for (id, Piece { stride, traits, .. }) in &mut self.pieces {
+            let stride = stride.as_mut().filter(|it| !it.has_landed && now < it.times[1]);
+            if let Some(stride) = stride.filter(|_| traits.speed > 0.0) {
+                stride.go_on_at(traits.speed, now);
+                stepping.push(id);
+            }
+        }
+        let mut wait_for_leavers = |id| {
+            let end = self.times_of_leavers(id)?[1];
+            self.pieces[id].stride.as_mut().filter(|it| it.times[1] < end)?.end_at(end, now);
+            Some(())
+        };
+        while stepping.iter().filter_map(|&id| wait_for_leavers(id)).count() > 0 {}
+    }
+
     /// Has the bodies of those in a stride make the part of it that falls in this step.
     pub fn carry_bodies(&mut self, scene: &mut Scene) {
         for piece in self.pieces.values_mut() {
@@ -110,12 +131,12 @@ impl Board {
         let legs = points()
             .zip(points().skip(1))
             .map(|(a, b)| a.distance(b) * slowness(a).midpoint(slowness(b)));
-        let seconds =
-            if piece.traits.is_instant { 0.0 } else { legs.sum::<f32>() / piece.traits.speed };
+        let length = legs.sum::<f32>();
+        let seconds = if piece.traits.is_instant { 0.0 } else { length / piece.traits.speed };
         let start = piece.stride.as_ref().map_or(scene.now, |it| it.times[1].max(scene.now));
         let times = [start, start + f64::from(seconds)];
         piece.stride =
-            link.is_none().then_some(Stride { from, ends, via, times, has_landed: false });
+            link.is_none().then_some(Stride { from, ends, via, length, times, has_landed: false });
         let kept = if piece.traits.is_instant { MOST_UNSHOWN - 1 } else { 0 };
         piece.unshown.drain(..piece.unshown.len().saturating_sub(kept));
         piece.unshown.push_back(ends[0]);
@@ -126,16 +147,17 @@ impl Board {
 
     /// Slows a stride to that of whoever is stepping off its tiles. Returns whether that changed it.
     fn keep_behind(&mut self, id: PieceId) -> bool {
+        let (times, piece) = (self.times_of_leavers(id), &mut self.pieces[id]);
+        let stride = piece.stride.as_mut().filter(|_| !piece.traits.is_instant);
+        stride.zip(times).is_some_and(|(stride, times)| stride.keep_behind(times))
+    }
+
+    /// The latest start and end of the strides that others are making off a piece's tiles.
+    fn times_of_leavers(&self, id: PieceId) -> Option<[f64; 2]> {
         let piece = &self.pieces[id];
         let leavers =
             piece.tiles(piece.cell).filter_map(|tile| self.leaver_of(tile).filter(|&it| it != id));
         let latest = |a: [f64; 2], b: [f64; 2]| [a[0].max(b[0]), a[1].max(b[1])];
-        let times = leavers
-            .filter_map(|it| self.pieces[it].stride.as_ref())
-            .map(|it| it.times)
-            .reduce(latest);
-        let piece = &mut self.pieces[id];
-        let stride = piece.stride.as_mut().filter(|_| !piece.traits.is_instant);
-        stride.zip(times).is_some_and(|(stride, times)| stride.keep_behind(times))
+        leavers.filter_map(|it| self.pieces[it].stride.as_ref()).map(|it| it.times).reduce(latest)
     }
 }

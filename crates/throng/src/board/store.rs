@@ -48,6 +48,8 @@ pub(crate) struct Board {
     pub(super) clock: f64,
     /// The state of the grid when it was last looked over for pieces in walls.
     checked: Revision,
+    /// Whether a speed has changed or a piece has gone, since the strides under way were timed.
+    pub(super) must_retime: bool,
 }
 
 impl Board {
@@ -158,6 +160,7 @@ impl Board {
             from: cell,
             ends: [position, centre],
             via: Vec::new(),
+            length: position.distance(centre),
             times: [now, now + f64::from(seconds)],
             has_landed: false,
         };
@@ -184,6 +187,7 @@ impl Board {
             let trail = &mut self.pieces[id].trail;
             trail.clear(&mut self.flows);
             self.pieces.remove(id);
+            self.must_retime = true;
         }
     }
 
@@ -201,6 +205,7 @@ impl Board {
         let id = self.ids[traits.agent];
         let piece = &mut self.pieces[id];
         let (old, errand) = (piece.traits.errand, traits.errand);
+        self.must_retime |= piece.traits.speed != traits.speed;
         piece.traits = traits;
         if matches!(old, Errand::Idle | Errand::Settled { .. }) {
             piece.since = self.clock;

@@ -9,6 +9,8 @@ pub(super) struct Stride {
     /// Its ends in tile space, and the centres of any friends' cells that it passes between them.
     pub ends: [Vec2; 2],
     pub via: Vec<Vec2>,
+    /// How many tiles of ordinary ground would take as long.
+    pub length: f32,
     /// When it begins and when it is over, in simulated seconds.
     pub times: [f64; 2],
     /// Whether it is over by the end of the step in hand, so that the piece can choose again.
@@ -17,16 +19,32 @@ pub(super) struct Stride {
 
 impl Stride {
     pub fn point_at(&self, time: f64) -> Vec2 {
-        let [start, end] = self.times;
-        if time >= end {
+        if time >= self.times[1] {
             return self.ends[1];
         }
-        let legs = ((time - start) / (end - start)).max(0.0) * (self.via.len() + 1) as f64;
+        let legs = self.share_done(time) * (self.via.len() + 1) as f64;
         let point = |number: usize| match number.checked_sub(1) {
             None => self.ends[0],
             Some(it) => self.via.get(it).copied().unwrap_or(self.ends[1]),
         };
         point(legs as usize).lerp(point(legs as usize + 1), legs.fract() as f32)
+    }
+
+    /// Has the rest of it go at a speed, from where it is now.
+    pub fn go_on_at(&mut self, speed: f32, now: f64) {
+        let seconds = f64::from(self.length) / f64::from(speed);
+        self.end_at(now + (1.0 - self.share_done(now)) * seconds, now);
+    }
+
+    /// Has it end at another time, from where it is now.
+    pub fn end_at(&mut self, end: f64, now: f64) {
+        let done = self.share_done(now);
+        self.times = [now - (end - now) * done / (1.0 - done), end];
+    }
+
+    fn share_done(&self, time: f64) -> f64 {
+        let [start, end] = self.times;
+        ((time - start) / (end - start)).max(0.0)
     }
 
     /// Keeps it from getting ahead of a stride out of the same tile. Returns whether that changed it.

@@ -30,10 +30,11 @@ impl Layout {
     };
 
     /// A layout from the transform that takes tile space to the world, unless it cannot be undone:
-    /// a scale of zero, say.
+    /// a scale of zero, say. Nor may its tiles be so large that an `f32` cannot place the furthest.
     pub fn new(to_world: Affine2) -> Option<Self> {
         let to_tiles = to_world.matrix2.determinant().is_normal().then(|| to_world.inverse())?;
-        (to_world.is_finite() && to_tiles.is_finite()).then_some(Self {
+        let furthest = to_world.matrix2 * 2.0_f32.powi(26);
+        (to_world.is_finite() && to_tiles.is_finite() && furthest.is_finite()).then_some(Self {
             to_world,
             to_tiles,
             ..Self::IDENTITY

@@ -146,6 +146,7 @@ impl Agents {
         if self.sites[site].board.is_empty() {
             return;
         }
+        self.sites[site].board.retime(self.now.simulated.as_secs_f64());
         self.land(site, environment, seconds, false);
         self.play_round(site, grid, environment, Some(seconds));
         let (Site { crowd, board, .. }, now) =

@@ -387,3 +387,27 @@ fn one_that_is_put_off_the_map_comes_in_when_it_is_given_an_order() {
     stage.finish(5.0);
     assert_eq!((stage.status(agent), stage.held(agent)), (Status::Arrived, ivec2(7, 7)));
 }
+
+#[test]
+fn a_crawler_that_speeds_up_or_goes_in_mid_step_holds_up_nobody() {
+    for is_removed in [false, true] {
+        let mut stage = Stage::drawn(Variant::Plain, "..........");
+        let holder = AgentSettings { holds_tile: Some(TileHolding::default()), ..stage.settings() };
+        let back = stage.put(ivec2(0, 0), holder.clone());
+        let front = stage.put(ivec2(1, 0), AgentSettings { speed: 0.01, ..holder.clone() });
+        stage.go(front, ivec2(9, 0));
+        stage.go(back, ivec2(8, 0));
+        stage.run(2.0);
+        let (crawler, walker) = (stage.agents[front], stage.agents[back]);
+        match is_removed {
+            true => stage.sim.remove(crawler),
+            false => stage.sim.set_settings(crawler, holder),
+        }
+        for _ in 0..50 {
+            let before = stage.sim.position(walker).unwrap();
+            stage.sim.tick(&mut stage.world, 0.05, 10_000);
+            assert!((0.0..0.21).contains(&(stage.sim.position(walker).unwrap().x - before.x)));
+        }
+        assert_eq!(stage.status(back), Status::Arrived);
+    }
+}
