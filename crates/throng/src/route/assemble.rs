@@ -242,6 +242,9 @@ impl Assembly {
         if end.distance(point) < ROUNDING {
             return true;
         }
+        // The exact start may have taken the place of the only other vertex.
+        let written = route.waypoints.last().filter(|_| vertices == [1, 0]);
+        let other = written.map_or(other, |&it| it - zoned.view.class.shift());
         let gate = route.gates_from(vertex.min(neighbour)).first();
         let has_gate = gate.is_some_and(|gate| gate.waypoint <= vertex.max(neighbour));
         if has_gate || neighbour == vertex || end.distance(other) >= LONGEST_END_LEG {

@@ -130,3 +130,25 @@ fn a_slanting_corridor_is_one_leg_for_work_that_grows_little_faster_than_its_len
         assert!(long < 7 * short, "{short}, {long}");
     }
 }
+
+#[test]
+fn a_route_within_one_tile_keeps_clear_of_the_corner_that_both_its_ends_are_near() {
+    let mut grid = Grid::new(8, 8, Topology::EIGHT_WAY).unwrap();
+    grid.set(throng::glam::ivec2(5, 2), Terrain::WALL).unwrap();
+    let points = || {
+        (0..100).map(|it| {
+            throng::glam::vec2(4.05 + 0.1 * (it % 10) as f32, 3.05 + 0.1 * (it / 10) as f32)
+        })
+    };
+    let mut finder = Pathfinder::default();
+    for (radius, from) in
+        [0.5, 1.0].into_iter().flat_map(|radius| points().map(move |it| (radius, it)))
+    {
+        for to in points() {
+            let route =
+                finder.find(&grid, RouteRequest::new(from, to).with_radius(radius)).unwrap();
+            let is_clear = |leg: &[_]| grid.can_walk_straight(leg[0], leg[1], radius);
+            assert!(route.waypoints().windows(2).all(is_clear), "{from} to {to} at {radius}");
+        }
+    }
+}
