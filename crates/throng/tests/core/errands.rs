@@ -256,3 +256,21 @@ fn a_predicted_time_allows_for_slowing_down_at_a_link() {
     let taken = stage.finish(60.0);
     assert!((left / taken - 1.0).abs() < 0.03, "{left} for {taken}");
 }
+
+#[test]
+fn a_patrol_loses_no_time_at_any_of_its_stops() {
+    let mut stage = Stage::open(Variant::Plain, ivec2(9, 9));
+    let agent = stage.add(stage.centre(ivec2(2, 2)));
+    let corners = [ivec2(6, 2), ivec2(6, 6), ivec2(2, 6), ivec2(2, 2)];
+    let stops = corners.into_iter().map(|it| Order::point(stage.centre(it)));
+    let mut patrol = stops.reduce(|all, next| all.then(&next)).unwrap();
+    patrol.is_looped = true;
+    stage.order(agent, patrol);
+    let mut reached = Vec::new();
+    for tick in 0..140 {
+        // No leg is a whole number of these ticks.
+        stage.sim.tick(&mut stage.world, 0.15, 10_000);
+        reached.extend(stage.events().iter().map(|_| tick));
+    }
+    assert_eq!(reached.get(19), Some(&133), "twenty legs of a second each: {reached:?}");
+}
