@@ -21,6 +21,5 @@ pub(crate) use self::body::{Body, Course, NextChoice, Role};
 pub(crate) use self::fast_math::FastMath;
 pub(crate) use self::neighbour::{Neighbour, Stance};
 pub(crate) use self::proximity_grid::ProximityGrid;
-pub(crate) use self::steering::{HOLDERS_MINDED, Steering};
+pub(crate) use self::steering::{HOLDERS_MINDED, Steering, steer_alone};
 pub(crate) use self::turns::{LONGEST_STEP, Turns, steps_in};
-pub(crate) use steering::steer_alone;

@@ -128,6 +128,10 @@ impl Squad {
             self.close_up(members, formation, &track);
         }
         let commands = match track.is_whole && along + speed * LEAD >= track.length() {
+            // Nobody needs a place to stand, and finding those reads the whole crowd.
+            true if members.iter().all(|it| it.goes_on) => {
+                vec![Command::GoOn { is_short: track.route.is_partial() }; members.len()]
+            }
             true => self.halt(members, &track, grid, &guards()),
             false => self.lead(members, &track, grid, speed),
         };
