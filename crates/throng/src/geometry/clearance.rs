@@ -27,6 +27,11 @@ impl Clearance {
         self.0
     }
 
+    /// The radius for testing a line as it is laid out. It leaves the slack for later rounding.
+    pub fn tested(self) -> f64 {
+        self.0 - Self::SLACK / 20.0
+    }
+
     /// The radius for walking or checking one: a little less, so that rounding never breaks it.
     pub fn walked(self) -> f64 {
         self.0 - Self::SLACK

@@ -239,7 +239,10 @@ impl Assembly {
     ) -> bool {
         let [point, other] =
             vertices.map(|it| to_tiles(zoned.view.topology, self.smoother.point(it)));
-        if end.distance(point) < ROUNDING {
+        // A line may end close by a post, and there no slack is left for rounding.
+        if end.distance(point) < ROUNDING
+            && !(zoned.view.topology.is_hex() && zoned.view.has_sides())
+        {
             return true;
         }
         // The exact start may have taken the place of the only other vertex.
@@ -250,7 +253,7 @@ impl Assembly {
         if has_gate || neighbour == vertex || end.distance(other) >= LONGEST_END_LEG {
             return false;
         }
-        let radius = route.clearance.planned() - 1e-4;
+        let radius = route.clearance.tested();
         let costs = [end, point].map(|own| {
             let [from, to] = if vertex < neighbour { [own, other] } else { [other, own] };
             Sight::new(zoned.view, from.into(), to.into(), radius).finish(zoned, work)

@@ -125,6 +125,12 @@ impl Gauge<'_> {
 }
 
 impl Gap {
+    /// The same for all who go through one gap the same way.
+    pub fn place(&self) -> [i32; 4] {
+        let [place, way] = [self.centre * 8.0 + 0.25, self.way * 1.9].map(|it| it.as_ivec2());
+        [place.x, place.y, way.x, way.y]
+    }
+
     pub fn each_cell(self) -> impl Iterator<Item = IVec2> {
         let (first, step, count) = self.cells;
         (0..count).map(move |number| first + step * number)

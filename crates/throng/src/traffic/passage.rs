@@ -190,7 +190,7 @@ impl Passages {
         let radius = (radius * RADIUS_PARTS - 1e-3).ceil().max(1.0) / RADIUS_PARTS;
         let mut hasher = DefaultHasher::new();
         (has_entry, is_dead_end, radius.to_bits(), layers).hash(&mut hasher);
-        gaps.iter().for_each(|gap| place_of(gap).hash(&mut hasher));
+        gaps.iter().for_each(|gap| gap.place().hash(&mut hasher));
         let key = hasher.finish();
         if let Some(&id) = self.by_key.get(&key) {
             self.all[id].claims += 1;
@@ -316,12 +316,6 @@ fn rival(a: &Passage, id: PassageId, b: &Passage) -> Option<Rival> {
     }
     let parts_at = last.map(|it| if a.is_dead_end && b.is_dead_end { Vec2::MAX } else { it })?;
     Some(Rival { id, parts_at: parts_at.to_array(), is_shared })
-}
-
-/// The same for all who go through one gap the same way.
-pub(super) fn place_of(gap: &Gap) -> [i32; 4] {
-    let [place, way] = [gap.centre * 8.0 + 0.25, gap.way * 1.9].map(|it| it.as_ivec2());
-    [place.x, place.y, way.x, way.y]
 }
 
 fn bin_of(point: Vec2) -> [i32; 2] {

@@ -7,7 +7,7 @@ use slotmap::{SecondaryMap, SlotMap};
 
 use super::blockers::Blockers;
 use super::gap::Gauge;
-use super::passage::{PassageId, Passages, place_of};
+use super::passage::{PassageId, Passages};
 use super::queue::{Alarms, Claim, Mouth, Queue, QueueId, Turn};
 use super::slots::Lattice;
 use super::survey::{HORIZON, Stretch, survey, waiting_distance};
@@ -205,7 +205,7 @@ impl Traffic {
         old: &[(Mouth, Claim, QueueId)],
     ) -> Claim {
         let (body, ends) = (&mover.body, stretch.left);
-        let (mouth, width) = ((place_of(&stretch.gaps[0]), body.layers), stretch.gaps[0].width);
+        let (mouth, width) = ((stretch.gaps[0].place(), body.layers), stretch.gaps[0].width);
         let passage = self.passages.claim(stretch, body.radius, body.layers);
         let old = old.iter().find(|it| it.0 == mouth).map(|it| it.1);
         let ticket = self.travellers.get(mover.id).and_then(|it| it.ticket);
@@ -240,7 +240,7 @@ impl Traffic {
     /// Puts a claim in the queue of its passage.
     pub(super) fn add_claim(&mut self, claim: Claim) {
         let passage = &self.passages[claim.passage];
-        let (gap, mouth) = (passage.gaps[0], (place_of(&passage.gaps[0]), passage.layers));
+        let (gap, mouth) = (passage.gaps[0], (passage.gaps[0].place(), passage.layers));
         let id = *self.by_mouth.entry(mouth).or_insert_with(|| {
             let (claims, bookings, granted_at, rethink, length, yielded_at) = Default::default();
             let wake_at = f64::INFINITY;

@@ -165,6 +165,10 @@ impl Survey<'_> {
         self.found.extend(self.open.into_iter().flatten());
         // One who is in a passage already matters only to those who wait at its far end.
         self.found.retain(|it| it.has_entry || it.gaps[0].is_narrow && it.gaps.len() < MOST_GAPS);
+        // A wide gap can lie over a narrow one. With two claims in one queue, an agent would wait for itself.
+        let narrow = self.found.iter().map(|it| it.gaps[0]).filter(|it| it.is_narrow);
+        let mouths = Vec::from_iter(narrow.map(|it| it.place()));
+        self.found.retain(|it| it.gaps[0].is_narrow || !mouths.contains(&it.gaps[0].place()));
         self.found
     }
 }

@@ -74,6 +74,47 @@ fn no_disc_of_a_crowd_crosses_a_closed_side_and_all_arrive() {
     }
 }
 
+/// A second search would mean that it could not walk its route, or had queued for itself.
+fn assert_first_routes_suffice(seeds: impl Iterator<Item = u64>) {
+    for seed in seeds {
+        let mut board = Board::new(seed, ivec2(12, 10));
+        board.grid.set_table_limit(0);
+        // It would wait at a shut door, and then be told of a shortcut.
+        for ([a, b], _) in board.edges.clone().into_iter().filter(|it| it.1 == Edge::Door) {
+            board.set_edge(a.into(), b.into(), Some(Edge::Wall));
+        }
+        for walk in 0..20 {
+            let [from, to] = [(); 2].map(|()| {
+                let (tile, offset) =
+                    (board.open_tile(), vec2(board.rng.random(), board.rng.random()));
+                board.grid.centre(tile) + (offset - 0.5) * 0.7
+            });
+            let radius = *[0.0, 0.2, 0.3, 0.45, 0.5].choose(&mut board.rng).unwrap();
+            let mut game = Simulation::default();
+            let id = game.add(from, AgentSettings { radius, ..Default::default() });
+            game.set_order(id, Some(Order::point(to)));
+            let has_ended = (0..200).any(|_| {
+                game.tick(&mut board.grid, 0.1, 100_000);
+                matches!(game.status(id), Some(Status::Arrived | Status::Failed(_)))
+            });
+            assert!(has_ended && game.totals().submitted == 1, "seed {seed}, walk {walk}");
+        }
+    }
+}
+
+#[test]
+fn a_lone_walker_needs_only_its_first_route() {
+    let grazes_a_post = [112, 911, 971, 996, 1519];
+    let has_two_gaps_in_one_place = [919, 2263, 6371, 7423];
+    assert_first_routes_suffice((0..100).chain(grazes_a_post).chain(has_two_gaps_in_one_place));
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn and_so_on_many_more_boards() {
+    assert_first_routes_suffice(100..12_000);
+}
+
 /// A thin wall down the middle of a field, from its southern edge.
 fn fenced(size: IVec2, length: i32) -> Grid {
     let mut grid = Grid::new(size.x as u32, size.y as u32, Topology::EIGHT_WAY).unwrap();

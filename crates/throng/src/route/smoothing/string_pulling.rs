@@ -238,8 +238,11 @@ impl Smoother {
                 None => {
                     let line = sight.get_or_insert_with(|| {
                         let [from, to] = ends.map(|end| to_tiles(zoned.view.topology, end).into());
-                        let line = Sight::new(zoned.view, from, to, self.clearance.walked());
-                        if is_new { line.no_dearer_than(*saving) } else { line }
+                        let line = |radius| Sight::new(zoned.view, from, to, radius);
+                        match is_new {
+                            true => line(self.clearance.tested()).no_dearer_than(*saving),
+                            false => line(self.clearance.walked()),
+                        }
                     });
                     let cost = ready!(line.resume(zoned, work));
                     let Some(cost) =
