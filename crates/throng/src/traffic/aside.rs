@@ -67,6 +67,7 @@ impl Traffic {
                     agent,
                     trail: way_out(passage, seen, walker.position(), scene),
                     passed: 0,
+                    furthest: (true, 0),
                     gap: passage.gaps[gap].centre,
                     wanted_at: scene.now,
                     moved_at: scene.now,
@@ -108,9 +109,15 @@ impl Aside {
         let distance = |&it: &usize| self.trail[it].distance_squared(position).to_bits();
         let nearest =
             (self.passed.saturating_sub(1)..=last.min(self.passed + 1)).min_by_key(distance)?;
-        if std::mem::replace(&mut self.passed, nearest) != nearest || is_out && nearest == last {
+        // To be jostled to and fro is to get no further.
+        let (was_out, furthest) = self.furthest;
+        let furthest = if was_out == is_out { furthest } else { self.passed };
+        let is_further = if is_out { nearest > furthest } else { nearest < furthest };
+        if is_further || is_out && nearest == last {
             self.moved_at = now;
         }
+        (self.passed, self.furthest) =
+            (nearest, (is_out, if is_further { nearest } else { furthest }));
         let (end, next) = match is_out {
             true => (last, last.min(nearest + 1)),
             false => (0, nearest.saturating_sub(1)),

@@ -84,6 +84,8 @@ pub(super) struct Aside {
     /// From where it stood to where it waits, and the number of the point that it last passed.
     pub trail: Vec<Vec2>,
     pub passed: usize,
+    /// Whether it is on its way out or back, and the furthest point that it has passed on that way.
+    pub furthest: (bool, usize),
     /// The gap that it stood in.
     pub gap: Vec2,
     /// When the passage was last wanted, and when the agent last passed a point.

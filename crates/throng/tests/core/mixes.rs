@@ -231,6 +231,11 @@ fn nobody_leaves_the_ground_and_every_order_ends_or_is_reported_stuck() {
 }
 
 #[test]
+fn idlers_who_jostle_each_other_in_a_dead_end_keep_nobody_queuing_for_ever() {
+    Mix::play(1972);
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn nor_in_many_more_games() {
     play_all(32..2000);
