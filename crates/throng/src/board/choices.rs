@@ -72,15 +72,9 @@ impl Board {
             way: Way::Stay,
             loss: WAIT,
         }));
-        let is_in_range = |cell| match piece.traits.errand {
-            Errand::Settled { target: Some(it), .. } => {
-                it.is_reached_by(&piece.traits.class, ground.probe.grid, piece.centre(cell))
-            }
-            _ => true,
-        };
         for step in ground.exits(piece.cell) {
             let cell = piece.cell + step.offset();
-            if Some(cell) != next && is_in_range(cell) {
+            if Some(cell) != next && piece.stays_in_range(cell, ground.probe.grid) {
                 all.push(self.aside(piece, step, ground));
             }
         }

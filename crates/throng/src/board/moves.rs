@@ -107,8 +107,10 @@ impl Board {
                 piece.trail.pass(count, &mut self.flows);
                 piece.is_streaming = Ground::new(scene.grid, piece, &[]).is_narrow(cell);
             }
-            Way::Aside { .. }
-                if matches!(piece.traits.errand, Errand::Settled { target: Some(_), .. }) => {}
+            // Its new cell is as good as its old one, so it does not go back.
+            Way::Aside { .. } if matches!(piece.traits.errand, Errand::Settled { .. }) => {
+                piece.trail.clear(&mut self.flows);
+            }
             Way::Aside { passed, back, steps } => {
                 piece.trail.pass(passed, &mut self.flows);
                 piece.trail.lead_in(
@@ -119,8 +121,7 @@ impl Board {
             }
             Way::Stay => {}
         }
-        let is_lost = piece.route.is_none() && piece.trail.len() > LONGEST_WAY_HOME;
-        if is_lost || matches!(piece.traits.errand, Errand::Settled { .. }) {
+        if piece.route.is_none() && piece.trail.len() > LONGEST_WAY_HOME {
             piece.trail.clear(&mut self.flows);
         }
         let (from, number) =

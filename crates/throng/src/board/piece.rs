@@ -97,6 +97,11 @@ pub(super) enum Choice {
 }
 
 impl Errand {
+    /// Whether it has no order, and moves only to make way.
+    pub(super) fn is_at_rest(self) -> bool {
+        matches!(self, Self::Idle | Self::Settled { .. })
+    }
+
     /// What a route pays to get past one who is about this, in steps.
     pub(super) fn cost(self) -> u8 {
         match self {
@@ -109,6 +114,12 @@ impl Errand {
 }
 
 impl Piece {
+    /// Whether a cell is in range of any target that it has settled at.
+    pub fn stays_in_range(&self, cell: IVec2, grid: &Grid) -> bool {
+        let Errand::Settled { target: Some(target), .. } = self.traits.errand else { return true };
+        target.is_reached_by(&self.traits.class, grid, self.centre(cell))
+    }
+
     pub fn tiles(&self, cell: IVec2) -> impl Iterator<Item = IVec2> {
         self.traits.class.tiles_under(cell)
     }

@@ -31,12 +31,12 @@ impl Board {
             } else {
                 Choice::Open
             };
-            if errand == Errand::Going || errand == Errand::Idle && piece.trail.len() > 0 {
+            if errand == Errand::Going || errand.is_at_rest() && piece.trail.len() > 0 {
                 let traits = &piece.traits;
                 let head_start =
                     if std::mem::take(&mut piece.is_streaming) { HEAD_START } else { 0.0 };
                 let since = piece.since - head_start;
-                order.push(((errand == Errand::Idle, -traits.weight, since, traits.rank), id));
+                order.push(((errand.is_at_rest(), -traits.weight, since, traits.rank), id));
             }
         }
         if order.is_empty() {

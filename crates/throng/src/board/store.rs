@@ -207,7 +207,7 @@ impl Board {
         let (old, errand) = (piece.traits.errand, traits.errand);
         self.must_retime |= piece.traits.speed != traits.speed;
         piece.traits = traits;
-        if matches!(old, Errand::Idle | Errand::Settled { .. }) {
+        if old.is_at_rest() {
             piece.since = self.clock;
         }
         if old.cost() != errand.cost() {
@@ -235,7 +235,7 @@ impl Board {
         true
     }
 
-    /// Sends one who is idle to the nearest free cell whose centre is clear, for an agent that holds no tile.
+    /// Sends one who is at rest to the nearest free cell whose centre is clear, for an agent that holds no tile.
     pub fn make_way(
         &mut self,
         agent: AgentId,
@@ -244,9 +244,12 @@ impl Board {
     ) -> Option<()> {
         let id = *self.ids.get(agent)?;
         let piece = Some(&self.pieces[id])
-            .filter(|it| it.traits.errand == Errand::Idle && !it.traits.holding.by_turns)?;
-        let will_do =
-            |cell| is_clear(piece.centre(cell)) && self.holders_of(id, cell).next().is_none();
+            .filter(|it| it.traits.errand.is_at_rest() && !it.traits.holding.by_turns)?;
+        let will_do = |cell| {
+            is_clear(piece.centre(cell))
+                && piece.stays_in_range(cell, grid)
+                && self.holders_of(id, cell).next().is_none()
+        };
         let probe = WallProbe::new(grid, &piece.traits.class);
         let way = way_to(&probe, piece.cell, MOST_CELLS_TO_JOIN, will_do)?;
         let trail = &mut self.pieces[id].trail;

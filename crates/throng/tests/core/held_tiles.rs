@@ -379,6 +379,21 @@ fn an_idle_one_makes_way_for_an_agent_that_holds_no_tile_unless_it_holds_its_gro
 }
 
 #[test]
+fn one_that_has_arrived_in_range_makes_way_for_such_an_agent_and_stays_in_range() {
+    in_every_variant(|variant| {
+        let mut stage = Stage::drawn(variant, "....#..../....#..../........./....#..../....#....");
+        let settings = AgentSettings { radius: 0.45, ..holder(false, 0) };
+        let (archer, target) = (stage.put(ivec2(4, 2), settings), stage.centre(ivec2(0, 2)));
+        stage.order(archer, Stop { range: 4.2, ..Stop::point(target) });
+        stage.finish(1.0);
+        let walker = stage.send(stage.centre(ivec2(8, 2)), target);
+        stage.finish(12.0);
+        let has_passed = stage.status(walker) == Status::Arrived && stage.stuck == 0;
+        (has_passed && stage.position(archer).distance(target) <= 4.2, stage.now)
+    });
+}
+
+#[test]
 fn one_that_is_put_off_the_map_comes_in_when_it_is_given_an_order() {
     let mut stage = Stage::open(Variant::Plain, ivec2(9, 9));
     let settings = AgentSettings { holds_tile: Some(TileHolding::default()), ..stage.settings() };
