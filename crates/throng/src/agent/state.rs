@@ -324,7 +324,14 @@ impl Agent {
             _ if self.settings.is_crossing => Status::Crossing,
             State::Waiting { on: Wait::Map, .. } => Status::AwaitingMap,
             _ if self.settings.is_paused => Status::Paused,
-            State::Waiting { on: Wait::Route, .. } => Status::AwaitingRoute,
+            State::Waiting { on: Wait::Route, task } => {
+                let has_set_out = task.leg.goal.is_some();
+                if has_set_out && mover().watchdog.is_stuck() {
+                    Status::Stuck
+                } else {
+                    Status::AwaitingRoute
+                }
+            }
             State::Waiting { .. } | State::Moving { how: Walk::AtEnd, .. } => {
                 Status::AwaitingOpening
             }

@@ -86,6 +86,19 @@ fn a_walker_that_is_shut_out_is_stuck_once_however_its_goal_sways() {
 }
 
 #[test]
+fn one_that_is_stuck_stays_so_while_it_waits_for_another_route() {
+    let mut world = World::on(open_grid(30, 9));
+    let settings = AgentSettings { is_moved_by_game: true, ..Default::default() };
+    let agent = world.sim.add(vec2(2.69, 4.5), settings);
+    world.sim.set_order(agent, Some(Order::point(vec2(22.5, 4.5))));
+    world.run(10.0, |world, _| world.sim.set_position(agent, vec2(2.69, 4.5)));
+    world.build([ivec2(3, 4)]);
+    (0..9).for_each(|_| world.sim.step(&world.maps, 0.1));
+    assert!(world.sim.journey(agent).unwrap().route().is_none());
+    assert_eq!(world.sim.status(agent), Some(Status::Stuck));
+}
+
+#[test]
 fn a_chaser_that_never_gains_is_not_stuck_even_after_it_was_held_up() {
     let mut world = World::on(open_grid(24, 24));
     world.build((0..20 * 20).map(|it| ivec2(2 + it % 20, 2 + it / 20)));
