@@ -173,24 +173,17 @@ impl<'a> Life<'a> {
         self.begin_stop(itinerary, next, map);
     }
 
-    /// Returns `None` if it is to rest first, as one does whose loop has nowhere to go.
-    pub(super) fn begin_stop(
-        &mut self,
-        mut itinerary: Itinerary,
-        stop: usize,
-        map: Option<u64>,
-    ) -> Option<()> {
+    /// One whose loop has nowhere to go puts its search off, and so rests between laps.
+    pub(super) fn begin_stop(&mut self, mut itinerary: Itinerary, stop: usize, map: Option<u64>) {
         self.outbox.cancel_searches(self.id);
         self.mover_mut().watchdog = Default::default();
         itinerary.go_on_to(stop);
         let (mut leg, next_leg) = (Leg::of(&itinerary), None);
-        let must_rest = stop == 0 && itinerary.begin_lap();
-        if must_rest {
+        if stop == 0 && itinerary.begin_lap() {
             leg.search = Search::Due { why: Why::New, at: self.now + RECHECK };
         }
         self.transition(Change::Begin(Task { itinerary, map, leg, next_leg }));
         self.transition(Change::Wait(Wait::Route));
-        (!must_rest).then_some(())
     }
 
     /// Forgets the way to its next stop, and any search for it.
@@ -219,6 +212,7 @@ impl<'a> Life<'a> {
             Some(path) => path.is_blocked || !path.is_current && !is_content,
             None => self.agent.failure().is_none(),
         };
+        // A search that has been put off, between laps or while ground loads, keeps its time.
         if needs_route && !self.agent.task().is_some_and(|it| it.leg.search.is_urgent()) {
             self.ask(Why::Needed);
         }

@@ -113,8 +113,10 @@ impl Life<'_> {
         self.report(AgentEvent::ReachedStop { stop, target, is_partial });
         itinerary.skipped = 0;
         itinerary.has_walked |= has_walked;
-        self.begin_stop(itinerary, next, map)?;
+        self.begin_stop(itinerary, next, map);
 
+        // The leg that it has planned stands in for its search, unless that has been put off.
+        self.agent.task()?.leg.search.due_by(self.now)?;
         let (doubt, (route, watched)) = planned.and_then(|leg| Some((leg.doubt, leg.route?)))?;
         let path = self.join(route, Some(watched), &mut Work::unlimited())?;
         self.agent.task_mut()?.leg.search = doubt.map_or(Search::None, Search::now);
