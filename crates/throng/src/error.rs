@@ -50,6 +50,7 @@ pub enum GridError {
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 #[non_exhaustive]
+// A binary scene saves a variant by its number, so new ones go last.
 pub enum PathError {
     /// Both ends are open, and nothing joins them.
     #[error("no route joins the start to the goal")]
@@ -108,8 +109,8 @@ pub enum PathError {
     /// The agent's weight, acceleration or turn rate is out of range.
     #[error("an agent's weight must be finite, and that and its limits must be above zero")]
     InvalidHandling,
-    /// An order was given to something that cannot walk.
-    #[error("the order was given to something that is not an agent")]
+    /// An order or a request was for something that cannot walk.
+    #[error("the order or request is for something that is not an agent")]
     NotAnAgent,
     /// There is no map, or it has been removed.
     #[error("there is no map, or it has been removed")]

@@ -4,11 +4,13 @@ use std::ops::Deref;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use throng::{PathError, PlacedGrid, RouteRequest as TileRequest};
+use throng::{Objects, PathError, PlacedGrid, RouteRequest as TileRequest};
 
 use super::places::Places;
 use super::route_request::RouteRequest;
+use crate::agent::Agent;
 use crate::map::{Footprint, Maps, NavMap};
+use crate::order::Destination;
 use crate::queue::PathRequestQueue;
 use crate::route::{MoveRange, Route};
 
@@ -115,6 +117,32 @@ impl Pathfinder<'_, '_> {
             Err(PathError::InvalidStep(number)) => Err(PathError::InvalidStep(number - added)),
             outcome => Ok(Route::new(outcome?, map)),
         }
+    }
+
+    /// A request from where the last tick left an agent, on its floor, and for its radius and profile.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_throng::prelude::*;
+    /// fn cost_of_job(mut paths: Pathfinder, worker: Entity, job: Entity) -> Result<f64> {
+    ///     let request = paths.request_for(worker, job)?;
+    ///     Ok(paths.find(request)?.cost())
+    /// }
+    /// ```
+    ///
+    /// The error is [`PathError::NotAnAgent`] if the entity is none, or has yet to see a tick.
+    pub fn request_for(
+        &self,
+        agent: Entity,
+        to: impl Into<Destination>,
+    ) -> Result<RouteRequest, PathError> {
+        let settings =
+            self.queue.ids.get(&agent).and_then(|&id| self.queue.simulation.settings(id));
+        let (settings, place) =
+            settings.zip(self.places.object(agent.to_bits())).ok_or(PathError::NotAnAgent)?;
+        let alike =
+            Agent::default().with_radius(settings.radius).with_profile(settings.profile.clone());
+        Ok(RouteRequest::new(place.position, to).for_agent(&alike).from_floor(place.floor))
     }
 
     /// The seconds that an agent needs to reach its next stop, if it has a route there. See [`Route::duration`].

@@ -56,6 +56,7 @@ impl RouteRequest {
     }
 
     /// Starts on a [floor](crate::Floor). The floor of its goal is the destination's own.
+    /// [`Pathfinder::request_for`](crate::Pathfinder::request_for) starts on an agent's.
     pub fn from_floor(self, floor: i16) -> Self {
         Self { to: Question { from_floor: floor, ..self.to }, ..self }
     }

@@ -82,3 +82,21 @@ fn a_chaser_goes_down_the_stairs_and_comes_up_again_whoever_plays_them() {
         game.run_until(cat, AgentState::Failed(PathError::GoalOutside));
     }
 }
+
+#[test]
+fn an_agents_request_has_its_place_its_floor_and_its_shape() {
+    let (mut game, cellar) = house(|it| it);
+    let shape =
+        Agent::default().with_radius(0.9).with_profile(Profile::default().going_round_walls());
+    let ogre = game.spawn((shape.clone(), at(place(8)), Floor(-1)));
+    let mut ask = |entity| {
+        let ask = move |paths: Pathfinder| paths.request_for(entity, place(3));
+        game.update();
+        game.world_mut().run_system_once(ask).unwrap()
+    };
+    assert_eq!(
+        ask(ogre),
+        Ok(RouteRequest::new(place(8), place(3)).for_agent(&shape).from_floor(-1))
+    );
+    assert_eq!(ask(cellar), Err(PathError::NotAnAgent));
+}
