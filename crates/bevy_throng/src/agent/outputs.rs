@@ -8,6 +8,7 @@ use throng::{PathError, Status};
 #[reflect(Component, Default)]
 #[type_path = "bevy_throng::agent"]
 #[non_exhaustive]
+// A binary scene saves a variant by its number, so new ones go last.
 pub enum AgentState {
     /// It has had no order, or its order was withdrawn.
     #[default]

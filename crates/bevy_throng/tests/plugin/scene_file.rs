@@ -1,4 +1,4 @@
-//! Scene files, laid out as Bevy's are and written through the same reflection, in RON or JSON.
+//! Scene files, laid out as Bevy's are and written through the same reflection, in RON, JSON or postcard.
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
@@ -48,7 +48,7 @@ impl ReflectDeserializerProcessor for EntityBits {
     }
 }
 
-/// One component or resource, as text.
+/// One component or resource, as it is written.
 pub trait Format {
     fn write(value: TypedReflectSerializer<EntityBits>) -> Self;
     fn read(&self, seed: TypedReflectDeserializer<EntityBits>) -> Box<dyn PartialReflect>;
@@ -56,6 +56,7 @@ pub trait Format {
 
 pub type Ron = Box<RawValue>;
 pub type Json = serde_json::Value;
+pub type Postcard = Vec<u8>;
 
 impl Format for Ron {
     fn write(value: TypedReflectSerializer<EntityBits>) -> Self {
@@ -74,6 +75,20 @@ impl Format for Json {
 
     fn read(&self, seed: TypedReflectDeserializer<EntityBits>) -> Box<dyn PartialReflect> {
         seed.deserialize(self).unwrap()
+    }
+}
+
+impl Format for Postcard {
+    fn write(value: TypedReflectSerializer<EntityBits>) -> Self {
+        postcard::to_allocvec(&value).unwrap()
+    }
+
+    fn read(&self, seed: TypedReflectDeserializer<EntityBits>) -> Box<dyn PartialReflect> {
+        let mut bytes = postcard::Deserializer::from_bytes(self);
+        let value = seed.deserialize(&mut bytes).unwrap();
+        // In Bevy's files nothing marks where a value ends, so any left over would spoil the next.
+        assert!(bytes.finalize().unwrap().is_empty(), "{value:?}");
+        value
     }
 }
 

@@ -7,7 +7,7 @@ use bevy_ecs_tilemap::prelude::*;
 use bevy_throng::*;
 
 use crate::game::*;
-use crate::scene_file::{Format, Json, Ron, SceneFile};
+use crate::scene_file::{Format, Json, Postcard, Ron, SceneFile};
 use crate::scene_sample::{Tag, empty, village};
 
 fn tagged(game: &Game, tag: &str) -> Entity {
@@ -78,6 +78,8 @@ fn a_scene_that_the_first_release_wrote_opens_whole() {
     assert_opens_whole(
         serde_json::from_str::<SceneFile<Json>>(include_str!("scene_0_1.json")).unwrap(),
     );
+    let binary = postcard::from_bytes::<SceneFile<Postcard>>(include_bytes!("scene_0_1.postcard"));
+    assert_opens_whole(binary.unwrap());
 }
 
 #[test]
@@ -85,6 +87,7 @@ fn a_scene_that_is_written_now_opens_whole() {
     let (game, entities) = village();
     assert_opens_whole(SceneFile::<Ron>::of(&game, &entities));
     assert_opens_whole(SceneFile::<Json>::of(&game, &entities));
+    assert_opens_whole(SceneFile::<Postcard>::of(&game, &entities));
 }
 
 #[test]
