@@ -59,10 +59,12 @@ impl Life<'_> {
         if !self.holds_tiles() && self.board.is_empty() {
             return None;
         }
-        let Some((traits, map)) = self.traits().zip(self.map.ok()) else {
+        // If the tile that it was stepping to has gone, the one under its body may still be there.
+        let traits = self.traits().or_else(|| {
             self.leave_board();
-            return None;
-        };
+            self.traits()
+        });
+        let (traits, map) = traits.zip(self.map.ok())?;
         if !self.board.fits(&traits) {
             self.leave_board();
             let position = self.position();

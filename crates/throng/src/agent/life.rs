@@ -260,7 +260,11 @@ impl<'a> Life<'a> {
         (mover.body.has_passage, mover.body.is_braking) =
             (signal.has_passage, signal.pace == Pace::Braking);
 
-        let is_on = |map: PlacedGrid| map.grid.surrounds(position);
+        // Those who are absent are told when their ground is loaded, so a holder then takes its tile again.
+        let is_on = |PlacedGrid { grid, .. }| match settings.holds_tile {
+            Some(_) => grid.is_loaded(grid.tile_at(position)),
+            None => grid.surrounds(position),
+        };
         let is_at_wall = matches!(self.agent.walk(), Some(Walk::AtWall(_)));
         // It keeps its slot until it has looked at whether its new path leads anywhere else.
         let course = course.filter(|_| slot.is_none());

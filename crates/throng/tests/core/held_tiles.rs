@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rand::prelude::*;
-use throng::glam::{IVec2, ivec2};
+use throng::glam::{IVec2, UVec2, ivec2};
 use throng::*;
 
 use crate::board_reference::{Board, Edge, Rules};
@@ -391,6 +391,33 @@ fn one_that_has_arrived_in_range_makes_way_for_such_an_agent_and_stays_in_range(
         let has_passed = stage.status(walker) == Status::Arrived && stage.stuck == 0;
         (has_passed && stage.position(archer).distance(target) <= 4.2, stage.now)
     });
+}
+
+#[test]
+fn an_idle_one_takes_its_tile_again_when_a_hole_in_the_map_is_filled() {
+    let (mut stage, tile) = (Stage::open(Variant::Plain, ivec2(9, 9)), ivec2(4, 4));
+    let agent = stage.put(tile, holder(false, 0));
+    stage.run(0.1);
+    stage.world.grid.unload(tile, UVec2::ONE, |_| true);
+    stage.run(1.0);
+    assert_eq!(stage.sim.held_tile(stage.agents[agent]), None);
+    stage.world.grid.load(tile, UVec2::ONE, |_| Some(Terrain::OPEN)).unwrap();
+    stage.step();
+    assert_eq!(stage.held(agent), tile);
+}
+
+#[test]
+fn one_whose_next_tile_is_unloaded_holds_the_one_that_it_was_leaving() {
+    let mut stage = Stage::open(Variant::Plain, ivec2(9, 9));
+    let agent = stage.put(ivec2(3, 4), holder(false, 0));
+    stage.go(agent, ivec2(8, 4));
+    stage.run(0.05);
+    assert_eq!((stage.tile_of(agent), stage.held(agent)), (ivec2(3, 4), ivec2(4, 4)));
+    stage.world.grid.unload(ivec2(4, 4), UVec2::ONE, |_| true);
+    stage.go(agent, ivec2(8, 5));
+    stage.sim.take_inputs(&mut stage.world);
+    assert_eq!(stage.held(agent), ivec2(3, 4));
+    assert!(stage.finish(9.0) < 3.0);
 }
 
 #[test]

@@ -179,6 +179,8 @@ impl Mix {
             assert!(!is_walking || !is_shut, "{at}: {agent} has crossed a side to {tile}");
             if let Some(tile) = sim.held_tile(agents[agent]) {
                 assert!(held.insert(tile.to_array()), "{at}: two hold {tile}");
+            } else if sim.settings(agents[agent]).unwrap().holds_tile.is_some() {
+                assert!(!grid.is_loaded(tile), "{at}: {agent} holds nothing on {tile}");
             }
             let left = sim.time_left(agents[agent], grid).filter(|_| agent != 1);
             assert!(
