@@ -39,6 +39,12 @@ impl Life<'_> {
             false => (contacts.holder || contacts.tethered) && motion.held_up > GO_ROUND,
         };
         if (is_barred || leg.is_barred) && leg.detours.1 <= self.now && !leg.search.is_urgent() {
+            // It has looked for a way round once, and that has not helped.
+            if leg.detours.0 > 0
+                && let Obstruction::Agent(other) = self.obstruction()
+            {
+                self.ask_to_make_way(other);
+            }
             self.go_round();
         }
         self.judge_headway()

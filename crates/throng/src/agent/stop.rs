@@ -217,7 +217,7 @@ impl Stop {
                     let object = objects.object(key)?;
                     let target = Target::point(layout.on(object.floor).to_tiles(object.position));
                     match holder_radius.map(|it| beside([it, object.radius], grid.topology())) {
-                        Some(beside) if beside >= self.range => target.within(beside).in_sight(),
+                        Some([least, most]) if self.range < least => target.within(most).in_sight(),
                         _ => target.within(self.range.max(TOUCHING)).hovering(),
                     }
                 }
@@ -260,10 +260,10 @@ impl Stop {
     }
 }
 
-/// The furthest apart that two agents of these radii are, when they hold tiles that are a step apart.
-fn beside(radii: [f32; 2], topology: Topology) -> f32 {
+/// The least and the most that two agents of these radii are apart, when the tiles that they hold are a step apart.
+fn beside(radii: [f32; 2], topology: Topology) -> [f32; 2] {
     let widths = radii.map(|radius| (2.0 * radius).ceil().max(1.0));
     let apart = (widths[0] + widths[1]) / 2.0;
     let along = if topology.has_diagonals() { apart } else { apart - 1.0 };
-    Vec2::new(apart, along).length().min(Target::MAX_RANGE)
+    [apart, Vec2::new(apart, along).length().min(Target::MAX_RANGE)]
 }

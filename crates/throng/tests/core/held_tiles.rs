@@ -1,6 +1,7 @@
 //! Agents that hold tiles, in real time and by turns.
 
 use std::collections::BTreeSet;
+use std::f32::consts::SQRT_2;
 
 use rand::prelude::*;
 use throng::glam::{IVec2, UVec2, ivec2};
@@ -238,6 +239,17 @@ fn chasers_surround_one_who_holds_a_tile() {
 }
 
 #[test]
+fn a_chaser_keeps_to_its_range_if_any_tile_is_that_near() {
+    for (range, distance) in [(0.4, SQRT_2), (1.0, 1.0), (1.2, 1.0), (1.5, SQRT_2)] {
+        let mut stage = Stage::open(Variant::Plain, ivec2(9, 9));
+        let [prey, chaser] = [6, 1].map(|it| stage.put(IVec2::splat(it), holder(false, 0)));
+        stage.order(chaser, Stop { range, ..Stop::object(prey as u64) });
+        assert!(stage.finish(9.0) < 3.0);
+        assert_eq!(stage.position(chaser).distance(stage.position(prey)), distance, "{range}");
+    }
+}
+
+#[test]
 fn wide_ones_hold_squares_and_push_through_an_idle_crowd() {
     both_ways(|variant, settings| {
         let mut stage = Stage::open(variant, ivec2(36, 13));
@@ -376,6 +388,26 @@ fn an_idle_one_makes_way_for_an_agent_that_holds_no_tile_unless_it_holds_its_gro
             )
         });
     }
+}
+
+#[test]
+fn such_an_agent_is_soon_through_a_doorway_in_a_thin_wall_where_an_idle_one_stood() {
+    in_every_variant(|variant| {
+        let mut stage = Stage::open(variant, ivec2(14, 7));
+        let (grid, door) = (stage.world.grid.clone(), [7, 8].map(|x| stage.tile(ivec2(x, 3))));
+        for tile in Vec::from_iter(tiles(ivec2(7, 0), ivec2(1, 7)).map(|it| stage.tile(it))) {
+            let beyond = grid.topology().edges().map(|it| tile + it.0);
+            for other in Vec::from_iter(
+                beyond.filter(|&it| stage.drawn_tile(it).x == 8 && [tile, it] != door),
+            ) {
+                stage.world.grid.set_side(Side::new(tile, other, Terrain::WALL)).unwrap();
+            }
+        }
+        stage.put(ivec2(7, 3), AgentSettings { radius: 0.45, ..holder(false, 0) });
+        stage.send(stage.centre(ivec2(5, 3)), stage.centre(ivec2(10, 3)));
+        let seconds = stage.finish(12.0);
+        (seconds < 3.0, seconds)
+    });
 }
 
 #[test]
