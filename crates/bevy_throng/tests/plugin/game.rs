@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
@@ -132,6 +133,14 @@ impl Game {
 
     pub fn set_frame_time(&mut self, seconds: f64) {
         self.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(seconds)));
+    }
+
+    /// For tests of memory, which count only their own thread's.
+    pub fn keep_to_this_thread(&mut self) {
+        self.insert_resource(UseThreads(false));
+        for (_, schedule) in self.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
     }
 
     pub fn set_budget(&mut self, budget: Budget) {

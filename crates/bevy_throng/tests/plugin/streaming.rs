@@ -1,6 +1,5 @@
 //! Tilemaps that join a map after it has formed are read under the budget.
 
-use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
@@ -144,11 +143,7 @@ fn joins_are_read_alike_whatever_the_order_of_entities() {
 #[test]
 fn memory_stays_level_over_a_thousand_joins() {
     let mut game = Game::of_chunks();
-    // Only this thread's memory is counted.
-    game.insert_resource(UseThreads(false));
-    for (_, schedule) in game.world_mut().resource_mut::<Schedules>().iter_mut() {
-        schedule.set_executor(SingleThreadedExecutor::new());
-    }
+    game.keep_to_this_thread();
     let mut window = Vec::from_iter((0..3).map(|x| game.chunk(x, 0)));
     let mut stream = |columns: std::ops::Range<i32>| {
         let held = allocation_counter::measure(|| {

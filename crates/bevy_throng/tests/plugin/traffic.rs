@@ -48,3 +48,22 @@ fn an_agent_waits_at_a_door_that_is_shut_after_it_has_its_route() {
     game.run_frames(10);
     assert_eq!(game.get::<Journey>(agent).route().unwrap().cost(), cost);
 }
+
+#[test]
+fn passages_leave_no_memory_behind() {
+    let mut game = Game::new(&rooms(7, 3, &[1]));
+    game.keep_to_this_thread();
+    let agent = game.agent_at(vec2(1.5, 1.5));
+    // Each set of layers has passages of its own.
+    let mut trips = |layers: std::ops::Range<u32>| {
+        for layers in layers {
+            let to = Destination::point(vec2(if layers % 2 == 1 { 5.5 } else { 1.5 }, 1.5));
+            game.entity(agent).insert((Agent::default().with_speed(20.0).with_layers(layers), to));
+            game.run_frames(20);
+            assert_eq!(game.state(agent), AgentState::Arrived);
+        }
+    };
+    trips(1..300);
+    let grown = allocation_counter::measure(|| trips(300..500)).count_current;
+    assert!(grown < 50, "{grown} more allocations are live");
+}

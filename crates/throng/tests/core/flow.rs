@@ -215,22 +215,3 @@ fn nobody_comes_out_of_a_link_into_another() {
         )
     });
 }
-
-#[test]
-fn those_on_different_layers_do_not_take_turns() {
-    for (layers, must_queue) in [([1, 1], true), ([1, 2], false)] {
-        let drawing = "....######..../............../....######....";
-        let mut stage = Stage::drawn(Variant::Plain, drawing);
-        for (layers, [from, to]) in layers.into_iter().zip([[0, 13], [13, 0]]) {
-            let settings = AgentSettings { layers, ..stage.settings() };
-            let agent = stage.add_with(stage.centre(ivec2(from, 0)), settings);
-            stage.order(agent, Order::point(stage.centre(ivec2(to, 2))));
-        }
-        let mut has_queued = false;
-        while stage.now < 10.0 {
-            stage.step();
-            has_queued |= stage.everyone().any(|it| stage.status(it) == Status::Queuing);
-        }
-        assert_eq!(has_queued, must_queue);
-    }
-}

@@ -32,6 +32,7 @@ mod marching;
 mod mixed_maps;
 mod mixes;
 mod oracle;
+mod passages;
 mod planning;
 mod properties;
 mod queries;
