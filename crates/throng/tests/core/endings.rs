@@ -161,6 +161,20 @@ fn a_new_size_is_a_change_to_its_journey() {
 }
 
 #[test]
+fn a_pause_is_a_change_to_its_journey_and_a_new_weight_is_not() {
+    let mut world = World::on(open_grid(200, 3));
+    let agent = world.send(vec2(2.5, 1.5), Order::point(vec2(190.5, 1.5)));
+    world.run(1.0, |_, _| {});
+    for (weight, is_change) in [(1.0, true), (2.0, false)] {
+        world
+            .sim
+            .set_settings(agent, AgentSettings { is_paused: true, weight, ..Default::default() });
+        world.sim.step(&world.maps, 0.01);
+        assert_eq!(world.sim.changed() == [agent], is_change);
+    }
+}
+
+#[test]
 fn a_slightly_faster_chaser_gets_there_in_much_the_same_time_at_any_tick_rate() {
     for (speed, range) in [(3.5, 0.0), (3.7, 0.0), (3.9, 0.0), (3.5, 5.0), (3.9, 2.0)] {
         for rate in [5.0, 10.0, 30.0, 60.0, 144.0] {
