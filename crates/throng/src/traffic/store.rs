@@ -88,7 +88,7 @@ pub(super) struct Aside {
     pub furthest: (bool, usize),
     /// The gap that it stood in.
     pub gap: Vec2,
-    /// When the passage was last wanted, and when the agent last passed a point.
+    /// When the passage was last wanted, and when the agent last got any further.
     pub wanted_at: f64,
     pub moved_at: f64,
 }

@@ -115,11 +115,8 @@ fn a_list_goes_on_past_an_optional_stop_and_fails_if_it_can_reach_none() {
     let mut stage = Stage::drawn(Variant::Plain, ".....#.");
     let agent = stage.add(stage.centre(IVec2::ZERO));
     let mut play = |stops: &[i32], is_looped| {
-        let stops = stops.iter().map(|&x| {
-            Order::from(Stop { is_optional: true, ..Stop::point(stage.centre(ivec2(x, 0))) })
-        });
-        let mut order = stops.reduce(|all, next| all.then(&next)).unwrap();
-        order.is_looped = is_looped;
+        let optional = |&x| Stop { is_optional: true, ..Stop::point(stage.centre(ivec2(x, 0))) };
+        let order = list_of(stops.iter().map(optional), is_looped);
         stage.order(agent, order);
         let mut log = String::new();
         for _ in 0..50 {
@@ -262,10 +259,7 @@ fn a_patrol_loses_no_time_at_any_of_its_stops() {
     let mut stage = Stage::open(Variant::Plain, ivec2(9, 9));
     let agent = stage.add(stage.centre(ivec2(2, 2)));
     let corners = [ivec2(6, 2), ivec2(6, 6), ivec2(2, 6), ivec2(2, 2)];
-    let stops = corners.into_iter().map(|it| Order::point(stage.centre(it)));
-    let mut patrol = stops.reduce(|all, next| all.then(&next)).unwrap();
-    patrol.is_looped = true;
-    stage.order(agent, patrol);
+    stage.order(agent, list_of(corners.map(|it| Stop::point(stage.centre(it))), true));
     let mut reached = Vec::new();
     for tick in 0..140 {
         // No leg is a whole number of these ticks.

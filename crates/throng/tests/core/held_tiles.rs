@@ -394,13 +394,13 @@ fn an_idle_one_makes_way_for_an_agent_that_holds_no_tile_unless_it_holds_its_gro
 fn such_an_agent_is_soon_through_a_doorway_in_a_thin_wall_where_an_idle_one_stood() {
     in_every_variant(|variant| {
         let mut stage = Stage::open(variant, ivec2(14, 7));
-        let (grid, door) = (stage.world.grid.clone(), [7, 8].map(|x| stage.tile(ivec2(x, 3))));
-        for tile in Vec::from_iter(tiles(ivec2(7, 0), ivec2(1, 7)).map(|it| stage.tile(it))) {
-            let beyond = grid.topology().edges().map(|it| tile + it.0);
-            for other in Vec::from_iter(
-                beyond.filter(|&it| stage.drawn_tile(it).x == 8 && [tile, it] != door),
-            ) {
-                stage.world.grid.set_side(Side::new(tile, other, Terrain::WALL)).unwrap();
+        let door = [7, 8].map(|x| stage.tile(ivec2(x, 3)));
+        for drawn in tiles(ivec2(7, 0), ivec2(1, 7)) {
+            let tile = stage.tile(drawn);
+            for other in stage.world.grid.topology().edges().map(|it| tile + it.0) {
+                if stage.drawn_tile(other).x == 8 && [tile, other] != door {
+                    stage.world.grid.set_side(Side::new(tile, other, Terrain::WALL)).unwrap();
+                }
             }
         }
         stage.put(ivec2(7, 3), AgentSettings { radius: 0.45, ..holder(false, 0) });

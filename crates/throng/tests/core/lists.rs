@@ -6,6 +6,7 @@ use throng::*;
 
 use crate::game::*;
 use crate::maps::*;
+use crate::stage::list_of;
 
 #[test]
 fn a_list_is_finished_in_order_at_any_acceleration() {
@@ -16,9 +17,9 @@ fn a_list_is_finished_in_order_at_any_acceleration() {
             let side = [2.0, 20.0][seed as usize % 2];
             let [start, stops @ ..] = [(); 5]
                 .map(|()| vec2(rng.random_range(0.0..side), rng.random_range(0.0..side)) + 2.0);
-            let order = stops.map(Order::point).into_iter().reduce(|all, it| all.then(&it));
+            let order = list_of(stops.map(Stop::point), false);
             let settings = AgentSettings { acceleration, ..AgentSettings::default() };
-            let agent = game.send(start, settings, order.unwrap());
+            let agent = game.send(start, settings, order);
 
             let (rate, mut passed) = ([10, 60, 144][seed as usize % 3], vec![]);
             let case = format!("acceleration {acceleration}, seed {seed}");

@@ -65,8 +65,10 @@ fn two_take_turns_only_where_they_could_not_pass_each_other() {
 
 #[test]
 fn those_on_different_layers_do_not_take_turns() {
-    let settings = [1, 2].map(|layers| AgentSettings { layers, ..AgentSettings::default() });
-    assert!(!meet(rooms(Variant::Plain, 6, 1), 6, settings).has_queue());
+    for (layers, must_queue) in [([1, 1], true), ([1, 2], false)] {
+        let settings = layers.map(|layers| AgentSettings { layers, ..AgentSettings::default() });
+        assert_eq!(meet(rooms(Variant::Plain, 6, 1), 6, settings).has_queue(), must_queue);
+    }
 }
 
 #[test]
@@ -140,11 +142,8 @@ fn one_who_has_made_way_goes_back_though_the_next_door_is_busy() {
         Stage::new(Variant::Plain, ivec2(12, 4), |it| wall_if(it.x == 5 && it.y % 3 != 0));
     let idler = stage.add(stage.centre(ivec2(5, 0)));
     stage.send(stage.centre(ivec2(2, 0)), stage.centre(ivec2(11, 0)));
-    let (hauler, [a, b]) =
-        (stage.add(stage.centre(ivec2(4, 3))), [6, 4].map(|x| stage.centre(ivec2(x, 3))));
-    let mut round = Order::point(a).then(&Order::point(b));
-    round.is_looped = true;
-    stage.order(hauler, round);
+    let hauler = stage.add(stage.centre(ivec2(4, 3)));
+    stage.order(hauler, list_of([6, 4].map(|x| Stop::point(stage.centre(ivec2(x, 3)))), true));
     stage.run(8.0);
     assert_eq!((stage.status(1), stage.tile_of(idler)), (Status::Arrived, ivec2(5, 0)));
 }

@@ -299,6 +299,14 @@ pub fn tiles(min: IVec2, size: IVec2) -> impl Iterator<Item = IVec2> {
     (0..size.element_product()).map(move |it| min + ivec2(it % size.x, it / size.x))
 }
 
+/// One order that goes to each of these in turn.
+pub fn list_of(stops: impl IntoIterator<Item = Stop>, is_looped: bool) -> Order {
+    let orders = stops.into_iter().map(Order::from);
+    let mut list = orders.reduce(|all, next| all.then(&next)).unwrap();
+    list.is_looped = is_looped;
+    list
+}
+
 pub fn wall_if(is_wall: bool) -> Terrain {
     if is_wall { Terrain::WALL } else { Terrain::OPEN }
 }
